@@ -1,0 +1,58 @@
+package sdk
+
+import "context"
+
+// Domain is the ground. Its methods return errors for faults only: a refused action is a normal
+// reply, with [EffectNone].
+type Domain interface {
+	// Describe takes the playbook's settings. It is called first, and once.
+	// With a [SettingError], it should still return the ground's schema.
+	Describe(ctx context.Context, settings *Settings) (*Ground, error)
+	// Start begins a run, and returns what the player first sees.
+	Start(ctx context.Context, req *StartRequest) (*Reply, error)
+	// Act takes one action. It is called only while a run goes on.
+	Act(ctx context.Context, action *Action) (*Reply, error)
+}
+
+// Reply is a domain's answer to Start or Act. The SDK owns it, and its observation, once it is
+// returned; the slices in it may be shared, and are not changed.
+type Reply struct {
+	// Observation is what the player lived.
+	Observation *Observation
+	// Unseen is for grading. No plugin gets it. It may be nil.
+	Unseen *Unseen
+	// Then is an action that the domain wants to take for itself, such as a look. It comes back
+	// through Act as a turn of its own, if the run has one left. The last reply of such a chain
+	// has the cues, the effect among them, that hold for the player's action.
+	Then *Action
+	// CarriedOn, from Start, says that the player stands where the last run left off.
+	CarriedOn bool
+}
+
+// Player chooses actions.
+type Player interface {
+	Choose(ctx context.Context, req *ChooseRequest) (*ChooseResponse, error)
+}
+
+// Helper supplies one faculty. An error is recorded as the reason why it was unavailable, and
+// none of that call's edits are kept.
+type Helper interface {
+	Help(ctx context.Context, req *HelpRequest) (*HelpResponse, error)
+}
+
+// Observer is a [Helper] that follows turns as they happen.
+type Observer interface {
+	Observe(ctx context.Context, req *ObserveRequest) (*ObserveResponse, error)
+}
+
+// Finisher is a [Domain] with something to do after every run, however it ended.
+type Finisher interface {
+	Finish(ctx context.Context, outcome Outcome) error
+}
+
+// Loader is a plugin that uses the root's state. A domain gets only its own memory.
+type Loader interface {
+	// Load is called before any run, and again whenever the plugin must drop all that it knew
+	// and work from this state instead. The SDK keeps the state current from then on.
+	Load(state *State)
+}

@@ -1,0 +1,124 @@
+package sdk
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+// What the root and a plugin agree on before the first call.
+const (
+	// CookieKey is the environment variable that the root sets to CookieValue.
+	CookieKey   = "CAIRN_PLUGIN"
+	CookieValue = "cairn.v1"
+	// ProtocolVersion is the version in go-plugin's handshake.
+	ProtocolVersion = 1
+	// MaxMessage is the size of the largest request or response, in bytes.
+	MaxMessage = 64 << 20
+)
+
+const (
+	// lifeline is the descriptor of a pipe that only the root holds open.
+	lifeline = 3
+	// grace is how long a plugin may clean up after the root has gone.
+	grace = time.Second
+	// window is fixed, which spares gRPC its bandwidth probes.
+	window = 1 << 20
+)
+
+// Serve runs a [Domain], [Player] or [Helper] as a plugin, until the root stops it.
+//
+// If p is an [io.Closer], it is closed at the end, and also when the root dies; in that case
+// another method may still be running, and after one second the plugin's process group is killed.
+func Serve(p any) {
+	s, err := newServer(p)
+	if err == nil && os.Getenv(CookieKey) != CookieValue {
+		err = fmt.Errorf("this is a Cairn plugin: name it in a playbook or the ledger, and cairn will start it")
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	}
+	// Once the root is gone, so is the reader of stderr; a last log line must not cut clean-up short.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	syscall.CloseOnExec(lifeline)
+	go s.dieWithRoot()
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: plugin.HandshakeConfig{
+			ProtocolVersion: ProtocolVersion, MagicCookieKey: CookieKey, MagicCookieValue: CookieValue,
+		},
+		Plugins: plugin.PluginSet{"cairn": &services{server: s}},
+		Logger:  hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
+		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(opts,
+				grpc.MaxRecvMsgSize(MaxMessage), grpc.NumStreamWorkers(4),
+				grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
+				grpc.UnaryInterceptor(s.oneAtATime))...)
+		},
+	})
+	s.close()
+}
+
+func (s *server) dieWithRoot() {
+	if _, err := io.Copy(io.Discard, os.NewFile(lifeline, "lifeline")); err != nil {
+		return // Whatever started this process gave it no lifeline.
+	}
+	closed := make(chan struct{})
+	go func() {
+		s.close()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-time.After(grace):
+	}
+	if dir := os.Getenv(plugin.EnvUnixSocketDir); dir != "" {
+		removeSockets(dir)
+	}
+	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
+	os.Exit(1)
+}
+
+// removeSockets removes the folder that the root made for this plugin's socket.
+func removeSockets(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, e := range entries {
+		if e.Type() == os.ModeSocket {
+			_ = os.Remove(dir + "/" + e.Name())
+		}
+	}
+	_ = os.Remove(dir)
+}
+
+// services registers a server with go-plugin.
+type services struct {
+	plugin.NetRPCUnsupportedPlugin
+	server *server
+}
+
+func (p *services) GRPCServer(_ *plugin.GRPCBroker, g *grpc.Server) error {
+	pb.RegisterPluginServiceServer(g, p.server)
+	switch impl := p.server.impl.(type) {
+	case Domain:
+		pb.RegisterDomainServiceServer(g, &domainServer{server: p.server, domain: impl})
+	case Player:
+		pb.RegisterPlayerServiceServer(g, &playerServer{server: p.server, player: impl})
+	case Helper:
+		pb.RegisterHelperServiceServer(g, &helperServer{server: p.server, helper: impl})
+	}
+	return nil
+}
+
+func (p *services) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
+	return conn, nil
+}

@@ -1,0 +1,151 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"google.golang.org/grpc"
+
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+// server answers the calls that every kind of plugin gets.
+type server struct {
+	pb.UnimplementedPluginServiceServer
+	impl    any
+	kind    pb.Kind
+	ground  *Ground
+	state   *State
+	calling sync.Mutex
+	closing sync.Once
+}
+
+func newServer(impl any) (*server, error) {
+	s := &server{impl: impl, state: NewState()}
+	switch impl.(type) {
+	case Domain:
+		s.kind = pb.Kind_KIND_DOMAIN
+	case Player:
+		s.kind = pb.Kind_KIND_PLAYER
+	case Helper:
+		s.kind = pb.Kind_KIND_HELPER
+	default:
+		return nil, fmt.Errorf("sdk.Serve: %T is no Domain, Player or Helper; check its methods' signatures, and pass a pointer if they take one", impl)
+	}
+	return s, nil
+}
+
+// oneAtATime keeps a call from overlapping one that the root has stopped waiting for.
+func (s *server) oneAtATime(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	if strings.HasPrefix(info.FullMethod, "/cairn.") {
+		s.calling.Lock()
+		defer s.calling.Unlock()
+	}
+	return handle(ctx, req)
+}
+
+func (s *server) close() {
+	s.closing.Do(func() {
+		if c, ok := s.impl.(io.Closer); ok {
+			if err := c.Close(); err != nil {
+				fmt.Fprintln(os.Stderr, "closing:", err)
+			}
+		}
+	})
+}
+
+func (s *server) Describe(ctx context.Context, req *pb.DescribeRequest) (*pb.DescribeResponse, error) {
+	resp := &pb.DescribeResponse{Kind: s.kind}
+	_, resp.Loads = s.impl.(Loader)
+	_, resp.Observes = s.impl.(Observer)
+	_, resp.Finishes = s.impl.(Finisher)
+	domain, ok := s.impl.(Domain)
+	if !ok {
+		return resp, nil
+	}
+	ground, err := domain.Describe(ctx, req.Settings)
+	if bad, ok := errors.AsType[*SettingError](err); ok {
+		resp.BadSetting = &pb.BadSetting{Key: bad.Key, Problem: valid(bad.Problem)}
+	} else if err != nil {
+		return nil, err
+	}
+	s.ground, resp.Ground = ground, ground
+	return resp, nil
+}
+
+func (s *server) Load(_ context.Context, req *pb.LoadRequest) (*pb.LoadResponse, error) {
+	if req.First {
+		s.state = NewState()
+	}
+	s.state.Apply(req.Edits...)
+	if loader, ok := s.impl.(Loader); ok && req.Last {
+		loader.Load(s.state)
+	}
+	return &pb.LoadResponse{}, nil
+}
+
+// withUnsent joins the changes made through the state with those that a response lists itself.
+func (s *server) withUnsent(listed []*Edit) []*Edit {
+	s.state.Apply(listed...)
+	return append(s.state.Unsent(), listed...)
+}
+
+var errNoResponse = errors.New("the plugin returned neither a response nor an error")
+
+type playerServer struct {
+	pb.UnimplementedPlayerServiceServer
+	server *server
+	player Player
+}
+
+func (p *playerServer) Choose(ctx context.Context, req *ChooseRequest) (*ChooseResponse, error) {
+	p.server.state.Apply(req.News...)
+	resp, err := p.player.Choose(ctx, req)
+	if err != nil || resp == nil {
+		return nil, orNoResponse(err)
+	}
+	resp.Edits = p.server.withUnsent(resp.Edits)
+	return resp, nil
+}
+
+type helperServer struct {
+	pb.UnimplementedHelperServiceServer
+	server *server
+	helper Helper
+}
+
+func (h *helperServer) Help(ctx context.Context, req *HelpRequest) (*HelpResponse, error) {
+	h.server.state.Apply(req.News...)
+	resp, err := h.helper.Help(ctx, req)
+	if err != nil || resp == nil {
+		return nil, orNoResponse(err)
+	}
+	resp.Edits = h.server.withUnsent(resp.Edits)
+	return resp, nil
+}
+
+func (h *helperServer) Observe(ctx context.Context, req *ObserveRequest) (*ObserveResponse, error) {
+	observer, ok := h.helper.(Observer)
+	if !ok {
+		return h.UnimplementedHelperServiceServer.Observe(ctx, req)
+	}
+	h.server.state.Apply(req.News...)
+	resp, err := observer.Observe(ctx, req)
+	if err != nil || resp == nil {
+		return nil, orNoResponse(err)
+	}
+	resp.Edits = h.server.withUnsent(resp.Edits)
+	return resp, nil
+}
+
+func orNoResponse(err error) error {
+	if err == nil {
+		return errNoResponse
+	}
+	return err
+}

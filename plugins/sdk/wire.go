@@ -1,0 +1,123 @@
+package sdk
+
+import pb "github.com/cairn/cairn/proto/cairn/v1"
+
+// What is lived in a turn.
+//
+//nolint:revive // Each type is documented where the contract defines it.
+type (
+	Action      = pb.Action
+	Way         = pb.Way
+	Offer       = pb.Offer
+	Scene       = pb.Scene
+	Effect      = pb.Effect
+	Outcome     = pb.Outcome
+	Image       = pb.Image
+	Observation = pb.Observation
+	Unseen      = pb.Unseen
+	Actor       = pb.Actor
+	Turn        = pb.Turn
+	Step        = pb.Step
+)
+
+// What the root keeps.
+//
+//nolint:revive // Each type is documented where the contract defines it.
+type (
+	Place      = pb.Place
+	Edge       = pb.Edge
+	EdgeState  = pb.EdgeState
+	Merge      = pb.Merge
+	Citation   = pb.Citation
+	Standing   = pb.Standing
+	Advice     = pb.Advice
+	Lesson     = pb.Lesson
+	Suggestion = pb.Suggestion
+	Memo       = pb.Memo
+	Edit       = pb.Edit
+)
+
+// What passes through the door.
+//
+//nolint:revive // Each type is documented where the contract defines it.
+type (
+	Question = pb.Question
+	Message  = pb.Message
+	Role     = pb.Role
+	Tool     = pb.Tool
+	ToolCall = pb.ToolCall
+	Answer   = pb.Answer
+)
+
+// What plugins are asked, and answer.
+//
+//nolint:revive // Each type is documented where the contract defines it.
+type (
+	Settings        = pb.Settings
+	Ground          = pb.Ground
+	ActionSpec      = pb.ActionSpec
+	StartRequest    = pb.StartRequest
+	Briefing        = pb.Briefing
+	Opening         = pb.Opening
+	ChooseRequest   = pb.ChooseRequest
+	ChooseResponse  = pb.ChooseResponse
+	Ending          = pb.Ending
+	Run             = pb.Run
+	Note            = pb.Note
+	Assessment      = pb.Assessment
+	HelpRequest     = pb.HelpRequest
+	HelpResponse    = pb.HelpResponse
+	ObserveRequest  = pb.ObserveRequest
+	ObserveResponse = pb.ObserveResponse
+)
+
+// What an action was seen to do.
+const (
+	EffectUnknown = pb.Effect_EFFECT_UNSPECIFIED
+	EffectNone    = pb.Effect_EFFECT_NONE
+	EffectChanged = pb.Effect_EFFECT_CHANGED
+	EffectMoved   = pb.Effect_EFFECT_MOVED
+	EffectShown   = pb.Effect_EFFECT_SHOWN
+)
+
+// Whether a run goes on, and how it ended. Plugins end runs with Died, Stuck, Lost or Done.
+const (
+	GoesOn      = pb.Outcome_OUTCOME_UNSPECIFIED
+	Died        = pb.Outcome_OUTCOME_DIED
+	Stuck       = pb.Outcome_OUTCOME_STUCK
+	Lost        = pb.Outcome_OUTCOME_LOST
+	Done        = pb.Outcome_OUTCOME_DONE
+	Limit       = pb.Outcome_OUTCOME_LIMIT
+	Stopped     = pb.Outcome_OUTCOME_STOPPED
+	Fault       = pb.Outcome_OUTCOME_FAULT
+	Interrupted = pb.Outcome_OUTCOME_INTERRUPTED
+)
+
+// Who chose a turn's action.
+const (
+	ByPlayer = pb.Actor_ACTOR_PLAYER
+	ByDomain = pb.Actor_ACTOR_DOMAIN
+	ByRoot   = pb.Actor_ACTOR_ROOT
+)
+
+// The states of an edge.
+const (
+	Seen    = pb.EdgeState_EDGE_STATE_SEEN
+	Walked  = pb.EdgeState_EDGE_STATE_WALKED
+	Blocked = pb.EdgeState_EDGE_STATE_BLOCKED
+	Fatal   = pb.EdgeState_EDGE_STATE_FATAL
+)
+
+// How a lesson stands.
+const (
+	LivedOnce = pb.Standing_STANDING_UNSPECIFIED
+	Confirmed = pb.Standing_STANDING_CONFIRMED
+	Retired   = pb.Standing_STANDING_RETIRED
+)
+
+// Who speaks in a message.
+const (
+	RoleUser  = pb.Role_ROLE_UNSPECIFIED
+	RoleModel = pb.Role_ROLE_MODEL
+	RoleTool  = pb.Role_ROLE_TOOL
+)
