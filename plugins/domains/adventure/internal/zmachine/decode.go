@@ -29,12 +29,6 @@ func (in *instr) branch(condition bool) *instr {
 	return in.next
 }
 
-// Branches that return lead to these.
-var (
-	returnFalse = &instr{op: opReturnFalse}
-	returnTrue  = &instr{op: opReturnTrue}
-)
-
 type routine struct {
 	locals [firstGlobal]uint16 // first values, by variable number
 	count  uint8
@@ -233,9 +227,9 @@ func (in *instr) decodeBranch(c *cursor, link func(addr int) *instr) {
 	}
 	switch offset {
 	case 0:
-		in.then = returnFalse
+		in.then = &instr{op: opReturnFalse, addr: in.addr}
 	case 1:
-		in.then = returnTrue
+		in.then = &instr{op: opReturnTrue, addr: in.addr}
 	default:
 		in.then = link(c.addr + offset - 2)
 	}

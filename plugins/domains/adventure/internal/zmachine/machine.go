@@ -8,7 +8,7 @@ import (
 
 // Limits that only a broken story meets.
 const (
-	instructionBudget = 200_000_000 // between two inputs; an ordinary turn takes about 10,000
+	instructionBudget = 200_000_000 // between two inputs; a turn of Inform 7 takes about 150,000
 	maxOutput         = 1 << 20     // bytes of text between two inputs
 	stackSize         = 1 << 14     // words
 	maxCallDepth      = 1 << 12
@@ -33,8 +33,9 @@ type Machine struct {
 	mem   *[memorySize]byte
 	stack *[stackSize]uint16
 
-	at      *instr    // the instruction being run or waited on
-	args    [8]uint16 // its operands, once fetched by operands
+	addr    int32     // of the instruction being run, for errors
+	at      *instr    // the last instruction given to operands: at an input, the read
+	args    [8]uint16 // its operands
 	waiting Wait
 	err     error
 
@@ -87,9 +88,7 @@ func (m *Machine) advance(resume func() *instr) (screen Screen, err error) {
 		default:
 			panic(cause)
 		}
-		if m.at != nil {
-			err = fmt.Errorf("the story stopped at %#x: %w", m.at.addr, err)
-		}
+		err = fmt.Errorf("the story stopped at %#x: %w", m.addr, err)
 		m.err, m.waiting = err, Ended
 		screen = m.screen()
 	}()
@@ -133,7 +132,7 @@ func (m *Machine) reset() *instr {
 	m.sp, m.frames = 0, m.frames[:0]
 	m.random = newRandom(m.seed)
 	m.streams = streams{font: 1}
-	m.main.setBold(false)
+	m.main.bold = false
 	m.eraseWindow(-1)
 	m.status = status{}
 	m.announce()
@@ -155,7 +154,7 @@ func (m *Machine) announce() {
 		h[hdrFlags1] = h[hdrFlags1]&v3Kept | v3Split
 		return
 	}
-	h[hdrFlags1] = boldItalicFixed
+	h[hdrFlags1] = h[hdrFlags1]&timeGame | boldItalicFixed
 	h[hdrInterpreter], h[hdrInterpreter+1] = ibmPC, 'F'
 	h[hdrRows], h[hdrColumns] = screenRows, screenColumns
 	if m.story.version >= 5 {

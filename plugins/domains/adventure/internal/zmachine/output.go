@@ -83,10 +83,9 @@ func (m *Machine) printNumber(n int16, variable uint8) {
 	m.upper.source = 0
 }
 
-// printObject prints the name of an object, which was read from the given variable.
-func (m *Machine) printObject(object uint16, variable uint8) {
-	if m.upper.selected && variable >= firstGlobal {
-		m.status.location = variable
+func (m *Machine) printObject(object uint16) {
+	if m.upper.selected || m.streams.depth > 0 {
+		m.status.named = object
 	}
 	m.print(m.objectName(object))
 }
@@ -121,6 +120,6 @@ func (m *Machine) printTable(addr, width, height, skip uint16) {
 func (m *Machine) setStyle(style uint16) {
 	const roman, bold = 0, 2
 	if style == roman || style&bold != 0 {
-		m.main.setBold(style != roman)
+		m.main.bold = style != roman
 	}
 }

@@ -2,7 +2,7 @@ package zmachine
 
 // operands fetches into m.args all operands, of which a and b are the first two.
 func (m *Machine) operands(in *instr, a, b uint16) {
-	m.args = [8]uint16{a, b}
+	m.at, m.args = in, [8]uint16{a, b}
 	for i := uint8(2); i < in.count; i++ {
 		m.args[i] = m.operand(in, i)
 	}
@@ -81,7 +81,7 @@ func (m *Machine) runRare(in *instr, a, b uint16) *instr {
 	case opPrintPacked:
 		m.printText(int(a) * m.story.packing)
 	case opPrintObject:
-		m.printObject(a, in.variable[0])
+		m.printObject(a)
 	case opPrintChar:
 		m.printChar(a)
 	case opPrintNum:

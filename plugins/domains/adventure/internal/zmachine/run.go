@@ -6,17 +6,19 @@ package zmachine
 // A case either leaves a result in v, to be stored, or moves on by itself.
 func (m *Machine) run(in *instr) {
 	for in != nil {
-		m.at = in
+		m.addr = in.addr
 		if m.fuel--; m.fuel < 0 {
 			panic(m.endless())
 		}
 		a := in.constant[0] + m.vars[in.variable[0]]
 		b := in.constant[1] + m.vars[in.variable[1]]
-		if in.pops&1 != 0 {
-			a = m.pop()
-		}
-		if in.pops&2 != 0 {
-			b = m.pop()
+		if in.pops != 0 {
+			if in.pops&1 != 0 {
+				a = m.pop()
+			}
+			if in.pops&2 != 0 {
+				b = m.pop()
+			}
 		}
 
 		var v uint16

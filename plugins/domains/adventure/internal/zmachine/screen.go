@@ -28,7 +28,9 @@ type Screen struct {
 	Title string
 	// Score is the story's own score. It is 0 unless Scored.
 	Score int
-	// Scored is false if the story has no score that can be read.
+	// Scored is false if the story has no score that can be read. It may turn
+	// true later: when the status line first shows a score or, in an Inform
+	// story that keeps its score off the status line, with the first points.
 	Scored bool
 	// Waiting says what the story wants next.
 	Waiting Wait
@@ -47,7 +49,8 @@ func (m *Machine) screen() Screen {
 			s.Headings = append(s.Headings, strings.TrimSpace(all[bold.from:min(bold.to, len(all))]))
 		}
 	}
-	if m.upper.drawn>>m.status.rows != 0 {
+	// A menu that ignored a key is shown again.
+	if m.upper.drawn>>m.status.rows != 0 || m.waiting == WaitKey && s.Text == "" {
 		if overlay := m.upper.appendRows(nil, m.status.rows); len(overlay) > 0 {
 			s.Text = strings.TrimRight(string(overlay)+"\n\n"+s.Text, "\n")
 		}

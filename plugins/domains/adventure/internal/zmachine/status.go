@@ -1,5 +1,7 @@
 package zmachine
 
+import "bytes"
+
 // maxStatusRows is the tallest upper window that is taken as all status line.
 const maxStatusRows = 4
 
@@ -7,8 +9,11 @@ const maxStatusRows = 4
 const (
 	v3Location = firstGlobal
 	v3Score    = firstGlobal + 1
-	v3TimeGame = 0x02 // in flags 1
 )
+
+// timeGame is the bit of flags 1 that asks for a clock in place of the score.
+// The Standard gives it to version 3, but Inform relies on it in all versions.
+const timeGame = 0x02
 
 // status is what is known of the room and the score at an input.
 type status struct {
@@ -21,15 +26,14 @@ type status struct {
 	shown  bool       // the status line has shown a score
 	line   statusLine // reused
 
-	// location is the global variable whose object's name the story last printed
-	// in the upper window, or 0.
-	location uint8
+	named uint16 // the last object whose name was printed outside the main window
+	room  uint16 // the object whose name is the title, or 0
 }
 
 func (s *status) update(m *Machine) {
 	if m.story.version == 3 {
 		s.setTitle(s.line.name(m, m.vars[v3Location]))
-		if s.scored = m.story.file[hdrFlags1]&v3TimeGame == 0; s.scored {
+		if s.scored = m.story.file[hdrFlags1]&timeGame == 0; s.scored {
 			s.score = int(int16(m.vars[v3Score]))
 		}
 		return
@@ -64,7 +68,12 @@ func (s *status) readUpperWindow(m *Machine) {
 		s.rows = 0 // a title page or a menu has replaced the status line
 		return
 	}
-	s.rows = rows
+	if name := line.name(m, s.named); len(name) > 0 && bytes.EqualFold(name, line.title[:min(len(name), len(line.title))]) {
+		s.room = s.named
+	} else if s.title != string(line.title) {
+		s.room = 0
+	}
+	s.rows, s.named = rows, 0
 	s.setTitle(line.title)
 	if line.scored && m.upper.drawn>>line.scoreRow&1 != 0 {
 		s.score, s.shown, s.source = line.score, true, s.findSource(m)
@@ -73,17 +82,16 @@ func (s *status) readUpperWindow(m *Machine) {
 
 // findSource returns the global variable behind the score just drawn, or 0.
 func (s *status) findSource(m *Machine) uint8 {
-	holdsScore := func(v uint8) bool { return v != 0 && int(int16(m.vars[v])) == s.line.score }
-	from, library := s.line.source, m.story.inform
-	switch {
-	case from == library.shown && holdsScore(library.score):
+	switch from, library := s.line.source, m.story.inform; {
+	case from == 0:
+		return 0
+	case from == library.shown: // a copy, which may be stale
 		return library.score
-	case from == library.shown && s.source == library.score && from != 0:
-		return library.score // the line was drawn from a stale copy
-	case holdsScore(from):
+	case int(int16(m.vars[from])) == s.line.score:
 		return from
+	default: // a scratch variable
+		return 0
 	}
-	return 0
 }
 
 // Room returns the object number of the player's room, or 0 if it is unknown.
@@ -99,5 +107,5 @@ func (m *Machine) Room() int {
 	case m.story.version == 3:
 		return int(m.vars[v3Location])
 	}
-	return int(m.vars[m.status.location])
+	return int(m.status.room)
 }

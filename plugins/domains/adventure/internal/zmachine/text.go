@@ -44,10 +44,9 @@ func (m *Machine) appendText(text []byte, addr int, abbreviate bool) []byte {
 				if halves--; halves == 0 && code < 256 {
 					text = append(text, byte(code))
 				}
+			case bank != 0 && !abbreviate: // abbreviations don't nest
+				bank = 0
 			case bank != 0:
-				if !abbreviate {
-					panic(fault("it has an abbreviation inside an abbreviation"))
-				}
 				entry := uint16(m.story.abbreviations) + 2*(32*(bank-1)+z)
 				text, bank = m.appendText(text, 2*int(m.loadWord(entry)), false), 0
 			case z == zFirstLetter && current == 2:

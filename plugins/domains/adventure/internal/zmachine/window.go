@@ -30,8 +30,6 @@ func (w *mainWindow) clear() {
 	w.text, w.starts, w.line, w.plain = w.text[:0], w.starts[:0], 0, false
 }
 
-func (w *mainWindow) setBold(on bool) { w.bold = on }
-
 func (w *mainWindow) put(r rune) {
 	if r == 0 {
 		return
