@@ -1,0 +1,53 @@
+package prompt
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+const ellipsis = "…"
+
+// Valid mends text that is not UTF-8, which would fail the call that carries it.
+func Valid(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
+
+// Clip puts text on one line of at most limit bytes of valid UTF-8, and marks a cut.
+func Clip(text string, limit int) string {
+	text = strings.Join(strings.Fields(Valid(text)), " ")
+	if len(text) <= limit {
+		return text
+	}
+	if limit < len(ellipsis) {
+		return ""
+	}
+	kept := head(text, limit-len(ellipsis))
+	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*3/4 {
+		kept = kept[:space]
+	}
+	return kept + ellipsis
+}
+
+// Ends fits text into limit bytes of valid UTF-8 by leaving out its middle. It keeps line breaks.
+func Ends(text string, limit int) string {
+	const gap = " " + ellipsis + " "
+	text = strings.TrimSpace(Valid(text))
+	if len(text) <= limit {
+		return text
+	}
+	room := limit - len(gap)
+	if room < 0 {
+		return ""
+	}
+	from := len(text) - room/3
+	for from < len(text) && !utf8.RuneStart(text[from]) {
+		from++
+	}
+	return head(text, room-room/3) + gap + text[from:]
+}
+
+// head is the most whole characters that fit in n bytes. text is longer than n.
+func head(text string, n int) string {
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}
