@@ -1,0 +1,190 @@
+// Package mapkeeper is the helper that says where the player is, and draws the map.
+//
+// It knows no domain: it reads an observation's cues, and compares texts without reading them.
+// A look is a title with a lasting description. A place is a hypothesis: a look, and the edges
+// that lead to it. Places that share a look are twins.
+//
+// A look is taken for one place until an edge contradicts that, and the place is then split.
+// From there on each new edge to the look gets a place of its own, and the wrap-up folds together
+// those whose edges agree.
+package mapkeeper
+
+import (
+	"context"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// New returns the map keeper. It is also an [sdk.Observer] and an [sdk.Loader].
+func New() sdk.Helper {
+	k := &keeper{}
+	k.Load(sdk.NewState())
+	return k
+}
+
+type keeper struct {
+	*atlas
+	// trail is the latest stays, each reached by an edge from the one before. The last is where the
+	// player stands. It is empty while that isn't known.
+	trail []stay
+	// now is the run and turn being followed.
+	now moment
+	// atSpawn holds from a respawn until the first move.
+	atSpawn bool
+	// changed lists the places where something was changed since the respawn.
+	// It is nil if the keeper hasn't seen every turn since then.
+	changed map[string]bool
+}
+
+type moment struct{ run, turn uint32 }
+
+// stay is a visit to a place.
+type stay struct {
+	place string
+	// by is the edge that led there, with its way. Both are zero if none did.
+	by    hop
+	way   *sdk.Way
+	scene *sdk.Scene
+}
+
+const (
+	// trailLength bounds how far back a contradiction is traced.
+	trailLength = 16
+	// standingKey is the memo that holds the place where the last run ended.
+	standingKey = "standing"
+)
+
+func (k *keeper) Load(state *sdk.State) {
+	*k = keeper{atlas: newAtlas(state)}
+}
+
+func (k *keeper) Observe(_ context.Context, req *sdk.ObserveRequest) (*sdk.ObserveResponse, error) {
+	places := make([]string, len(req.Turns))
+	done := 0
+	for first, last := range sdk.Groups(req.Turns) {
+		k.now = moment{req.Run, first.Number}
+		switch {
+		case first.Actor == sdk.ByRoot:
+		case first.Number == 0 && first.Action == nil:
+			k.open(req.CarriedOn, last.Observation)
+		default:
+			k.follow(first, last.Observation)
+		}
+		for more := true; more; done++ {
+			places[done] = k.here()
+			more = req.Turns[done] != last
+		}
+	}
+	return &sdk.ObserveResponse{Places: places}, nil
+}
+
+// here is the place where the player stands, or empty if that isn't known.
+func (k *keeper) here() string {
+	if len(k.trail) == 0 {
+		return ""
+	}
+	return k.Map.Resolve(k.trail[len(k.trail)-1].place)
+}
+
+// cameBy is the edge that led here, or zero.
+func (k *keeper) cameBy() hop { return k.trail[len(k.trail)-1].by }
+
+// jump puts the player in a place that no edge led to. An empty id means somewhere unknown.
+func (k *keeper) jump(id string) {
+	k.trail = k.trail[:0]
+	if id != "" {
+		k.trail = append(k.trail, stay{place: id})
+	}
+}
+
+func (k *keeper) enter(s stay) {
+	if len(k.trail) == trailLength {
+		k.trail = append(k.trail[:0], k.trail[1:]...)
+	}
+	k.trail = append(k.trail, s)
+}
+
+// open follows a run's turn 0.
+func (k *keeper) open(carriedOn bool, o *sdk.Observation) {
+	k.atSpawn = !carriedOn
+	if !carriedOn {
+		k.jump("")
+		k.changed = map[string]bool{}
+	} else if k.here() == "" {
+		k.jump(k.Map.Place(string(k.Memory.Get(standingKey))).GetId())
+	}
+	k.stand(o.GetScene())
+	k.noteLinks(o)
+}
+
+// follow follows a player's turn. The cues are those that hold once the domain has had its own.
+func (k *keeper) follow(turn *sdk.Turn, cues *sdk.Observation) {
+	way := turn.Observation.GetWay()
+	if way == nil {
+		way = cues.GetWay()
+	}
+	t := try{action: turn.Action, way: way, reply: turn.Observation.GetText()}
+	if way.GetAction().GetName() != "" {
+		t.action = way.Action
+	}
+	effect, scene := cues.GetEffect(), cues.GetScene()
+	if cues.GetOutcome() == sdk.Died {
+		// What a death shows is not the ground: the player stays where the last step began.
+		k.died(t)
+		return
+	}
+	if effect == sdk.EffectMoved || effect == sdk.EffectUnknown && k.elsewhere(scene) {
+		k.atSpawn = false
+		k.move(t, scene)
+	} else {
+		before := k.here()
+		k.stand(scene)
+		if before != "" && k.Map.Resolve(before) == k.here() {
+			k.stayed(t, effect)
+		}
+	}
+	k.noteLinks(cues)
+}
+
+// elsewhere reports whether a scene plainly isn't of the place where the player stood.
+func (k *keeper) elsewhere(s *sdk.Scene) bool {
+	p := k.Map.Place(k.here())
+	if p == nil || blank(s) {
+		return false
+	}
+	fit := k.fit(p, s)
+	return fit == differs || fit == reworded && s.Title == "" && !resembles(p, s)
+}
+
+// stand follows a scene that came with no move.
+func (k *keeper) stand(s *sdk.Scene) {
+	switch {
+	case blank(s):
+	case k.here() == "" && k.atSpawn:
+		k.jump(k.spawnAt(s))
+	case k.here() == "":
+		k.jump(k.recognise(s))
+	case k.fit(k.Map.Place(k.here()), s) == differs:
+		k.atSpawn = false
+		k.jump(k.landAt(s))
+	case k.Map.Place(k.here()).Vague:
+		if id := k.recognise(s); id != "" {
+			k.jump(id)
+		}
+	default:
+		k.see(k.here(), s)
+	}
+}
+
+// noteLinks adds the ways out that the scene shows.
+func (k *keeper) noteLinks(o *sdk.Observation) {
+	here := k.here()
+	if here == "" || k.Map.Place(here).Vague {
+		return
+	}
+	for _, link := range o.GetLinks() {
+		if link.GetAction().GetName() != "" && k.Map.Edge(here, link.Action) == nil {
+			k.putEdge(&sdk.Edge{From: here, Action: link.Action, Bearing: link.Bearing, State: sdk.Seen})
+		}
+	}
+}

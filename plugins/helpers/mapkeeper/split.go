@@ -1,0 +1,131 @@
+package mapkeeper
+
+import (
+	"slices"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// contradictsMove reports whether a move to a scene that the edge didn't promise casts doubt on
+// where the player stood. Doors that open, and edges that vary, don't.
+func (k *keeper) contradictsMove(e *sdk.Edge, s *sdk.Scene) bool {
+	switch e.GetState() {
+	case sdk.Walked:
+		return !e.Varies && k.fit(k.Map.Place(e.To), s) <= reworded && !k.erratic(e.From)
+	case sdk.Blocked:
+		return k.wall(e.Reply) && (k.hasTwins(e.From) || !k.changedHere() && !k.source(e.From, e.Action).Changed)
+	default:
+		return false
+	}
+}
+
+// contradictsRefusal is the same for a walked edge that is refused.
+func (k *keeper) contradictsRefusal(e *sdk.Edge, reply string) bool {
+	return k.wall(reply) && !e.Varies && (k.hasTwins(e.From) || !k.changedHere() && !k.source(e.From, e.Action).Changed)
+}
+
+// erratic reports whether a place has an edge that varies, so that where its edges lead proves nothing.
+func (a *atlas) erratic(id string) bool {
+	return slices.ContainsFunc(a.Map.Edges(id), func(e *sdk.Edge) bool { return e.Varies && e.Bearing != "" })
+}
+
+// certain reports whether the player's place is beyond doubt: it has no twins, or was reached from
+// a place that has none.
+func (k *keeper) certain() bool {
+	return !k.hasTwins(k.here()) || k.cameBy().From != "" && !k.hasTwins(k.cameBy().From)
+}
+
+// split explains a contradicted edge by a mistake about where the player is, or was when the edge
+// was learned. If it reports true, the edge no longer leaves the place where the player stands.
+func (k *keeper) split(e *sdk.Edge) bool {
+	here, now, then := e.From, k.cameBy(), k.source(e.From, e.Action).By
+	entrance := k.origin(here).Entrance
+	switch {
+	case k.sameHop(now, then):
+	case !k.sameHop(now, entrance) && k.leadsTo(now, here):
+		k.retrace(len(k.trail) - 1)
+		return true
+	case k.sameHop(now, entrance) && k.leadsTo(then, here):
+		k.splitOff(here, then)
+		return true
+	}
+	// Both visits came by one edge, so the mistake lies further back, where a twin was assumed.
+	for i := len(k.trail) - 2; i >= 0 && k.hasTwins(k.trail[i].place); i-- {
+		id, by := k.Map.Resolve(k.trail[i].place), k.trail[i].by
+		if !k.sameHop(by, k.origin(id).Entrance) && k.leadsTo(by, id) {
+			k.retrace(i)
+			if k.here() != here {
+				return true
+			}
+			break
+		}
+	}
+	if k.here() == here && k.hasTwins(here) && !k.certain() {
+		if e := k.Map.Edge(here, e.Action); e != nil {
+			k.dropEdge(e)
+		}
+		return true
+	}
+	return false
+}
+
+// retrace gives a stay of the trail a place of its own, and follows the later ones again from there.
+func (k *keeper) retrace(i int) {
+	later := slices.Clone(k.trail[i+1:])
+	k.trail = k.trail[:i+1]
+	k.trail[i].place = k.splitOff(k.here(), k.trail[i].by)
+	for _, s := range later {
+		t := try{action: s.by.action(), way: s.way}
+		switch e := k.Map.Edge(k.here(), t.action); {
+		case !k.charted():
+			k.jump(k.landAt(s.scene))
+		case e.GetState() == sdk.Walked && k.bearsOut(e, s.scene):
+			k.enter(stay{place: e.To, by: hopOf(e.From, t.action), way: s.way, scene: s.scene})
+		default:
+			k.walk(t, s.scene)
+		}
+	}
+}
+
+// splitOff makes a twin of a place for one of the edges that lead to it. The twin takes along
+// what was learned after coming that way.
+func (k *keeper) splitOff(id string, by hop) string {
+	f := face(k.Map.Place(id))
+	twin := k.newPlace(&sdk.Scene{Title: f.title, Description: f.description, Dark: f.dark}, by)
+	k.changeEdge(k.Map.Edge(by.From, by.action()), func(e *sdk.Edge) { e.To = twin })
+	for _, e := range slices.Clone(k.Map.Edges(id)) {
+		src := k.source(id, e.Action)
+		if !k.sameHop(src.By, by) {
+			continue
+		}
+		k.dropEdge(e)
+		if !k.Map.Place(twin).Vague {
+			k.moveEdge(e, src, twin)
+		}
+	}
+	return twin
+}
+
+// moveEdge copies an edge to another place, and with it the guesses and evidence that rest on it.
+func (k *keeper) moveEdge(e *sdk.Edge, src source, to string) {
+	k.changeEdge(e, func(e *sdk.Edge) { e.From = to })
+	k.setSource(to, e.Action, src)
+	if e.State != sdk.Walked {
+		return
+	}
+	was, is := hopOf(e.From, e.Action), hopOf(to, e.Action)
+	for _, next := range slices.Clone(k.Map.Edges(e.To)) {
+		if src := k.source(e.To, next.Action); k.sameHop(src.By, was) {
+			if next.State == sdk.Seen && next.To == e.From {
+				k.changeEdge(next, func(e *sdk.Edge) { e.To = to })
+			}
+			if !k.sameHop(was, k.origin(e.To).Entrance) {
+				k.setSource(e.To, next.Action, source{By: is, Changed: src.Changed})
+			}
+		}
+	}
+	if o := k.origin(e.To); k.sameHop(o.Entrance, was) {
+		o.Entrance = is
+		k.saveOrigin(e.To)
+	}
+}
