@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 )
@@ -50,4 +51,24 @@ func head(text string, n int) string {
 		n--
 	}
 	return text[:n]
+}
+
+// And lists items as a sentence does: "a, b and c".
+func And(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// Runs names one run or more: "run 3", "runs 3 and 7".
+func Runs(numbers []uint32) string {
+	if len(numbers) == 1 {
+		return fmt.Sprint("run ", numbers[0])
+	}
+	items := make([]string, len(numbers))
+	for i, n := range numbers {
+		items[i] = fmt.Sprint(n)
+	}
+	return "runs " + And(items)
 }

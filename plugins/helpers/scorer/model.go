@@ -1,0 +1,48 @@
+package scorer
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const longestRemark = 300
+
+var number = regexp.MustCompile(`\d+`)
+
+func ask(req *sdk.HelpRequest, counts string) (*sdk.Question, error) {
+	excerpt, _ := prompt.Excerpt(req.Run, 3000)
+	question, err := prompt.Render(req.Prompt, map[string]any{
+		"run": req.Run.GetNumber(), "turns": excerpt, "ending": prompt.Ending(req.Run), "counts": counts,
+		"notes": prompt.Notes(req.Notes, 800), "missing": prompt.Clip(strings.Join(req.Missing, "; "), 300),
+	})
+	if err != nil {
+		return nil, err
+	}
+	question.Schema = prompt.Object(prompt.Field{Name: "view", Schema: prompt.Text(longestRemark)})
+	return question, nil
+}
+
+// remarkIn gives the model's view of the run. It may repeat numbers, and not make any up.
+func remarkIn(answer *sdk.Answer, question *sdk.Question) (string, error) {
+	var reply struct{ View string }
+	if err := prompt.JSON(answer.Text, &reply); err != nil {
+		return "", err
+	}
+	remark := prompt.Clip(reply.View, longestRemark)
+	if remark == "" {
+		return "", errors.New(`the model's reply has no "view"`)
+	}
+	given := number.FindAllString(question.Instructions+"\n"+question.Messages[0].Text, -1)
+	for _, n := range number.FindAllString(remark, -1) {
+		if !slices.Contains(given, n) {
+			return "", fmt.Errorf("the model's view gives the number %s, which it wasn't told: %q", n, remark)
+		}
+	}
+	return remark, nil
+}

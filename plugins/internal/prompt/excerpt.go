@@ -1,0 +1,125 @@
+package prompt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// Excerpt tells the turns of a run that matter most, in order and one a line, in at most limit
+// bytes. It also gives their numbers. The end and changes of score come first, then deeds that
+// changed something, then arrivals; an action repeated in the same scene is told once.
+func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
+	type line struct {
+		turn  uint32
+		worth int
+		text  string
+	}
+	var lines []line
+	var before *sdk.Observation
+	told := map[string]bool{}
+	for first, last := range sdk.Groups(run.GetTurns()) {
+		if first.Actor == sdk.ByRoot {
+			continue
+		}
+		after := last.Observation
+		worth := worthOf(before, after)
+		key := fmt.Sprint(before.GetScene().GetTitle(), "\n", sdk.Line(first.Action), "\n", worth)
+		if !told[key] {
+			told[key] = true
+			lines = append(lines, line{first.Number, worth, tell(first, before, after)})
+		}
+		before = after
+	}
+	slices.Reverse(lines)
+	slices.SortStableFunc(lines, func(a, b line) int { return b.worth - a.worth })
+	lines = slices.DeleteFunc(lines, func(l line) bool {
+		limit -= len(l.text) + 1
+		return limit < 0
+	})
+	slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(a.turn, b.turn) })
+	texts, turns := make([]string, len(lines)), make([]uint32, len(lines))
+	for i, l := range lines {
+		texts[i], turns[i] = l.text, l.turn
+	}
+	return strings.Join(texts, "\n"), turns
+}
+
+func worthOf(before, after *sdk.Observation) int {
+	switch {
+	case before == nil || after.GetOutcome() != sdk.GoesOn:
+		return 6
+	case ScoreChange(before, after) != 0:
+		return 5
+	case after.GetEffect() == sdk.EffectChanged || before.GetScene().GetDark() != after.GetScene().GetDark():
+		return 4
+	case after.GetEffect() == sdk.EffectMoved:
+		return 3
+	case after.GetEffect() == sdk.EffectNone:
+		return 1
+	}
+	return 2
+}
+
+func tell(turn *sdk.Turn, before, after *sdk.Observation) string {
+	if before == nil {
+		return fmt.Sprintf("Turn %d, the start: %s", turn.Number, Clip(Ends(turn.Observation.GetText(), 200), 200))
+	}
+	text := fmt.Sprintf("Turn %d", turn.Number)
+	if title := before.GetScene().GetTitle(); title != "" {
+		text += ", at " + Clip(title, 60)
+	}
+	if before.GetScene().GetDark() {
+		text += ", in the dark"
+	}
+	text += fmt.Sprintf(": '%s' -> %s", Clip(sdk.Line(turn.Action), 80), Clip(turn.Observation.GetText(), 160))
+	if change := ScoreChange(before, after); change != 0 {
+		text += fmt.Sprintf(" (score %+d)", change)
+	}
+	if after.GetOutcome() != sdk.GoesOn {
+		text += " (" + OutcomeWord(after.GetOutcome()) + ")"
+	}
+	return text
+}
+
+// ScoreChange is zero unless both observations show a score.
+func ScoreChange(before, after *sdk.Observation) int64 {
+	if before == nil || after == nil || before.Score == nil || after.Score == nil {
+		return 0
+	}
+	return *after.Score - *before.Score
+}
+
+// OutcomeWord spells an outcome: "died", "limit" and so on.
+func OutcomeWord(o sdk.Outcome) string {
+	return strings.ToLower(strings.TrimPrefix(o.String(), "OUTCOME_"))
+}
+
+// Ending says in a few words how a run ended.
+func Ending(run *sdk.Run) string {
+	if reason := Clip(run.GetReason(), 160); reason != "" {
+		return OutcomeWord(run.GetOutcome()) + " (" + reason + ")"
+	}
+	return OutcomeWord(run.GetOutcome())
+}
+
+// Notes tells the recorder's last notes, one a line, in at most limit bytes. Notes on scenes and
+// things carried are left out: an [Excerpt] shows those.
+func Notes(notes []*sdk.Note, limit int) string {
+	var lines []string
+	for _, n := range slices.Backward(notes) {
+		if slices.Contains([]string{"start", "scene", "carried", "score", "end", "death"}, n.Kind) {
+			continue
+		}
+		line := fmt.Sprintf("Turn %d: %s", n.Turn, Clip(n.Text, 200))
+		if limit -= len(line) + 1; limit < 0 {
+			break
+		}
+		lines = append(lines, line)
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,108 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/internal/route"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	mostCoaching = 4
+	mostOffers   = 12
+	mostPlaces   = 12
+	mostImages   = 4
+)
+
+func (p *player) ask() (*sdk.Question, error) {
+	ground, now := p.opening.Ground, p.window.last.GetObservation()
+	score := ""
+	if now != nil && now.Score != nil {
+		score = fmt.Sprint(*now.Score)
+	}
+	question, err := prompt.Render(p.opening.Prompt, map[string]any{
+		"about":     ground.GetAbout(),
+		"rules":     p.opening.Rules,
+		"free_text": ground.GetFreeText(),
+		"actions":   specs(ground),
+		"earlier":   strings.Join(p.window.earlier, "\n"),
+		"latest":    tell(p.window.first, latestBytes),
+		"briefing":  strings.TrimSpace(p.briefing.GetText()),
+		"scene":     prompt.Clip(now.GetScene().GetTitle(), 80),
+		"carried":   prompt.Clip(strings.Join(now.GetCarried(), ", "), 400),
+		"score":     score,
+		"offers":    p.offers(),
+		"spent":     clipped(lastOf(p.window.spentHere(), mostOffers), 80),
+		"places":    p.places(),
+		"coaching":  clipped(p.coaching, 400),
+		"directive": p.briefing.GetDirective(),
+	})
+	if err != nil {
+		return nil, err
+	}
+	question.Messages[0].Images = lastOf(p.window.images, mostImages)
+	question.Schema = schema(ground)
+	return question, nil
+}
+
+func specs(ground *sdk.Ground) []string {
+	var lines []string
+	for _, spec := range ground.GetActions() {
+		line := spec.Name + ": " + spec.Description
+		if spec.Schema != "" {
+			line += " Its arguments: " + spec.Schema
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func schema(ground *sdk.Ground) string {
+	fields := []prompt.Field{{Name: "why", Schema: prompt.Text(160)}, {Name: "action", Schema: prompt.Text(longestAction)}}
+	if slices.ContainsFunc(ground.GetActions(), func(spec *sdk.ActionSpec) bool { return spec.Schema != "" }) {
+		fields = append(fields, prompt.Field{Name: "arguments", Schema: `{"type":"object","additionalProperties":true}`})
+	}
+	return prompt.Object(fields...)
+}
+
+// offers lists the domain's best offers, less those that are spent and ways known to be shut.
+func (p *player) offers() []string {
+	rank := func(o *sdk.Offer) float32 { return cmp.Or(o.Rank, 0.5) }
+	offers := slices.Clone(p.window.offers)
+	slices.SortStableFunc(offers, func(a, b *sdk.Offer) int { return cmp.Compare(rank(b), rank(a)) })
+	var lines []string
+	for _, o := range offers {
+		state := p.state.Map.Edge(p.briefing.GetPlace(), o.Action).GetState()
+		line := sdk.Line(o.Action)
+		if len(lines) < mostOffers && state != sdk.Blocked && state != sdk.Fatal && !slices.Contains(p.window.spentHere(), line) {
+			lines = append(lines, line)
+		}
+	}
+	return clipped(lines, 120)
+}
+
+// places names the nearest places that the player can walk to.
+func (p *player) places() []string {
+	distances := route.Distances(p.state.Map, p.briefing.GetPlace())
+	places := slices.DeleteFunc(p.state.Map.Places(), func(place *sdk.Place) bool { return distances[place.Id] == 0 || place.Vague })
+	slices.SortStableFunc(places, func(a, b *sdk.Place) int { return distances[a.Id] - distances[b.Id] })
+	var names []string
+	for _, place := range places {
+		if len(names) < mostPlaces && !slices.Contains(names, place.Name) {
+			names = append(names, place.Name)
+		}
+	}
+	return clipped(names, 80)
+}
+
+func clipped(lines []string, limit int) []string {
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = prompt.Clip(line, limit)
+	}
+	return out
+}

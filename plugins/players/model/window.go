@@ -1,0 +1,84 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	// chunk is how many turns leave the window at once. Between those times the prompt only grows
+	// at its end, so a server's cache of it holds.
+	chunk = 10
+
+	earlierBytes = 320
+	latestBytes  = 2400
+	// mostTried bounds the actions that are remembered for one scene, and mostScenes the scenes.
+	mostTried  = 24
+	mostScenes = 256
+)
+
+// window is a run's recent turns: up to twice chunk of them, and the latest.
+type window struct {
+	earlier []string
+	// first and last are the latest group of turns.
+	first, last *sdk.Turn
+	images      []*sdk.Image
+	offers      []*sdk.Offer
+	// spent lists, for each place, the actions that would do nothing new there. Any change to the
+	// ground empties it.
+	spent map[string][]string
+}
+
+func (w *window) add(turns []*sdk.Turn) {
+	for first, last := range sdk.Groups(turns) {
+		if w.first != nil {
+			w.earlier = append(w.earlier, tell(w.first, earlierBytes))
+			w.spend(first, last)
+		}
+		if len(w.earlier) == 2*chunk {
+			w.earlier = slices.Delete(w.earlier, 0, chunk)
+		}
+		w.first, w.last = first, last
+		if first.Actor == sdk.ByRoot {
+			continue // The ground, and so what it last showed and offered, is as it was.
+		}
+		w.offers = last.Observation.GetOffers()
+		if w.images = last.Observation.GetImages(); len(w.images) == 0 {
+			w.images = first.Observation.GetImages()
+		}
+	}
+}
+
+func (w *window) spend(first, last *sdk.Turn) {
+	effect, line := last.Observation.GetEffect(), sdk.Line(first.Action)
+	if w.spent == nil || effect == sdk.EffectChanged || len(w.spent) > mostScenes {
+		w.spent = map[string][]string{}
+	}
+	here := whereabouts(last)
+	if line != "" && (effect == sdk.EffectNone || effect == sdk.EffectShown) && !slices.Contains(w.spent[here], line) {
+		w.spent[here] = lastOf(append(w.spent[here], line), mostTried)
+	}
+}
+
+func (w *window) spentHere() []string { return w.spent[whereabouts(w.last)] }
+
+func whereabouts(t *sdk.Turn) string {
+	return t.GetPlace() + "\n" + t.GetObservation().GetScene().GetTitle()
+}
+
+// tell spells a turn without its number, which would lengthen the prompt as the run goes on.
+func tell(t *sdk.Turn, limit int) string {
+	var text strings.Builder
+	for _, line := range lastOf(t.GetCoaching(), 2) {
+		fmt.Fprintf(&text, "Coach: %s\n", prompt.Clip(line, 120))
+	}
+	if line := sdk.Line(t.GetAction()); line != "" {
+		fmt.Fprintf(&text, "> %s\n", prompt.Clip(line, 120))
+	}
+	text.WriteString(prompt.Ends(t.GetObservation().GetText(), limit))
+	return text.String()
+}
