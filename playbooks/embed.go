@@ -1,0 +1,9 @@
+// Package playbooks holds the bundled playbooks and prompt files.
+package playbooks
+
+import "embed"
+
+// Files holds NAME.yaml for each playbook, and prompts/SLOT.md for each slot.
+//
+//go:embed *
+var Files embed.FS
