@@ -37,7 +37,7 @@ type atlas struct {
 	refusals map[string]int
 	blocked  int
 	origins  map[string]*origin
-	// fresh lists the places that have gained evidence since the last wrap-up.
+	// fresh lists the places that have gained evidence since the last wrap-up, or may have.
 	fresh map[string]bool
 }
 
@@ -51,6 +51,7 @@ func newAtlas(state *sdk.State) *atlas {
 	}
 	for _, p := range state.Map.Places() {
 		a.index(p)
+		a.fresh[p.Id] = true
 		for _, e := range state.Map.Edges(p.Id) {
 			a.count(e, 1)
 		}

@@ -34,6 +34,8 @@ type keeper struct {
 	// changed lists the places where something was changed since the respawn.
 	// It is nil if the keeper hasn't seen every turn since then.
 	changed map[string]bool
+	// folded counts the places that the wrap-up under way has folded into others.
+	folded int
 }
 
 type moment struct{ run, turn uint32 }
@@ -47,12 +49,8 @@ type stay struct {
 	scene *sdk.Scene
 }
 
-const (
-	// trailLength bounds how far back a contradiction is traced.
-	trailLength = 16
-	// standingKey is the memo that holds the place where the last run ended.
-	standingKey = "standing"
-)
+// trailLength bounds how far back a contradiction is traced.
+const trailLength = 16
 
 func (k *keeper) Load(state *sdk.State) {
 	*k = keeper{atlas: newAtlas(state)}
@@ -111,7 +109,7 @@ func (k *keeper) open(carriedOn bool, o *sdk.Observation) {
 		k.jump("")
 		k.changed = map[string]bool{}
 	} else if k.here() == "" {
-		k.jump(k.Map.Place(string(k.Memory.Get(standingKey))).GetId())
+		k.jump(k.leftOff(k.now.run - 1))
 	}
 	k.stand(o.GetScene())
 	k.noteLinks(o)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -115,17 +116,7 @@ func wordSet(text string) map[string]bool {
 	return words
 }
 
-// clip puts text on one line of at most n characters, cut between words where it can be.
+// clip puts text on one line of at most n bytes, with no control characters.
 func clip(text string, n int) string {
-	line := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r)
-	}), " "))
-	if len(line) <= n {
-		return string(line)
-	}
-	cut := string(line[:n])
-	if i := strings.LastIndexByte(cut, ' '); i > len(cut)/2 {
-		return cut[:i] + "…"
-	}
-	return string(line[:n-1]) + "…"
+	return prompt.Clip(strings.Join(strings.FieldsFunc(text, unicode.IsControl), " "), n)
 }

@@ -7,10 +7,68 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// Help folds twins together and, if the slot has a model, has it describe the run's new places.
 func (k *keeper) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpResponse, error) {
-	folded := k.fold()
-	if here := k.here(); here != string(k.Memory.Get(standingKey)) {
-		k.Memory.Set(standingKey, []byte(here))
+	if req.Answer == nil {
+		k.folded = 0
 	}
-	return &sdk.HelpResponse{Summary: fmt.Sprintf("%d places, %d folded", k.Map.Len(), folded)}, nil
+	k.folded += k.fold()
+	k.noteEnd(req.Run)
+	added := k.addedIn(req.Run)
+	summary := fmt.Sprintf("places: %d, new: %d", k.Map.Len(), len(added))
+	if k.folded > 0 {
+		summary += fmt.Sprintf(", merged: %d", k.folded)
+	}
+	if asked := worthDescribing(added); req.HasModel && len(asked) > 0 {
+		if req.Answer == nil {
+			question, err := k.question(req.Prompt, asked)
+			return &sdk.HelpResponse{Question: question}, err
+		}
+		described, err := k.describe(asked, req.Answer.Text)
+		if err != nil {
+			return nil, err
+		}
+		summary += fmt.Sprintf(", described: %d", described)
+	}
+	return &sdk.HelpResponse{Summary: summary}, nil
+}
+
+// addedIn lists the places that a run was the first to see.
+func (k *keeper) addedIn(run *sdk.Run) []*sdk.Place {
+	var added []*sdk.Place
+	listed := map[*sdk.Place]bool{}
+	for _, t := range run.GetTurns() {
+		if p := k.Map.Place(t.Place); p != nil && p.FirstSeen.GetRun() == run.Number && !listed[p] {
+			listed[p] = true
+			added = append(added, p)
+		}
+	}
+	return added
+}
+
+// ending is where a run left the player. It is kept only for a place that its look won't tell.
+type ending struct {
+	Run   uint32 `json:"run"`
+	Place string `json:"place"`
+}
+
+const endingKey = "ending"
+
+func (k *keeper) noteEnd(run *sdk.Run) {
+	place := k.here()
+	if turns := run.GetTurns(); place == "" && len(turns) > 0 {
+		place = k.Map.Place(turns[len(turns)-1].Place).GetId()
+	}
+	if place != "" && k.hasTwins(place) && run.GetOutcome() != sdk.Died {
+		k.Memory.SetJSON(endingKey, ending{run.GetNumber(), place})
+	}
+}
+
+// leftOff is the place that was noted at the end of a run, or empty.
+func (k *keeper) leftOff(run uint32) string {
+	var e ending
+	if k.Memory.GetJSON(endingKey, &e) && e.Run == run {
+		return k.Map.Place(e.Place).GetId()
+	}
+	return ""
 }

@@ -1,0 +1,69 @@
+package mapview
+
+import (
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// Document is a map in the shape of its JSON.
+type Document struct {
+	Places []Place `json:"places"`
+	Edges  []Edge  `json:"edges"`
+}
+
+// Place is one of a document's places.
+type Place struct {
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Summary     string `json:"summary,omitempty"`
+	Spawn       bool   `json:"spawn,omitempty"`
+	Dark        bool   `json:"dark,omitempty"`
+	Vague       bool   `json:"vague,omitempty"`
+	// Steps is nil if no walked route leads here from the spawn point.
+	Steps     *int     `json:"steps,omitempty"`
+	FirstSeen Citation `json:"first_seen,omitzero"`
+}
+
+// Citation points at a turn.
+type Citation struct {
+	Run  uint32 `json:"run"`
+	Turn uint32 `json:"turn"`
+}
+
+// Edge is one of a document's edges. To is empty where it leads nowhere, or nobody knows where.
+type Edge struct {
+	From    string `json:"from"`
+	To      string `json:"to"`
+	Action  string `json:"action"`
+	State   string `json:"state"`
+	Bearing string `json:"bearing,omitempty"`
+	Reply   string `json:"reply,omitempty"`
+	Varies  bool   `json:"varies,omitempty"`
+}
+
+// JSON gives the whole map, with its places in the order that they were found.
+func JSON(m *sdk.Map) Document {
+	doc := Document{Places: []Place{}, Edges: []Edge{}}
+	steps := layOut(m).steps
+	for _, p := range m.Places() {
+		place := Place{
+			ID: p.Id, Name: p.Name, Description: description(p), Summary: p.Summary,
+			Spawn: p == m.Spawn(), Dark: dark(p), Vague: p.Vague,
+			FirstSeen: Citation{p.FirstSeen.GetRun(), p.FirstSeen.GetTurn()},
+		}
+		if n, ok := steps[p.Id]; ok {
+			place.Steps = &n
+		}
+		doc.Places = append(doc.Places, place)
+		for _, e := range edges(m, p.Id) {
+			doc.Edges = append(doc.Edges, Edge{
+				From: e.From, To: e.To, Action: sdk.Line(e.Action),
+				State:   strings.ToLower(strings.TrimPrefix(e.State.String(), "EDGE_STATE_")),
+				Bearing: e.Bearing, Reply: e.Reply, Varies: e.Varies,
+			})
+		}
+	}
+	return doc
+}
