@@ -1,0 +1,16 @@
+about: Battlestar, a space and island adventure (the Debian package bsdgames)
+domain: adventure
+settings:
+  terminal:
+    command: [battlestar]
+    prompt: '(<fight!>)?>-: '
+    directions: relative
+    setup: [verbose]
+    title: '^\t[A-Z].*[.!]$'
+    score: 'You have visited (\d+) out of'
+    score_command: score
+    death: 'Your rating was \w+'
+    win: 'You win!'
+rules:
+  - Move with ahead, back, left, right, up and down. Each step turns you to face the way you went.
+  - The score is the number of rooms visited.

@@ -1,0 +1,123 @@
+// Package adventure is the domain of text adventures: Z-machine stories, terminal games that a
+// playbook describes, and generated caves. One reader turns the prose of all three into cues.
+package adventure
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cairn/cairn/plugins/domains/adventure/internal/prose"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// game is one of the kinds of ground. Its errors are faults of this plugin or of the machine;
+// whatever goes wrong inside the game is a page's outcome.
+type game interface {
+	// start ends any play that is going on, and begins another.
+	start(ctx context.Context, seed uint64) (*prose.Page, error)
+	send(ctx context.Context, line string) (*prose.Page, error)
+	unseen() *sdk.Unseen
+	close() error
+}
+
+// ground is a game with what is said of it.
+type ground struct {
+	game
+	world      string
+	repeatable bool
+	dialect    prose.Dialect
+}
+
+type domain struct {
+	ground *ground
+	reader *prose.Reader
+	// living says that a game has begun and not ended.
+	living bool
+	// chore is the action last given as a reply's Then.
+	chore *sdk.Action
+}
+
+// New returns the adventure domain. It is also an [sdk.Loader] and an [io.Closer].
+func New() sdk.Domain { return &domain{} }
+
+func (d *domain) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, error) {
+	described := &sdk.Ground{FreeText: true, SettingsSchema: settingsSchema}
+	g, err := groundFor(s)
+	if err != nil {
+		return described, err
+	}
+	d.ground, d.reader = g, prose.NewReader(g.dialect, sdk.NewState().Memory)
+	directions := "north, southeast, up"
+	if g.dialect.Relative {
+		directions = "ahead, back, left, right, up"
+	}
+	described.About = "This is a text adventure. Type one short command a turn: a direction (" + directions + "), " +
+		"or a verb with its object (take lamp, open door, examine sign). " +
+		"The game knows few words, so use those that it uses. Explore, stay alive, and raise the score."
+	described.World, described.Repeatable = g.world, g.repeatable
+	return described, nil
+}
+
+func (d *domain) Load(state *sdk.State) {
+	if d.reader != nil {
+		d.reader.Load(state.Memory)
+	}
+}
+
+func (d *domain) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, error) {
+	if d.ground == nil {
+		return nil, errors.New("there is no game to start: Describe has not accepted any settings")
+	}
+	if req.GetCarryOn() && d.living {
+		o := d.reader.Resume("", sdk.EffectUnknown)
+		o.Text = "You carry on from where you stood.\n\n" + d.reader.Surroundings()
+		d.chore = nil
+		return &sdk.Reply{Observation: o, Unseen: d.ground.unseen(), CarriedOn: true}, nil
+	}
+	d.living = false
+	page, err := d.ground.start(ctx, req.GetSeed())
+	if err != nil {
+		return nil, err
+	}
+	return d.reply(d.reader.Begin(page, req.GetSeed())), nil
+}
+
+const metaRefusal = "[Not typed: a run can't restart, restore, save, undo or quit the game, or shorten its descriptions.]"
+
+func (d *domain) Act(ctx context.Context, action *sdk.Action) (*sdk.Reply, error) {
+	if !d.living {
+		return nil, errors.New("no game is going on: call Start first")
+	}
+	line, isChore := action.GetName(), action != nil && action == d.chore
+	typed := line
+	if !isChore {
+		if line = prose.Clean(sdk.Line(action)); prose.Meta(line) {
+			return &sdk.Reply{Observation: d.reader.Resume(metaRefusal, sdk.EffectNone), Unseen: d.ground.unseen()}, nil
+		}
+		typed = d.reader.Spell(line)
+	}
+	page, err := d.ground.send(ctx, typed)
+	switch {
+	case err != nil:
+		d.living = false
+		return nil, err
+	case isChore:
+		return d.reply(d.reader.ReadChore(page)), nil
+	}
+	return d.reply(d.reader.Read(line, page)), nil
+}
+
+func (d *domain) reply(o *sdk.Observation) *sdk.Reply {
+	d.living, d.chore = o.Outcome == sdk.GoesOn, nil
+	if line := d.reader.Chore(); line != "" {
+		d.chore = &sdk.Action{Name: line}
+	}
+	return &sdk.Reply{Observation: o, Unseen: d.ground.unseen(), Then: d.chore}
+}
+
+func (d *domain) Close() error {
+	if d.ground == nil {
+		return nil
+	}
+	return d.ground.close()
+}

@@ -1,0 +1,261 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// mostCarried bounds what is held to be carried.
+const mostCarried = 64
+
+// holds gives the index of a thing among those carried, or -1.
+func (r *Reader) holds(t thing) int { return slices.IndexFunc(r.carried, t.same) }
+
+// carriedNames lists what is carried, in order. A thing that gives light says so.
+func (r *Reader) carriedNames() []string {
+	if r.listed == nil {
+		r.listed = make([]string, len(r.carried))
+		for i, t := range r.carried {
+			if r.listed[i] = t.name; t.is(lit) {
+				r.listed[i] += " (lit)"
+			}
+		}
+		slices.Sort(r.listed)
+	}
+	return r.listed
+}
+
+// rename gives each carried thing the shortest name that tells it from the others.
+func (r *Reader) rename() {
+	for i := range r.carried {
+		t := &r.carried[i]
+		t.name = t.noun
+		if slices.ContainsFunc(r.carried, func(o thing) bool { return o.noun == t.noun && o.modifier != t.modifier }) {
+			t.name = t.fullName()
+		}
+	}
+	r.listed = nil
+}
+
+func (r *Reader) take(t thing) {
+	i := slices.IndexFunc(r.things, t.same)
+	if i < 0 { // the list may describe it by another word
+		i = r.find(t.noun)
+	}
+	if i >= 0 {
+		if t.modifier == "" {
+			t.modifier = r.things[i].modifier
+		}
+		r.things = slices.Delete(r.things, i, i+1)
+	}
+	if t.noun != "" && r.holds(t) < 0 && len(r.carried) < mostCarried {
+		t.marks = t.marks&lit | present
+		r.carried = append(r.carried, t)
+		r.rename()
+		r.askScore()
+	}
+}
+
+func (r *Reader) lose(held int, inSight bool) {
+	t := r.carried[held]
+	r.carried = slices.Delete(r.carried, held, held+1)
+	if t.marks = present | loose; inSight {
+		r.things = with(r.things, t)
+	}
+	r.rename()
+	r.askScore()
+}
+
+// carry makes a list all that is carried. What was lit stays so.
+func (r *Reader) carry(things []thing) {
+	for i, t := range slices.Backward(r.carried) {
+		if !slices.ContainsFunc(things, func(o thing) bool { return o.noun == t.noun }) {
+			r.lose(i, false)
+		}
+	}
+	for _, t := range things {
+		count := func(list []thing) (n int) {
+			for _, o := range list {
+				if o.noun == t.noun {
+					n++
+				}
+			}
+			return n
+		}
+		if count(r.carried) < count(things) {
+			r.take(t)
+		}
+	}
+}
+
+// actOnMany follows a reply with a line for each thing: "brass lamp: Taken."
+func (r *Reader) actOnMany(paragraphs []string) (effect sdk.Effect, ok bool) {
+	c := r.latest.command
+	if c.verb != "take" && c.verb != "drop" && c.verb != "put" {
+		return 0, false
+	}
+	effect = sdk.EffectNone
+	unsure := false
+	for _, paragraph := range paragraphs {
+		name, text, found := strings.Cut(paragraph, ": ")
+		t, isItem := item(name)
+		if !found || !isItem || len(name) > 50 || strings.ContainsAny(name, ".!?[") {
+			continue
+		}
+		reply := r.replyIn([]string{text})
+		if !reply.verdict.parsed() {
+			continue
+		}
+		ok = true
+		switch held := r.holds(t); {
+		case reply.verdict == succeeded && c.verb == "take":
+			r.take(t)
+			effect = sdk.EffectChanged
+		case reply.verdict == succeeded && held >= 0:
+			r.lose(held, c.verb == "drop")
+			effect = sdk.EffectChanged
+		case c.verb == "take":
+			r.notice([]thing{t}, true)
+			if r.mark(t.noun, present, absent); reply.verdict == unclear {
+				unsure = unsure || r.lore.get(stock, reply.pattern(c)) != isStock
+			} else if !tooMuch.in(reply.text) {
+				r.mark(t.noun, fixed, 0)
+			}
+		}
+	}
+	if ok && c.object == "all" && c.verb == "take" {
+		if had := r.carriedNames(); unsure && r.takeStock() && !slices.Equal(had, r.carriedNames()) {
+			effect = sdk.EffectChanged
+		}
+	}
+	if !ok && c.object == "all" && r.latest.reply.verdict == succeeded {
+		// With one thing to take, a parser names it in brackets or not at all.
+		if t, isItem := item(paragraphs[0]); isItem && c.verb == "take" && isAside(paragraphs[0]) {
+			r.take(t)
+		} else {
+			r.takeStock()
+		}
+		return sdk.EffectChanged, true
+	}
+	return effect, ok
+}
+
+// impliedTake follows a parser that took something in order to carry out the command.
+func (r *Reader) impliedTake(paragraphs []string) bool {
+	if len(paragraphs) < 2 || !isAside(paragraphs[0]) || r.latest.command.verb == "take" {
+		return false
+	}
+	if strings.EqualFold(paragraphs[0], "(Taken)") {
+		r.take(named(r.latest.command.object))
+		return true
+	}
+	if strings.Contains(paragraphs[0], "taking ") {
+		had := r.carriedNames()
+		return r.takeStock() && !slices.Equal(had, r.carriedNames())
+	}
+	return false
+}
+
+// takeStock finds out what the latest command did to what is carried. It reports true if the
+// lore knew; otherwise it asks for an inventory.
+func (r *Reader) takeStock() bool {
+	t := &r.latest
+	t.change = digestOf(t.command.line, t.reply.text).number(uint64(t.from.key))
+	if r.recall() {
+		return true
+	}
+	if c := (chore{"inventory", inventoryChore}); !slices.Contains(r.chores, c) {
+		r.chores = append(r.chores, c)
+	}
+	return false
+}
+
+// recall repeats the change that an inventory once showed. Each line of it begins with "+" for a
+// thing gained, "*" for one gained alight, or "-" for one lost.
+func (r *Reader) recall() bool {
+	change := r.lore.get(inventories, r.latest.change)
+	for line := range strings.Lines(change) {
+		t := named(line[1:])
+		switch held := r.holds(t); {
+		case line[0] == '*':
+			t.marks = lit
+			r.take(t)
+		case line[0] == '+':
+			r.take(t)
+		case line[0] == '-' && held >= 0:
+			r.lose(held, false)
+		}
+	}
+	return change != ""
+}
+
+func (r *Reader) readInventory(p *Page, paragraphs []string) {
+	t := &r.latest
+	change := "=\n"
+	had := slices.Clone(r.carried)
+	if s, ok := r.sight(p, paragraphs); ok {
+		paragraphs = paragraphs[:s.at]
+	}
+	if v := r.replyIn(paragraphs).verdict; v.parsed() || v == notHeld {
+		r.carry(r.inventory(paragraphs))
+	} else if t.command.verb == "take" && t.command.object != "all" && t.reply.verdict == succeeded {
+		r.take(named(t.command.object))
+	}
+	for _, old := range had {
+		if r.holds(old) < 0 {
+			change += "-" + old.fullName() + "\n"
+		}
+	}
+	for _, now := range r.carried {
+		if sign := "+"; !slices.ContainsFunc(had, now.same) {
+			if now.is(lit) {
+				sign = "*"
+			}
+			change += sign + now.fullName() + "\n"
+		}
+	}
+	r.lore.set(inventories, t.change, change)
+	switch {
+	case t.from == nowhere || t.effect == sdk.EffectMoved || !t.reply.verdict.parsed():
+	case change != "=\n":
+		t.effect = sdk.EffectChanged
+	case t.command.verb == "take" && t.reply.verdict == unclear && t.command.object != "all":
+		t.effect = sdk.EffectNone
+		r.lore.set(stock, t.reply.pattern(t.command), isStock)
+		r.mark(t.command.object, fixed, 0)
+	}
+}
+
+var havingWords = setOf(`carrying holding wearing have has got`)
+
+// inventory reads the things in a list, or in sentences such as "You have a lamp and a key."
+func (r *Reader) inventory(paragraphs []string) []thing {
+	var things []thing
+	add := func(t thing) {
+		if !abstractions[t.noun] && !slices.ContainsFunc(things, func(o thing) bool { return o.fullName() == t.fullName() }) {
+			things = append(things, t)
+		}
+	}
+	listing := false
+	for _, paragraph := range paragraphs {
+		words := wordsOf(paragraph)
+		switch {
+		case strings.HasSuffix(paragraph, ":"):
+			listing = true
+		case len(words) == 0 || isAside(paragraph):
+		case listing && !strings.HasSuffix(paragraph, ".") || listing && determiners[words[0]] && paragraph[0] >= 'a':
+			if t, ok := item(paragraph); ok {
+				add(t)
+			}
+		case havingWords.hasAny(words[:min(len(words), 4)]) && (words[0] == "i" || strings.HasPrefix(words[0], "you")):
+			for _, t := range mentions(sentences(paragraph)[0], true) {
+				if t.is(loose) {
+					add(t)
+				}
+			}
+		}
+	}
+	return things
+}

@@ -1,0 +1,202 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+)
+
+// marks say what is known of a thing.
+type marks uint16
+
+const (
+	present marks = 1 << iota // the parser has accepted it
+	absent                    // the parser has denied it
+	hinted                    // a closer look mentioned it, and the room's description doesn't
+	locked
+	alive
+	hostile
+	needsTool // the parser asked "with what?"
+	fixed     // it can't be taken
+	loose     // it was listed apart from the room's description
+	faint     // it may well be no thing at all
+	opened
+	lit
+)
+
+// lasting are the marks that hold in every run.
+const lasting = present | absent | hinted | locked | alive | hostile | needsTool | fixed
+
+// thing is something that the text has named.
+type thing struct {
+	// noun is the head of its phrase, and modifier the word before that, if any.
+	noun, modifier string
+	// name is what commands call it: the noun alone, unless two things share it.
+	name  string
+	marks marks
+}
+
+func (t thing) is(m marks) bool { return t.marks&m != 0 }
+
+func (t thing) fullName() string { return strings.TrimSpace(t.modifier + " " + t.noun) }
+
+// same reports whether two mentions can be of one thing.
+func (t thing) same(other thing) bool {
+	return t.noun == other.noun && (t.modifier == other.modifier || t.modifier == "" || other.modifier == "")
+}
+
+// named is the thing that a command's words stand for.
+func named(name string) thing {
+	t := thing{name: name}
+	words := strings.Fields(name)
+	if n := len(words); n > 0 {
+		t.noun = words[n-1]
+		if n > 1 {
+			t.modifier = words[n-2]
+		}
+	}
+	return t
+}
+
+// with adds a thing to a list, or its marks to the mention that the list already has.
+func with(things []thing, t thing) []thing {
+	if i := slices.IndexFunc(things, t.same); i >= 0 {
+		things[i].marks = (things[i].marks|t.marks)&^faint | things[i].marks&t.marks&faint
+		return things
+	}
+	if t.name = t.noun; slices.ContainsFunc(things, func(other thing) bool { return other.noun == t.noun }) {
+		t.name = t.fullName()
+	}
+	return append(things, t)
+}
+
+// mentions lists the things that a sentence names. If listed, the sentence stands apart from the
+// room's description, and what it is about is loose.
+func mentions(sentence string, listed bool) []thing {
+	words := tokens(sentence)
+	var things []thing
+	after := "" // the word before the phrase
+	for i := 0; i < len(words); {
+		determined := determiners[words[i]]
+		start := i
+		if determined {
+			start++
+		}
+		bare := i == 0 || prepositions[after] || bareAfter[after]
+		if !determined && !bare {
+			after, i = words[i], i+1
+			continue
+		}
+		t, end := phraseAt(words, start, singulars[words[i]])
+		if t.noun != "" && !abstractions[t.noun] {
+			if !determined && !bareAfter[after] && after != "of" || after == "like" {
+				t.marks |= faint
+			}
+			if listed && !prepositions[after] && !terrain[t.noun] && (determined || bareAfter[after]) {
+				t.marks |= loose
+			}
+			things = append(things, t)
+		}
+		end = max(end, i+1)
+		after, i = words[end-1], end
+	}
+	markSubject(things, words)
+	return things
+}
+
+// bareAfter are the words that a noun often follows without a determiner.
+var bareAfter = setOf(`see are is : , and`)
+
+// markSubject gives the first thing of a sentence what the sentence says of it.
+func markSubject(things []thing, words []string) {
+	i := slices.IndexFunc(things, func(t thing) bool { return !t.is(faint) && !terrain[t.noun] })
+	if i < 0 {
+		return
+	}
+	switch {
+	case menaces.hasAny(words):
+		things[i].marks |= alive | hostile
+	case lifeSigns.hasAny(words) && !writings[things[i].noun]:
+		things[i].marks |= alive
+	}
+	for j, t := range things {
+		if slices.Contains(words, "locked") && (portals[t.noun] || containers[t.noun]) {
+			things[j].marks |= locked
+		}
+	}
+}
+
+// phraseAt reads the noun phrase that starts at words[start], and says where it ends.
+func phraseAt(words []string, start int, singular bool) (t thing, end int) {
+	var phrase []string
+	for end = start; end < len(words); end++ {
+		word := words[end]
+		open := len(phrase) == 0 || describes(phrase[len(phrase)-1]) // no noun yet
+		if open && len(phrase) > 0 && (word == "," || word == "and") && end+1 < len(words) && describes(words[end+1]) {
+			continue
+		}
+		if word == "of" && len(phrase) > 0 && partitives[phrase[len(phrase)-1]] {
+			phrase, singular = nil, false
+			continue
+		}
+		if endsPhrase(word, open, len(phrase) == 0, singular) {
+			break
+		}
+		phrase = append(phrase, word)
+	}
+	for len(phrase) > 0 && describes(phrase[len(phrase)-1]) {
+		phrase = phrase[:len(phrase)-1]
+	}
+	n := len(phrase)
+	if n == 0 || len(phrase[n-1]) < 2 || len(phrase[n-1]) > 24 {
+		return thing{}, end
+	}
+	t.noun = phrase[n-1]
+	if n > 1 && !strings.Contains(phrase[n-2], "'") {
+		t.modifier = phrase[n-2]
+	}
+	return t, end
+}
+
+func endsPhrase(word string, open, first, singular bool) bool {
+	switch {
+	case !isWord(word):
+		return word[0] < '0' || word[0] > '9' || !open
+	case determiners[word] || prepositions[word] || functionWords[word]:
+		return true
+	case commonVerbs[word]:
+		return !open || !adjectives[word] && word != "set" && (first || strings.HasSuffix(word, "s"))
+	case open:
+		return false
+	}
+	plural := strings.HasSuffix(word, "s") && !hasSuffix(word, "ss", "us", "as", "is")
+	return isParticiple(word) || hasSuffix(word, "ly") || singular && plural
+}
+
+func isParticiple(word string) bool {
+	return hasSuffix(word, "ed", "ing") && !ingNouns[word] && !strings.HasSuffix(word, "eed")
+}
+
+// describes reports whether a word can't be the head of a noun phrase.
+func describes(word string) bool {
+	return adjectives[word] || isParticiple(word) || strings.HasSuffix(word, "'s") || !isWord(word) ||
+		hasSuffix(word, "ous", "ful", "less", "ly", "ish", "ible", "ular", "-like")
+}
+
+// item reads one entry of a list, such as "a brass lantern (providing light)".
+func item(entry string) (thing, bool) {
+	words := tokens(entry)
+	start := 0
+	for start < len(words) && (determiners[words[start]] || !isWord(words[start])) {
+		start++
+	}
+	t, end := phraseAt(words, start, false)
+	if t.noun == "" && end > start && isWord(words[end-1]) {
+		t.noun = words[end-1]
+	}
+	if t.name = t.noun; shining.in(spaced(words)) {
+		t.marks |= lit
+	}
+	return t, t.noun != ""
+}
+
+var shining = phrasesOf(`providing light, ( lit, ( lighted, ( on ), on fire, ( burning`)

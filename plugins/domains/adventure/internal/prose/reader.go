@@ -1,0 +1,325 @@
+package prose
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// Reader follows one game after another in the same world.
+type Reader struct {
+	dialect Dialect
+	compass *compass
+	lore    *lore
+
+	commands cache[string, *command]
+	replies  cache[string, *reply]
+	views    cache[digest, *view]
+	rankings cache[digest, []*sdk.Offer]
+	offered  cache[candidate, *sdk.Offer]
+
+	play
+}
+
+// play is what holds for one game only.
+type play struct {
+	view    *view
+	things  []thing // in sight, and not carried
+	carried []thing
+	listed  []string // carried, as observations give it; nil when out of date
+	opened  map[string]bool
+	score   *int64
+	status  string // the title on the last status line
+
+	opening bool // the page being read is the game's first
+	looked  bool // a room has been seen
+	headed  bool // rooms have been seen to come under titles
+
+	// asked is set while the parser waits for a noun, and the others while the game waits for a yes or no.
+	asked, mayAnswer, mustAnswer bool
+
+	latest turn
+	chores []chore
+	doing  chore
+}
+
+// turn is the player's latest command, for the chores that complete its cues.
+type turn struct {
+	command    *command
+	reply      *reply
+	paragraphs []string
+	from       *view
+	effect     sdk.Effect
+	// change is the key under which an inventory's findings are kept.
+	change digest
+}
+
+// chore is a command that the reader needs typed.
+type chore struct {
+	line string
+	kind choreKind
+}
+
+type choreKind int
+
+const (
+	plainChore choreKind = iota + 1
+	answerChore
+	lookChore
+	inventoryChore
+)
+
+// NewReader returns a reader that knows what the memory holds, and adds to it.
+func NewReader(d Dialect, memory *sdk.Memory) *Reader {
+	r := &Reader{
+		dialect: d, compass: fixedCompass,
+		commands: cache[string, *command]{}, replies: cache[string, *reply]{}, views: cache[digest, *view]{},
+		offered: cache[candidate, *sdk.Offer]{},
+	}
+	if d.Relative {
+		r.compass = relativeCompass
+	}
+	r.Load(memory)
+	return r
+}
+
+// Load drops all lore for that of another memory. A game that is going on can be read further.
+func (r *Reader) Load(memory *sdk.Memory) {
+	r.lore, r.rankings = newLore(memory), cache[digest, []*sdk.Offer]{}
+	if r.view != nil {
+		r.enter(r.view)
+	}
+}
+
+var nowhere = &view{scene: &sdk.Scene{}}
+
+// Begin reads a game's first page.
+func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
+	r.play = play{view: nowhere, opened: map[string]bool{}, opening: true}
+	r.latest = turn{command: &command{}, from: nowhere, change: digestOf("spawn")}
+	for _, line := range r.dialect.Setup {
+		line = strings.ReplaceAll(line, "{seed}", strconv.FormatUint(seed%(1<<31), 10))
+		r.chores = append(r.chores, chore{line, plainChore})
+	}
+	paragraphs := r.dialect.paragraphs(p)
+	if s, ok := r.sight(p, paragraphs); ok {
+		r.see(s)
+	}
+	r.chores = append(r.chores, chore{"look", lookChore})
+	if !r.recall() {
+		r.chores = append(r.chores, chore{"inventory", inventoryChore})
+	}
+	r.askScore()
+	r.opening = false
+	return r.observe(p, paragraphs)
+}
+
+// Resume gives the cues as they stand, under a text that the game didn't print.
+func (r *Reader) Resume(text string, effect sdk.Effect) *sdk.Observation {
+	return &sdk.Observation{
+		Text: text, Effect: effect, Scene: r.view.scene, Carried: r.carriedNames(), Score: r.score,
+		Links: r.view.links, Offers: r.offers(),
+	}
+}
+
+// Chore gives the command that the reader needs typed next, or "". Its page goes to ReadChore.
+func (r *Reader) Chore() string {
+	for len(r.chores) > 0 {
+		r.doing, r.chores = r.chores[0], r.chores[1:]
+		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere
+		if !seen && (r.doing.kind == answerChore || !r.lore.lacks(r.doing.line)) {
+			return r.doing.line
+		}
+	}
+	return ""
+}
+
+// Spell gives the words to type for a line. A parser that has asked for a noun would take a bare
+// direction as the answer.
+func (r *Reader) Spell(line string) string {
+	if r.asked && !r.dialect.Wrapped {
+		if c := r.parse(line); c.way != nil {
+			return "go " + c.way.Action.Name
+		}
+	}
+	return line
+}
+
+func (r *Reader) parse(line string) *command {
+	return r.commands.get(line, func() *command { return parseCommand(line, r.compass) })
+}
+
+// Read reads the page that a player's command brought.
+func (r *Reader) Read(line string, p *Page) *sdk.Observation {
+	c, paragraphs := r.parse(line), r.dialect.paragraphs(p)
+	before := paragraphs
+	s, sighted := r.sight(p, paragraphs)
+	if sighted {
+		before = paragraphs[:s.at]
+	}
+	r.chores = nil
+	r.latest = turn{command: c, reply: r.replyIn(before), paragraphs: paragraphs, from: r.view}
+	t := &r.latest
+	if r.asked = false; c.way == nil && (len(before) > 0 || !sighted) {
+		t.effect = r.act(before)
+	} else {
+		t.effect = sdk.EffectNone
+		r.learnWords()
+	}
+	switch {
+	case sighted:
+		r.see(s)
+		t.effect = r.arrival(len(before) > 0)
+	case r.mayHaveMoved(p):
+		r.chores = append(r.chores, chore{"look", lookChore})
+	}
+	if r.dialect.Relative && c.way != nil && t.effect == sdk.EffectNone && !vertical(c.way) && c.form != "ahead" && len(r.chores) == 0 {
+		r.chores = append(r.chores, chore{"look", lookChore}) // a refused step still turns the player
+	}
+	if t.effect != sdk.EffectMoved && (p.Outcome != sdk.GoesOn || p.Score != nil && *p.Score != r.points() && r.dialect.ScoreCommand == "") {
+		t.effect = sdk.EffectChanged
+	}
+	return r.observe(p, paragraphs)
+}
+
+func (r *Reader) points() int64 {
+	if r.score == nil {
+		return 0
+	}
+	return *r.score
+}
+
+// mayHaveMoved reports whether it takes a look to tell where a page without a room left the player.
+func (r *Reader) mayHaveMoved(p *Page) bool {
+	t := &r.latest
+	if p.Title != r.status && !strings.EqualFold(p.Title, "darkness") {
+		return true
+	}
+	if r.headed || len(t.paragraphs) == 0 || !t.reply.verdict.parsed() || r.lore.get(sights, digestOf(p.Title, t.paragraphs[0])) == noRoom {
+		return false
+	}
+	return t.command.way != nil || t.command.verb == "look" && t.command.object == "" ||
+		t.command.verb != "inventory" && slices.ContainsFunc(t.paragraphs, locates)
+}
+
+// arrival tells the effect of a command after which a room was described.
+func (r *Reader) arrival(prefaced bool) sdk.Effect {
+	t := &r.latest
+	from, to := t.from.scene, r.view.scene
+	refusal := prefaced && t.reply.verdict >= refused && len(t.reply.words) > 0
+	switch {
+	case t.command.way != nil && refusal && t.from.key == r.view.key:
+		return sdk.EffectNone
+	case t.command.way != nil:
+		return sdk.EffectMoved
+	case from.Dark != to.Dark && (t.command.verb == "turn on" || t.command.verb == "turn off" || t.command.shows()):
+		return sdk.EffectChanged
+	case from.Dark != to.Dark && (from.Title == to.Title || !goes(t.command)):
+		return sdk.EffectChanged
+	case from.Title != to.Title || t.from.key != r.view.key && goes(t.command):
+		return sdk.EffectMoved
+	case prefaced:
+		return t.effect
+	case t.command.shows() || to.Dark:
+		return sdk.EffectShown
+	case t.from.key == r.view.key && !goes(t.command):
+		return sdk.EffectNone
+	}
+	return sdk.EffectChanged
+}
+
+var travelVerbs = setOf(`go enter climb jump cross board exit leave walk follow swim crawl`)
+
+func goes(c *command) bool { return len(c.words) > 0 && travelVerbs[c.words[0]] }
+
+// ReadChore reads the page that the latest chore brought.
+func (r *Reader) ReadChore(p *Page) *sdk.Observation {
+	paragraphs := r.dialect.paragraphs(p)
+	r.asked = false
+	switch r.doing.kind {
+	case lookChore:
+		r.readLook(p, paragraphs)
+	case inventoryChore:
+		r.readInventory(p, paragraphs)
+	default:
+		r.opening = r.view == nowhere
+		if s, ok := r.sight(p, paragraphs); ok {
+			if r.see(s); r.latest.from != nowhere && r.view.scene.Title != r.latest.from.scene.Title {
+				r.latest.effect = sdk.EffectMoved
+			}
+		}
+		r.opening = false
+	}
+	return r.observe(p, paragraphs)
+}
+
+// readLook takes the room from a look, and remembers what the page before it stood for.
+func (r *Reader) readLook(p *Page, paragraphs []string) {
+	t := &r.latest
+	s, ok := r.sight(p, paragraphs)
+	if !ok {
+		if len(paragraphs) == 0 || !r.replyIn(paragraphs).verdict.parsed() && len(paragraphs[0]) < 50 {
+			return
+		}
+		s = sighting{title: p.Title, body: paragraphs}
+		r.lore.set(sights, digestOf(p.Title, paragraphs[0]), paragraphs[0])
+	}
+	r.see(s)
+	if t.from == nowhere {
+		return
+	}
+	moved := r.view.key != t.from.key
+	if len(t.paragraphs) > 0 && len(s.body) > 0 && !r.dialect.Relative {
+		i := slices.Index(t.paragraphs, s.body[0])
+		if i < 0 {
+			i = slices.IndexFunc(t.paragraphs, locates)
+		}
+		if i >= 0 || moved {
+			r.lore.set(sights, digestOf(p.Title, t.paragraphs[max(i, 0)]), s.body[0])
+			moved = moved || i == 0 && t.command.way != nil
+		} else {
+			r.lore.set(sights, digestOf(p.Title, t.paragraphs[0]), noRoom)
+		}
+	}
+	if moved {
+		t.effect = r.arrival(false)
+	}
+}
+
+func (r *Reader) see(s sighting) {
+	if !s.dark {
+		r.looked = true
+		r.headed = r.headed || s.title != "" && (len(s.body) == 0 || r.lore.get(sights, digestOf(s.title, s.body[0])) == "")
+	}
+	r.enter(r.viewOf(s))
+}
+
+func (r *Reader) askScore() {
+	if c := (chore{r.dialect.ScoreCommand, plainChore}); c.line != "" && !slices.Contains(r.chores, c) {
+		r.chores = append(r.chores, c)
+	}
+}
+
+func (r *Reader) observe(p *Page, paragraphs []string) *sdk.Observation {
+	r.status = p.Title
+	if p.Score != nil {
+		r.score = p.Score
+	}
+	r.mayAnswer, r.mustAnswer = false, false
+	if p.Answer != "" {
+		r.chores = slices.Insert(r.chores, 0, chore{p.Answer, answerChore})
+	} else if len(paragraphs) > 0 {
+		r.mayAnswer, r.mustAnswer = asksYesOrNo(paragraphs[len(paragraphs)-1])
+	}
+	o := r.Resume(p.Text, r.latest.effect)
+	o.Way, o.Outcome, o.Reason = r.latest.command.way, p.Outcome, p.Reason
+	if p.Outcome != sdk.GoesOn {
+		r.chores, o.Offers = nil, nil
+	}
+	return o
+}
+
+// Surroundings is the text with which the player's room was last described.
+func (r *Reader) Surroundings() string { return r.view.text }

@@ -1,0 +1,241 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// mostThings bounds what is held to be in sight.
+const mostThings = 40
+
+// enter takes the things in sight from a view, with what the lore knows of them.
+func (r *Reader) enter(v *view) {
+	r.view = v
+	r.things = append(r.things[:0], v.things[:min(len(v.things), mostThings)]...)
+	for _, known := range r.lore.things(v.key) {
+		if i := r.find(known.name); i >= 0 {
+			r.things[i].marks |= known.marks &^ hinted
+		} else if known.is(hinted) && !known.is(absent) && len(r.things) < mostThings {
+			r.things = append(r.things, known)
+		}
+	}
+}
+
+// find gives the index of the thing in sight that has a name, or -1.
+func (r *Reader) find(name string) int {
+	return slices.IndexFunc(r.things, func(t thing) bool { return t.name == name })
+}
+
+// mark changes what is known of a thing in sight. Nothing is learned in the dark.
+func (r *Reader) mark(name string, set, unset marks) {
+	i := r.find(name)
+	if i < 0 || r.view.scene.Dark {
+		return
+	}
+	t := &r.things[i]
+	old := t.marks
+	if t.marks = old&^unset | set; t.marks&lasting != old&lasting {
+		r.lore.note(r.view.key, *t)
+	}
+}
+
+// notice adds the things that a reply names. What a closer look shows will be there in every run.
+func (r *Reader) notice(things []thing, lasts bool) {
+	known := r.lore.things(r.view.key)
+	for _, t := range things {
+		if len(r.things) >= mostThings || r.holds(t) >= 0 || t.is(faint) {
+			continue
+		}
+		n := len(r.things)
+		if r.things = with(r.things, t); len(r.things) == n {
+			if i := slices.IndexFunc(r.things, t.same); !lasts {
+				r.things[i].marks &^= absent
+			}
+			continue
+		}
+		name := r.things[n].name
+		if i := slices.IndexFunc(known, func(k thing) bool { return k.name == name }); i >= 0 {
+			if r.things[n].marks |= known[i].marks; !lasts {
+				r.things[n].marks &^= absent
+			}
+		} else if lasts {
+			r.mark(name, hinted, 0)
+		}
+	}
+}
+
+// learnWords notes what the latest reply says of the parser.
+func (r *Reader) learnWords() {
+	c, reply := r.latest.command, r.latest.reply
+	switch reply.verdict {
+	case unknownWord:
+		if slices.Contains(c.words, reply.quoted) {
+			r.lore.lack(reply.quoted)
+		}
+	case unknownVerb:
+		if len(c.words) > 0 && r.lore.get(forms, digestOf(c.form)) != formWorks {
+			r.lore.lack(c.words[0])
+		}
+	case misunderstood:
+		if i := r.find(c.object); !r.mustAnswer && (i < 0 || r.things[i].is(present)) {
+			r.lore.tally(c.form, false)
+		}
+	case unclear, succeeded, refused:
+		r.lore.tally(c.form, true)
+	default:
+	}
+}
+
+// act follows a command that is no step in a direction, and tells its effect.
+func (r *Reader) act(paragraphs []string) sdk.Effect {
+	c, reply := r.latest.command, r.latest.reply
+	if c.verb == "inventory" && c.object == "" {
+		r.carry(r.inventory(paragraphs))
+		return sdk.EffectShown
+	}
+	if effect, ok := r.actOnMany(paragraphs); ok {
+		r.lore.tally(c.form, true)
+		return effect
+	}
+	r.learnWords()
+	if !reply.verdict.parsed() {
+		r.unparsed()
+		return sdk.EffectNone
+	}
+	r.mark(c.object, present, absent)
+	if strings.Contains(reply.text, " locked ") && c.verb != "lock" {
+		r.mark(c.object, locked, 0)
+	}
+	took := r.impliedTake(paragraphs)
+	effect := r.judge()
+	switch effect {
+	case sdk.EffectShown:
+		if i := r.find(c.object); c.verb != "read" && c.object != "" && i >= 0 && !r.things[i].is(hinted) {
+			r.notice(reply.things, true)
+			r.noticeList(paragraphs)
+		}
+	case sdk.EffectChanged:
+		r.notice(reply.things, false)
+		r.noticeList(paragraphs)
+		effect = r.changed()
+	default:
+		if c.verb == "take" && !tooMuch.in(reply.text) {
+			r.mark(c.object, fixed, 0)
+		}
+	}
+	if took {
+		return sdk.EffectChanged
+	}
+	return effect
+}
+
+var tooMuch = phrasesOf(`too many, too much, load, already, reach, any more, anything more`)
+
+// noticeList adds the things that follow a paragraph such as "The box contains:".
+func (r *Reader) noticeList(paragraphs []string) {
+	if i := slices.IndexFunc(paragraphs, func(p string) bool { return strings.HasSuffix(p, ":") }); i >= 0 {
+		for _, entry := range paragraphs[i+1:] {
+			if t, ok := item(entry); ok && !strings.ContainsAny(entry, ".:") {
+				t.marks = loose
+				r.notice([]thing{t}, false)
+			}
+		}
+	}
+}
+
+// unparsed follows a command that the parser didn't carry out.
+func (r *Reader) unparsed() {
+	c, reply := r.latest.command, r.latest.reply
+	switch reply.verdict {
+	case askedWhich:
+		r.asked = true
+		for _, t := range reply.things {
+			if t.name, t.marks = t.fullName(), 0; t.modifier != "" && r.holds(t) < 0 && r.find(t.name) < 0 && len(r.things) < mostThings {
+				r.things = append(r.things, t)
+				r.mark(t.name, present|hinted, 0)
+			}
+		}
+	case askedWhat:
+		r.asked = true
+		if slices.Contains(reply.words, "with") {
+			r.mark(c.object, present|needsTool, 0)
+		}
+	case notHere, notHeld:
+		held := r.holds(named(c.object)) >= 0
+		switch i := r.find(c.object); {
+		case r.view.scene.Dark:
+		case held && c.second == "" || c.second != "" && (held || r.holds(named(c.second)) >= 0) && reply.verdict == notHeld:
+			r.takeStock()
+		case i < 0 || c.second != "" || reply.verdict == notHeld:
+		case r.things[i].is(present):
+			r.things[i].marks |= absent // gone for now
+		default:
+			r.mark(c.object, absent, 0)
+		}
+	case misunderstood:
+		if i := r.find(c.object); i >= 0 && !r.things[i].is(present) && r.lore.get(forms, digestOf(c.form)) == formWorks {
+			r.mark(c.object, absent, 0)
+		}
+	default:
+	}
+}
+
+// judge tells the effect of a command that the parser carried out.
+func (r *Reader) judge() sdk.Effect {
+	c, reply := r.latest.command, r.latest.reply
+	i := r.find(c.object)
+	switch {
+	case c.shows() && c.verb != "examine" && c.verb != "read" && reply.verdict == succeeded && showsThings.in(reply.text):
+		return sdk.EffectChanged
+	case c.shows() && c.verb != "examine" && reply.verdict == refused && len(reply.words) < 16:
+		return sdk.EffectNone
+	case c.shows():
+		return sdk.EffectShown
+	case reply.verdict == succeeded:
+		return sdk.EffectChanged
+	case c.verb == "attack" && i >= 0 && r.things[i].is(hostile) && !futile.in(reply.text):
+		return sdk.EffectChanged // a blow that misses is still a round of the fight
+	case c.verb == "close" && len(reply.words) == 1:
+		return sdk.EffectChanged
+	case reply.verdict == refused || r.lore.heard(reply.pattern(c), c.object):
+		return sdk.EffectNone
+	}
+	return sdk.EffectChanged
+}
+
+var futile = phrasesOf(`you can't, trying to, violence, suicidal, strange people`)
+
+// changed follows a command that seems to have done something, and tells its effect.
+func (r *Reader) changed() sdk.Effect {
+	c, reply := r.latest.command, r.latest.reply
+	object := named(c.object)
+	held := r.holds(object)
+	plain := len(reply.words) == 1 && reply.verdict == succeeded
+	switch {
+	case c.verb == "open" || c.verb == "close":
+		r.opened[c.object] = c.verb == "open"
+	case (c.verb == "turn on" || c.verb == "turn off") && held >= 0:
+		if r.carried[held].marks &^= lit; c.verb == "turn on" {
+			r.carried[held].marks |= lit
+		}
+		r.listed = nil
+	case c.verb == "take" && c.object != "all" && (plain || takingTalk.begin(reply.text)):
+		r.take(object)
+	case (c.verb == "drop" || c.verb == "put") && held >= 0 && plain:
+		r.lose(held, c.verb == "drop")
+	case c.verb == "take" || held >= 0 && partingVerbs[c.verb] || receivingTalk.in(reply.text):
+		if had := r.carriedNames(); r.takeStock() && c.verb == "take" && slices.Equal(had, r.carriedNames()) {
+			r.mark(c.object, fixed, 0)
+			return sdk.EffectNone
+		}
+	}
+	return sdk.EffectChanged
+}
+
+var (
+	takingTalk    = phrasesOf(`taken, you take the, you pick up the`)
+	receivingTalk = phrasesOf(`gives you, hands you, you take, you pick up, you pocket, you pick it up`)
+	partingVerbs  = setOf(`drop put give throw eat drink tie burn feed`)
+)
