@@ -1,0 +1,168 @@
+package reflector
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	mostPerils = 6
+	mostThings = 16
+	// enough trials against a finding retire it.
+	enough = 3
+	// mostDarkMoves is how many moves in the dark are weighed before the older ones count half.
+	mostDarkMoves = 64
+)
+
+// peril is an action at a place that death has followed.
+type peril struct {
+	Act      act    `json:"act"`
+	Bearing  string `json:"bearing,omitempty"`
+	Deaths   int    `json:"deaths"`
+	Survived int    `json:"survived,omitempty"`
+	// DiedWith is all that was carried at any of the deaths; LivedWith what was at every survival.
+	DiedWith  []string `json:"died_with,omitempty"`
+	LivedWith []string `json:"lived_with,omitempty"`
+}
+
+func (f *finding) peril(a act) *peril {
+	if i := slices.IndexFunc(f.Perils, func(p *peril) bool { return p.Act == a }); i >= 0 {
+		return f.Perils[i]
+	}
+	return nil
+}
+
+func (f *finding) died(s *step) {
+	f.cite(s.cite)
+	if f.Runs++; f.Quote == "" {
+		f.Quote = s.quote()
+	}
+}
+
+// noteDeath takes in a fatal step, the last of its run's steps.
+func (b *book) noteDeath(s *step, l *life, steps []*step) {
+	if s.wasDark() {
+		f := b.open(&finding{Kind: darkness})
+		f.died(s)
+		if s.way != nil {
+			f.For++
+		}
+		if in := l.intoDark; in != nil && in.from != "" {
+			b.open(&finding{Kind: darkWay, Place: in.from, Act: in.act, Bearing: in.way.GetBearing()}).died(s)
+		}
+		return
+	}
+	f := b.open(&finding{Kind: death, Place: s.from, Things: lastOf(s.before.GetCarried(), mostThings)})
+	f.died(s)
+	f.Things = only(f.Things, func(t string) bool { return slices.Contains(s.before.GetCarried(), t) })
+	p := f.peril(s.act)
+	if p == nil {
+		if len(f.Perils) == mostPerils {
+			return
+		}
+		p = &peril{Act: s.act, Bearing: s.way.GetBearing()}
+		f.Perils = append(f.Perils, p)
+		for _, earlier := range steps {
+			if earlier != s && earlier.from == s.from && earlier.act == s.act && !earlier.refused() {
+				p.survive(earlier)
+			}
+		}
+		if b.state.Map.Edge(s.from, s.act.action()).GetState() == sdk.Walked {
+			p.Survived = max(p.Survived, 1)
+		}
+	}
+	p.Deaths++
+	p.DiedWith = lastOf(append(without(p.DiedWith, s.before.GetCarried()), s.before.GetCarried()...), 2*mostThings)
+}
+
+func (p *peril) survive(s *step) {
+	if p.Survived == 0 {
+		p.LivedWith = lastOf(s.before.GetCarried(), mostThings)
+	}
+	p.LivedWith = only(p.LivedWith, func(t string) bool { return slices.Contains(s.before.GetCarried(), t) })
+	p.Survived = min(p.Survived+1, enough)
+}
+
+func (b *book) noteSurvival(s *step) {
+	if s.wasDark() {
+		if s.way != nil && s.isDark() {
+			f := b.open(&finding{Kind: darkness})
+			if f.Against++; f.For+f.Against > mostDarkMoves {
+				f.For, f.Against = f.For/2, f.Against/2
+			}
+		}
+		return
+	}
+	if f := b.byKey[key{death, spot{place: s.from}}]; f != nil {
+		// An action that was refused wasn't done, and so wasn't survived.
+		if p := f.peril(s.act); p != nil && !s.refused() {
+			p.survive(s)
+			b.touched[f] = true
+		}
+	}
+}
+
+// vetoes lists the actions that have killed again and never been survived. Where death has
+// followed several actions the place may be to blame, and it takes one death more.
+func (f *finding) vetoes() []*peril {
+	least := 2
+	if len(f.Perils) > 2 {
+		least = 3
+	}
+	return only(f.Perils, func(p *peril) bool { return f.Place != "" && p.Survived == 0 && p.Deaths >= least })
+}
+
+func (b *book) deathLesson(f *finding) *sdk.Lesson {
+	p, l := f.Perils[0], &sdk.Lesson{Weight: 0.9}
+	if f.Runs == 1 && p.Survived >= enough {
+		return nil
+	}
+	var vetoed []string
+	for _, veto := range f.vetoes() {
+		l.Advice = &sdk.Advice{Avoid: true, Actions: append(l.Advice.GetActions(), veto.Act.action())}
+		vetoed = append(vetoed, veto.Act.quoted())
+	}
+	if len(f.Perils) > 1 {
+		var acts []string
+		for _, p := range f.Perils[:min(len(f.Perils), mostNamed)] {
+			acts = append(acts, p.Act.quoted())
+		}
+		l.Text = fmt.Sprintf("%s is dangerous: death came there in %s, after actions such as %s%s.", b.name(f.Place), f.runs(), prompt.And(acts), f.quoted())
+		if len(vetoed) > 0 {
+			l.Text += " Never survived: " + prompt.And(vetoed) + "."
+		}
+		return l
+	}
+	l.Text = fmt.Sprintf("%s was fatal in %s", b.doing(f.Place, p.Act, p.Bearing), f.runs())
+	if p.Bearing == "" && p.Deaths == 1 {
+		l.Text = fmt.Sprintf("Death came at %s in %s, after %s", b.name(f.Place), f.runs(), p.Act.quoted())
+	}
+	// Of many things carried, none stands out.
+	if len(f.Things) > 0 && len(f.Things) <= 2 {
+		l.Text += ", carrying " + things(f.Things)
+	}
+	l.Text += f.quoted() + "."
+	if saving := without(p.LivedWith, p.DiedWith); len(saving) > 0 && len(saving) <= mostNamed {
+		l.Text += " It was survived with " + things(saving) + " in hand."
+	} else if p.Survived > 0 {
+		l.Text += " It has also been survived."
+	}
+	return l
+}
+
+func darknessLesson(f *finding) *sdk.Lesson {
+	if f.For == 0 {
+		return &sdk.Lesson{Weight: 0.8, Text: fmt.Sprintf("Being in the dark was fatal in %s%s.", f.runs(), f.quoted())}
+	}
+	l := &sdk.Lesson{Weight: 0.95, Text: fmt.Sprintf("Moving about in the dark was fatal in %s%s.", f.runs(), f.quoted())}
+	switch {
+	case f.Against > 9*f.For:
+		l.Text += " It is mostly survived."
+	case f.Runs > 1:
+		l.Advice = &sdk.Advice{Avoid: true, InDark: true}
+	}
+	return l
+}

@@ -1,0 +1,91 @@
+package reflector
+
+import "slices"
+
+// mostDeeds bounds what is remembered of one life.
+const mostDeeds = 256
+
+// deed is an action that changed something. Only deeds can be causes.
+type deed struct {
+	Act   act    `json:"act"`
+	Place string `json:"place,omitempty"`
+	// Took is a thing that it brought to hand; Shed says that it left less in hand.
+	Took string `json:"took,omitempty"`
+	Shed bool   `json:"shed,omitempty"`
+}
+
+// onGround reports whether the deed changed something other than what is carried.
+func (d deed) onGround() bool { return d.Took == "" && !d.Shed }
+
+// spot is an action at a place.
+type spot struct {
+	place string
+	act   act
+}
+
+// life is what the player has done since the spawn point.
+type life struct {
+	// whole says that no deed of it is unknown.
+	whole bool
+	// deeds are in the order that they were last done, which clock counts.
+	deeds []deed
+	when  map[deed]int
+	clock int
+	// shut gives the clock at each way's last refusal.
+	shut map[spot]int
+	// met holds the gains that this life has collected, or has missed.
+	met map[*finding]bool
+	// intoDark is the move that left the light, while the player is in the dark.
+	intoDark *step
+}
+
+func newLife(whole bool) *life {
+	return &life{whole: whole, when: map[deed]int{}, shut: map[spot]int{}, met: map[*finding]bool{}}
+}
+
+func (l *life) add(s *step) {
+	switch {
+	case !s.isDark():
+		l.intoDark = nil
+	case !s.wasDark() && s.moved():
+		l.intoDark = s
+	}
+	if !s.changed() {
+		return
+	}
+	d, lost := deed{Act: s.act, Place: s.from}, s.lost()
+	if gained := s.gained(); len(gained) > 0 {
+		d.Took = gained[0]
+	} else {
+		d.Shed = len(lost) > 0
+	}
+	again, repeated := l.when[d]
+	l.deeds = slices.DeleteFunc(l.deeds, func(old deed) bool {
+		// A deed that could be done again was undone, by what was done to the same thing since.
+		undone := repeated && l.when[old] > again && old.Place == d.Place && old.Act.concerns(d.Act) && d.Act.concerns(old.Act)
+		if old == d || undone || slices.Contains(lost, old.Took) {
+			delete(l.when, old)
+			return true
+		}
+		return false
+	})
+	l.clock++
+	l.deeds, l.when[d] = append(l.deeds, d), l.clock
+	if len(l.deeds) > mostDeeds {
+		delete(l.when, l.deeds[0])
+		l.deeds, l.whole = l.deeds[1:], false
+	}
+}
+
+// since lists the deeds done after the clock stood at a time.
+func (l *life) since(time int) []deed {
+	return only(l.deeds, func(d deed) bool { return l.when[d] > time })
+}
+
+// has reports whether d was done: at the place given if that is d's own, and otherwise anywhere.
+// A thing counts however it was taken.
+func (l *life) has(d deed, place string) bool {
+	return slices.ContainsFunc(l.deeds, func(done deed) bool {
+		return d.Took != "" && done.Took == d.Took || done.Act == d.Act && (d.Place != place || done.Place == place)
+	})
+}

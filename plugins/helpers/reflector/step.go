@@ -1,0 +1,103 @@
+package reflector
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// act is an action that can be compared and stored.
+type act struct {
+	Name      string `json:"name,omitempty"`
+	Arguments string `json:"arguments,omitempty"`
+}
+
+func actOf(a *sdk.Action) act     { return act{a.GetName(), a.GetArguments()} }
+func (a act) action() *sdk.Action { return &sdk.Action{Name: a.Name, Arguments: a.Arguments} }
+func (a act) line() string        { return sdk.Line(a.action()) }
+func (a act) quoted() string      { return "'" + prompt.Clip(a.line(), 80) + "'" }
+
+// concerns reports whether a names what other is about, which is taken to be other's last word.
+// It is only ever a hint, to choose among deeds that the evidence can't tell apart.
+func (a act) concerns(other act) bool {
+	theirs := words(other.line())
+	return len(theirs) > 1 && slices.Contains(words(a.line()), theirs[len(theirs)-1])
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// step is one action of the player's that reached the domain, with the cues on both sides of it.
+type step struct {
+	cite citation
+	// act is a way's one spelling, whatever was typed.
+	act           act
+	way           *sdk.Way
+	from, to      string
+	before, after *sdk.Observation
+	reply         string
+	// afterGap says that turns before this one were left out of the run.
+	afterGap bool
+}
+
+func stepsOf(m *sdk.Map, run *sdk.Run) []*step {
+	var steps []*step
+	var before *sdk.Turn
+	gap := false
+	for first, last := range sdk.Groups(run.GetTurns()) {
+		switch {
+		case before == nil || first.Number != before.Number+1 || first.Actor == sdk.ByDomain:
+			gap = gap || first.Number != 0
+		case first.Actor == sdk.ByPlayer:
+			s := &step{
+				cite: citation{run.Number, first.Number}, act: actOf(first.Action), way: first.Observation.GetWay(),
+				from: m.Place(before.Place).GetId(), to: m.Place(last.Place).GetId(),
+				before: before.Observation, after: last.Observation, reply: first.Observation.GetText(), afterGap: gap,
+			}
+			if a := s.way.GetAction(); a.GetName() != "" {
+				s.act = actOf(a)
+			}
+			steps, gap = append(steps, s), false
+		}
+		before = last
+	}
+	return steps
+}
+
+func (s *step) fatal() bool   { return s.after.GetOutcome() == sdk.Died }
+func (s *step) refused() bool { return s.after.GetEffect() == sdk.EffectNone }
+func (s *step) changed() bool { return s.after.GetEffect() == sdk.EffectChanged }
+func (s *step) points() int64 { return prompt.ScoreChange(s.before, s.after) }
+func (s *step) wasDark() bool { return s.before.GetScene().GetDark() }
+func (s *step) isDark() bool  { return s.after.GetScene().GetDark() }
+
+func (s *step) moved() bool {
+	effect := s.after.GetEffect()
+	return effect == sdk.EffectMoved || effect == sdk.EffectUnknown && s.from != s.to && s.from != "" && s.to != ""
+}
+
+func (s *step) gained() []string { return without(s.after.GetCarried(), s.before.GetCarried()) }
+func (s *step) lost() []string   { return without(s.before.GetCarried(), s.after.GetCarried()) }
+
+// quote is the start of the reply: whole sentences, where they fit.
+func (s *step) quote() string {
+	text := prompt.Clip(s.reply, 140)
+	if end := strings.LastIndexAny(text, ".!?"); strings.HasSuffix(text, "…") && end > 30 {
+		return text[:end+1]
+	}
+	return text
+}
+
+func without[T comparable](list, others []T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return slices.Contains(others, v) })
+}
+
+func only[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !keep(v) })
+}
+
+func lastOf[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }

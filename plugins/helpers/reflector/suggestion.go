@@ -1,0 +1,123 @@
+package reflector
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/internal/route"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	standingKey     = "suggestion"
+	suggestedPrefix = "suggested/"
+	// patience is how many runs a suggestion stands untried.
+	patience = 3
+)
+
+// standing is what is remembered of the suggestion in force.
+type standing struct {
+	Since uint32 `json:"since"`
+	// Best is the highest score so far, and Followed the last run whose step was suggested.
+	Best     int64  `json:"best"`
+	Followed uint32 `json:"followed"`
+}
+
+// suggest replaces the suggestion once it has been tried, or passed over for long enough.
+func (r *reflector) suggest(run *sdk.Run, steps []*step, parted *parting) {
+	var was standing
+	r.state.Memory.GetJSON(standingKey, &was)
+	now, old := was, r.state.Notebook.Suggestion()
+	now.Best = max(now.Best, run.GetScore())
+	at := spot{r.state.Map.Resolve(old.GetPlace()), actOf(old.GetAction())}
+	tried := slices.ContainsFunc(steps, func(s *step) bool { return s.from == at.place && s.act == at.act })
+	if old.GetAction() == nil || tried || run.GetNumber() >= was.Since+patience || r.lessonNames(at, true) {
+		if next := r.nextSuggestion(parted, &now); !proto.Equal(next, old) {
+			r.state.Edit(sdk.Put(next))
+			now.Since = run.GetNumber()
+		}
+	}
+	if now != was {
+		r.state.Memory.SetJSON(standingKey, now)
+	}
+}
+
+func (r *reflector) nextSuggestion(parted *parting, now *standing) *sdk.Suggestion {
+	var follow *sdk.Suggestion
+	if parted != nil && !r.lessonNames(spot{parted.next.from, parted.next.act}, true) {
+		s := parted.next
+		follow = &sdk.Suggestion{Place: s.from, Action: s.act.action(), Text: fmt.Sprintf(
+			"At %s, try %s, as run %d did on its way to a score of %d.", r.book.name(s.from), s.act.quoted(), parted.best.Number, parted.best.GetScore())}
+		if now.Followed != parted.best.Number {
+			now.Followed = parted.best.Number
+			return follow
+		}
+	}
+	// Each is suggested once, and once more whenever the best score has risen.
+	mark := fmt.Append(nil, now.Best)
+	for s := range r.untried() {
+		sum := sha256.Sum256([]byte(s.Place + "\n" + sdk.Line(s.Action)))
+		if key := fmt.Sprintf("%s%x", suggestedPrefix, sum[:8]); !slices.Equal(r.state.Memory.Get(key), mark) {
+			r.state.Memory.Set(key, mark)
+			return s
+		}
+	}
+	if follow != nil {
+		return follow
+	}
+	return &sdk.Suggestion{Text: "The map shows no new way to try: look for ways that aren't shown, and use what you carry on what you see."}
+}
+
+// untried yields ways worth a try, the newest places' first: those shown and not taken, then
+// those that were shut for a reason of their own, then ways back that are only guessed.
+func (r *reflector) untried() iter.Seq[*sdk.Suggestion] {
+	m := r.state.Map
+	distances, refusals := route.Distances(m, m.Spawn().GetId()), r.book.refusals()
+	places := only(m.Places(), func(p *sdk.Place) bool {
+		_, reached := distances[p.Id]
+		everLit := len(p.Scenes) == 0 || slices.ContainsFunc(p.Scenes, func(s *sdk.Scene) bool { return !s.Dark })
+		return reached && everLit
+	})
+	reasons := []func(*sdk.Edge) string{
+		func(e *sdk.Edge) string {
+			return when(e.State == sdk.Seen && e.To == "", ": it has been seen, and never taken.")
+		},
+		func(e *sdk.Edge) string {
+			if e.State != sdk.Blocked || e.Reply == "" || refusals[e.Reply] > 2 {
+				return ""
+			}
+			return " again, after working on what shuts it (“" + prompt.Clip(e.Reply, 100) + "”)."
+		},
+		func(e *sdk.Edge) string {
+			return when(e.State == sdk.Seen && e.To != "", ": that it leads back is only a guess.")
+		},
+	}
+	return func(yield func(*sdk.Suggestion) bool) {
+		for _, reason := range reasons {
+			for _, p := range slices.Backward(places) {
+				for _, e := range m.Edges(p.Id) {
+					why := reason(e)
+					if why == "" || r.lessonNames(spot{p.Id, actOf(e.Action)}, true) {
+						continue
+					}
+					text := fmt.Sprintf("At %s, try %s%s", r.book.name(p.Id), actOf(e.Action).quoted(), why)
+					if !yield(&sdk.Suggestion{Text: text, Place: p.Id, Action: e.Action}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+func when(so bool, text string) string {
+	if so {
+		return text
+	}
+	return ""
+}

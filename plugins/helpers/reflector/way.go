@@ -1,0 +1,175 @@
+package reflector
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/internal/route"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// shortWayBack is the most steps that a way back can take and not be worth a warning.
+const shortWayBack = 2
+
+func (b *book) noteWay(s *step, l *life) {
+	if s.way == nil && !s.moved() || b.definite(s.from) == "" {
+		return
+	}
+	like := &finding{Kind: opening, Place: s.from, Act: s.act, Bearing: s.way.GetBearing()}
+	switch {
+	case s.moved():
+		b.notePassage(like, s, l)
+		b.noteToll(s)
+	case s.refused():
+		l.shut[like.spot()] = l.clock
+		// Ways that have never been walked are the map's business.
+		if b.state.Map.Edge(s.from, s.act.action()).GetState() == sdk.Walked {
+			f := b.open(like)
+			f.Cause.fail(l, f.spot(), f.Cause.Always)
+			if f.Quote == "" {
+				f.Quote = s.quote()
+			}
+		}
+	}
+}
+
+// notePassage takes in a move along a way that may once have been shut.
+func (b *book) notePassage(like *finding, s *step, l *life) {
+	when, wasShut := l.shut[like.spot()]
+	delete(l.shut, like.spot())
+	f := b.find(like)
+	switch {
+	case f != nil && len(f.Cause.Lacks) > 0:
+		b.touched[f] = true
+		if !wasShut || len(l.since(when)) > 0 {
+			b.passAgain(f, s, l)
+		} else if len(f.Evidence) < mostEvidence {
+			f.Cause = cause{} // It opened with nothing done, so the first time may have been chance too.
+		}
+		if wasShut {
+			f.Cause.lacked(l.since(when))
+		}
+	case wasShut:
+		if f = b.open(like); f.Against < enough {
+			f.Cause, f.Evidence = newCause(l, f.Place), []citation{s.cite}
+			f.Cause.lacked(l.since(when))
+			f.Against++
+		}
+	case f == nil && l.whole:
+		// All that is known of an earlier life's refusal is the map's word: credit only deeds done here.
+		reply := b.state.Map.Edge(s.from, s.act.action()).GetReply()
+		if dead := b.byKey[key{death, spot{place: s.from}}]; reply == "" || dead != nil && dead.peril(s.act) != nil {
+			return
+		}
+		f = b.open(like)
+		f.Cause, f.Evidence, f.Quote = newCause(l, f.Place), []citation{s.cite}, (&step{reply: reply}).quote()
+		f.Cause.lacked(only(l.deeds, func(d deed) bool { return d.Place == s.from && d.Took == "" }))
+	default:
+		return
+	}
+	if needs, sure := f.Cause.needs(f.spot()); sure {
+		for _, d := range needs {
+			b.noteTools(s, l, d.Act)
+		}
+	}
+}
+
+// passAgain narrows down what opens a way, unless the player only used other words for it.
+func (b *book) passAgain(f *finding, s *step, l *life) {
+	needs, _ := f.Cause.needs(f.spot())
+	for _, need := range needs {
+		reworded := func(d deed) bool {
+			return d.Place == f.Place && d.onGround() && (d.Act.concerns(need.Act) || need.Act.concerns(d.Act)) && !slices.Contains(f.Cause.Always, d)
+		}
+		if !l.has(need, f.Place) && slices.ContainsFunc(l.deeds, reworded) {
+			return
+		}
+	}
+	if f.Cause.succeed(l, f.Place); len(f.Cause.Lacks) > 0 {
+		f.cite(s.cite)
+	}
+}
+
+func (b *book) openingLesson(f *finding) *sdk.Lesson {
+	needs, sure := f.Cause.needs(f.spot())
+	afar := slices.ContainsFunc(needs, func(d deed) bool { return d.Place != f.Place })
+	if len(needs) == 0 || afar && (len(needs) > 2 || len(f.Evidence) < 2) {
+		return nil
+	}
+	way := f.Bearing
+	if way == "" {
+		way = f.Act.quoted()
+	}
+	l := &sdk.Lesson{Weight: 0.7}
+	if sure {
+		l.Text = fmt.Sprintf("At %s, %s is shut in each new life until %s%s.", b.name(f.Place), way, b.deeds(needs, f.Place), f.quoted())
+	} else {
+		l.Text = fmt.Sprintf("At %s, %s is shut in each new life%s; it was open after %s.", b.name(f.Place), way, f.quoted(), b.deeds(needs, f.Place))
+	}
+	if deeds := f.Cause.preparation(f.spot()); len(deeds) > 0 {
+		l.Advice = &sdk.Advice{Actions: actions(deeds)}
+	}
+	return l
+}
+
+// noteToll takes in what a move cost of the things carried. One such loss may be a theft.
+func (b *book) noteToll(s *step) {
+	like := &finding{Kind: toll, Place: s.from, Act: s.act, Bearing: s.way.GetBearing(), Things: s.lost(), Shy: true}
+	if b.find(like) == nil && len(like.Things) == 0 {
+		return
+	}
+	f := b.open(like)
+	switch {
+	case len(without(f.Things, s.lost())) < len(f.Things):
+		f.cite(s.cite)
+	case len(without(f.Things, s.after.GetCarried())) < len(f.Things):
+		f.Against = enough
+	}
+}
+
+// noteOneWays looks, for each way that the run took, whether there is a way back.
+func (b *book) noteOneWays(steps []*step) {
+	m, judged := b.state.Map, map[spot]bool{}
+	for _, s := range steps {
+		if !s.moved() || s.fatal() || s.way.GetReverse() == nil || judged[spot{s.from, s.act}] || b.definite(s.from) == "" {
+			continue
+		}
+		judged[spot{s.from, s.act}] = true
+		like := &finding{Kind: oneWay, Place: s.from, Act: s.act, Bearing: s.way.Bearing, Other: s.to, Second: actOf(s.way.Reverse), Shy: true}
+		back := m.Edge(s.to, s.way.Reverse)
+		if back.GetState() != sdk.Blocked || m.Edge(s.from, s.act.action()).GetVaries() {
+			if f := b.find(like); f != nil {
+				f.Against, b.touched[f] = enough, true
+			}
+			continue
+		}
+		// Until every way out has been tried, the passage may only bend.
+		untried := slices.ContainsFunc(m.Edges(s.to), func(e *sdk.Edge) bool { return e.State == sdk.Seen })
+		if edges, found := route.Find(m, s.to, s.from); found && len(edges) <= shortWayBack {
+			if f := b.find(like); f != nil {
+				f.Against, b.touched[f] = enough, true
+			}
+		} else if !untried && (found || b.rare(back)) {
+			f := b.open(like)
+			f.cite(s.cite)
+			f.Other, f.Against, f.Quote = s.to, 0, prompt.Clip(back.Reply, 100)
+		}
+	}
+}
+
+// rare reports whether a blocked way got an answer of its own, and not the one for any wall.
+func (b *book) rare(blocked *sdk.Edge) bool { return b.refusals()[blocked.Reply] <= 2 }
+
+// refusals counts the blocked ways that got each reply.
+func (b *book) refusals() map[string]int {
+	counts := map[string]int{}
+	for _, p := range b.state.Map.Places() {
+		for _, e := range b.state.Map.Edges(p.Id) {
+			if e.State == sdk.Blocked {
+				counts[e.Reply]++
+			}
+		}
+	}
+	return counts
+}
