@@ -45,12 +45,30 @@ func unthought(reply string) string {
 	return kept.String() + reply
 }
 
+// afterThinking skips the thinking that comes before an answer, and leaves tags within it alone.
+func afterThinking(text string) string {
+	if closes := thinkingCloses.FindStringIndex(text); closes != nil && !thinkingOpens.MatchString(text[:closes[0]]) {
+		text = text[closes[1]:]
+	}
+	for {
+		opens := thinkingOpens.FindStringIndex(text)
+		if opens == nil || strings.Contains(text[:opens[0]], "{") {
+			return text
+		}
+		closes := thinkingCloses.FindStringIndex(text)
+		if closes == nil {
+			return ""
+		}
+		text = text[closes[1]:]
+	}
+}
+
 // JSON decodes into v the first JSON object in a reply, whatever thinking, fences or prose lie
 // around it. An object that was cut short is an error: nothing inside it stands in for it.
 func JSON(reply string, v any) error {
 	text := strings.TrimSpace(Valid(reply))
 	if !json.Valid([]byte(text)) {
-		text = unthought(text)
+		text = afterThinking(text)
 	}
 	problem := errors.New("no JSON object")
 	for range mostStarts {
