@@ -160,7 +160,7 @@ func (b *builder) build(from ast.Node, depth int) (*Node, error) {
 	case *ast.MappingNode:
 		return b.buildMap(from, depth)
 	case *ast.MappingValueNode:
-		return b.buildMap(ast.Mapping(t, true, from), depth)
+		return b.buildMap(ast.Mapping(t, from.IsFlowStyle, from), depth)
 	case *ast.SequenceNode:
 		list := &Node{Kind: List, At: at}
 		for _, value := range from.Values {
@@ -259,6 +259,7 @@ func (b *builder) buildMap(from *ast.MappingNode, depth int) (*Node, error) {
 		}
 		for _, item := range other.Items {
 			if m.Get(item.Key) == nil {
+				item.line = 0
 				m.Items = append(m.Items, item)
 			}
 		}

@@ -89,6 +89,9 @@ func tidy(name, text string) (string, error) {
 			if s[0] != '/' {
 				return s
 			}
+			if comment, ok := strings.CutPrefix(s, "//"); ok {
+				return " #" + comment
+			}
 			return strings.Repeat("\n", strings.Count(s, "\n"))
 		})
 	}
