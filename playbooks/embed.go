@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds NAME.yaml for each playbook, and prompts/SLOT.md for each slot.
 //
-//go:embed *
+//go:embed *.yaml prompts/*.md
 var Files embed.FS
