@@ -8,10 +8,10 @@ import (
 )
 
 var (
-	banner       = regexp.MustCompile(`(?m)^[ \t]*\*{2,}[ \t]*([^*\s][^*\n]*?)[ \t]*\*{2,}[ \t]*$`)
-	deathBanner  = regexp.MustCompile(`(?i)\b(died|dead|killed|you have (lost|failed)|game over)\b`)
-	winBanner    = regexp.MustCompile(`(?i)\b(won|you win|victor(y|ious)|congratulations|succeeded|triumphed)\b`)
-	deathInWords = regexp.MustCompile(`(?i)\b(die[ds]?|dead|death|kill(s|ed)|fatal|perish|failed|too late)\b`)
+	banner      = regexp.MustCompile(`(?m)^[ \t]*\*{2,}[ \t]*([^*\s][^*\n]*?)[ \t]*\*{2,}[ \t]*$`)
+	deathBanner = regexp.MustCompile(`(?i)\b(died|dead|killed|you have (lost|failed)|game over)\b`)
+	winBanner   = regexp.MustCompile(`(?i)\b(won|you win|victor(y|ious)|congratulations|succeeded|triumphed)\b`)
+	winInWords  = regexp.MustCompile(`(?i)\b(you have won|you win|congratulations|you have (completed|mastered|finished))\b`)
 )
 
 // ending tells whether a story's page ends the run. It goes by banners and by the question that
@@ -36,10 +36,18 @@ func ending(text string, quit bool) (sdk.Outcome, string) {
 		return sdk.Done, said
 	case said != "":
 		return sdk.Died, said
-	case deathInWords.MatchString(text):
-		return sdk.Died, "the story ended badly"
+	case winInWords.MatchString(text) || fullMarks(text):
+		return sdk.Done, "the story was won"
 	}
-	return sdk.Done, "the story ended"
+	return sdk.Died, "the story ended without a win"
+}
+
+var finalScore = regexp.MustCompile(`(?i)score\D{1,12}(\d+)\D{1,30}of\D{1,16}(\d+)`)
+
+// fullMarks reports whether a text gives the score as the highest there is.
+func fullMarks(text string) bool {
+	match := finalScore.FindStringSubmatch(text)
+	return match != nil && match[1] == match[2] && match[1] != "0"
 }
 
 func asksToRestart(text string) bool {

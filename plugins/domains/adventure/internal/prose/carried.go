@@ -112,6 +112,7 @@ func (r *Reader) actOnMany(paragraphs []string) (effect sdk.Effect, ok bool) {
 		switch held := r.holds(t); {
 		case reply.verdict == succeeded && c.verb == "take":
 			r.take(t)
+			r.notice(reply.things, false)
 			effect = sdk.EffectChanged
 		case reply.verdict == succeeded && held >= 0:
 			r.lose(held, c.verb == "drop")
@@ -166,10 +167,18 @@ func (r *Reader) takeStock() bool {
 	if r.recall() {
 		return true
 	}
-	if c := (chore{"inventory", inventoryChore}); !slices.Contains(r.chores, c) {
+	r.askInventory()
+	return false
+}
+
+func (r *Reader) askInventory() {
+	c := chore{"inventory", inventoryChore}
+	if r.lore.lacks(c.line) {
+		c.line = "i"
+	}
+	if !slices.Contains(r.chores, c) {
 		r.chores = append(r.chores, c)
 	}
-	return false
 }
 
 // recall repeats the change that an inventory once showed. Each line of it begins with "+" for a
@@ -200,8 +209,10 @@ func (r *Reader) readInventory(p *Page, paragraphs []string) {
 	}
 	if v := r.replyIn(paragraphs).verdict; v.parsed() || v == notHeld {
 		r.carry(r.inventory(paragraphs))
-	} else if t.command.verb == "take" && t.command.object != "all" && t.reply.verdict == succeeded {
-		r.take(named(t.command.object))
+	} else if v == unknownWord || v == unknownVerb || v == misunderstood {
+		r.lore.lack(r.doing.line)
+		r.askInventory()
+		return
 	}
 	for _, old := range had {
 		if r.holds(old) < 0 {

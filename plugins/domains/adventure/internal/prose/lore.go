@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,7 +17,7 @@ const (
 	words       shelf = "word/"    // a word that the parser lacks
 	forms       shelf = "form/"    // how often a form of command was misunderstood, or that it works
 	nouns       shelf = "nouns/"   // for a scene, the lasting marks of its things
-	stock       shelf = "reply/"   // for a reply's pattern, its first object, or that it is stock
+	stock       shelf = "reply/"   // for a reply's pattern, the commands that got it, or that it is stock
 	sights      shelf = "sight/"   // for a paragraph, the description that a look then gave
 	inventories shelf = "carried/" // for a command and its reply, what an inventory then showed
 )
@@ -114,17 +115,20 @@ func (l *lore) tally(form string, understood bool) {
 
 const isStock = "*"
 
-// heard records a reply, and reports whether it is stock: said alike of different things.
-func (l *lore) heard(pattern digest, object string) bool {
-	switch first := l.get(stock, pattern); first {
-	case "":
-		l.set(stock, pattern, "="+object)
+// heard records a reply, and reports whether it is stock: said alike to one verb with two
+// different things, or to three different commands.
+func (l *lore) heard(pattern digest, c *command) bool {
+	before := l.get(stock, pattern)
+	entry := c.verb + "," + c.object + "\n"
+	switch {
+	case strings.Contains(before, "\n"+entry):
 		return false
-	case "=" + object:
-		return false
+	case before == isStock || strings.Contains(before, "\n"+c.verb+",") || strings.Count(before, ",") == 2:
+		l.set(stock, pattern, isStock)
+		return true
 	}
-	l.set(stock, pattern, isStock)
-	return true
+	l.set(stock, pattern, cmp.Or(before, "\n")+entry)
+	return false
 }
 
 // mostNouns bounds what is kept for one scene.

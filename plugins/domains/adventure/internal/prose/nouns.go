@@ -20,7 +20,9 @@ const (
 	loose     // it was listed apart from the room's description
 	faint     // it may well be no thing at all
 	opened
+	unlocked
 	lit
+	prized // taking it raised the score
 )
 
 // lasting are the marks that hold in every run.
@@ -81,17 +83,17 @@ func mentions(sentence string, listed bool) []thing {
 		if determined {
 			start++
 		}
-		bare := i == 0 || prepositions[after] || bareAfter[after]
-		if !determined && !bare {
+		introduced := after == "see" || after == ":" || i == 2 && words[0] == "there" || listed && (after == "," || after == "and")
+		if !determined && !introduced && i > 0 && !prepositions[after] && after != "and" {
 			after, i = words[i], i+1
 			continue
 		}
 		t, end := phraseAt(words, start, singulars[words[i]])
 		if t.noun != "" && !abstractions[t.noun] {
-			if !determined && !bareAfter[after] && after != "of" || after == "like" {
+			if !determined && !introduced || after == "like" {
 				t.marks |= faint
 			}
-			if listed && !prepositions[after] && !terrain[t.noun] && (determined || bareAfter[after]) {
+			if listed && !prepositions[after] && !terrain[t.noun] && (determined || introduced) {
 				t.marks |= loose
 			}
 			things = append(things, t)
@@ -102,9 +104,6 @@ func mentions(sentence string, listed bool) []thing {
 	markSubject(things, words)
 	return things
 }
-
-// bareAfter are the words that a noun often follows without a determiner.
-var bareAfter = setOf(`see are is : , and`)
 
 // markSubject gives the first thing of a sentence what the sentence says of it.
 func markSubject(things []thing, words []string) {
@@ -132,6 +131,10 @@ func phraseAt(words []string, start int, singular bool) (t thing, end int) {
 		word := words[end]
 		open := len(phrase) == 0 || describes(phrase[len(phrase)-1]) // no noun yet
 		if open && len(phrase) > 0 && (word == "," || word == "and") && end+1 < len(words) && describes(words[end+1]) {
+			continue
+		}
+		if word == "," && len(phrase) == 1 && start > 0 && singulars[words[start-1]] && end+1 < len(words) && !endsPhrase(words[end+1], true, true, false) {
+			phrase = nil // "a soggy, rotten mass"
 			continue
 		}
 		if word == "of" && len(phrase) > 0 && partitives[phrase[len(phrase)-1]] {

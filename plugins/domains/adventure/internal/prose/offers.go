@@ -45,7 +45,10 @@ var (
 )
 
 func (u use) rankFor(t thing) float32 {
-	if u.kind[t.noun] {
+	if u.verb == "open" && t.is(opened) {
+		return 0
+	}
+	if u.kind[t.noun] || u.verb == "open" && containers[t.noun] {
 		return u.rankOfKind
 	}
 	return u.rank
@@ -60,17 +63,13 @@ func (r *Reader) offers() []*sdk.Offer {
 	for _, things := range [][]thing{r.things, r.carried} {
 		for i := range things {
 			t := &things[i]
-			if t.marks &^= opened; r.opened[t.name] {
-				t.marks |= opened
-			}
+			t.marks = t.marks&^(opened|unlocked) | r.done[t.name]
 			key = key.text(t.name).number(uint64(t.marks))
 		}
 		key = key.number(1)
 	}
-	if r.mustAnswer {
-		key = key.number(2)
-	} else if r.mayAnswer {
-		key = key.number(3)
+	if key = key.text(r.question.answers); r.question.insists {
+		key = key.number(1)
 	}
 	return r.rankings.get(key, r.rank)
 }
@@ -100,10 +99,10 @@ func (k *ranking) add(rank float32, anywhere bool, form string, names ...string)
 
 func (r *Reader) rank() []*sdk.Offer {
 	k := &ranking{lore: r.lore, usable: map[string]bool{}}
-	if r.mayAnswer {
-		k.all = append(k.all, candidate{line: "yes", rank: 0.95}, candidate{line: "no", rank: 0.9})
+	for answer := range strings.FieldsSeq(r.question.answers) {
+		k.all = append(k.all, candidate{line: answer, rank: 0.9})
 	}
-	if !r.mustAnswer {
+	if !r.question.insists {
 		unusable := func(t thing) bool { return t.is(absent) || r.lore.lacks(t.name) }
 		things, carried := slices.DeleteFunc(slices.Clone(r.things), unusable), slices.DeleteFunc(slices.Clone(r.carried), unusable)
 		r.rankWays(k)
@@ -111,9 +110,9 @@ func (r *Reader) rank() []*sdk.Offer {
 		if !r.view.scene.Dark {
 			k.inSight(things, carried)
 			k.inHand(carried)
-			for _, c := range usesAlone {
-				k.add(c.rank, false, c.line)
-			}
+		}
+		for _, c := range usesAlone {
+			k.add(c.rank, false, c.line)
 		}
 	}
 	slices.SortStableFunc(k.all, func(a, b candidate) int { return cmp.Compare(b.rank, a.rank) })
@@ -151,6 +150,9 @@ func (r *Reader) rankWays(k *ranking) {
 }
 
 func (k *ranking) lighting(carried []thing, dark bool) {
+	if dark {
+		k.add(0.2, false, "turn on _", "light")
+	}
 	for _, t := range carried {
 		switch {
 		case t.is(lit):
@@ -209,17 +211,13 @@ func (k *ranking) inSight(things, carried []thing) {
 func (k *ranking) confirmed(t thing, weight float32) {
 	if t.is(alive) || beings[t.noun] {
 		k.add(0.3, false, "talk to _", t.name)
-		k.add(0.12, false, "attack _", t.name)
+		k.add(pick(t.is(hostile), 0.35, 0.12), false, "attack _", t.name)
 		weight /= 3
 	}
 	for _, u := range usesInSight {
-		rank := u.rankFor(t)
-		if u.verb == "open" && containers[t.noun] {
-			rank = u.rankOfKind
-		}
-		k.add(rank*weight, false, u.verb+" _", t.name)
+		k.add(u.rankFor(t)*weight, false, u.verb+" _", t.name)
 	}
-	if t.is(locked) {
+	if t.is(locked) && !t.is(unlocked) {
 		k.add(0.3, false, "unlock _", t.name)
 	}
 	if t.is(opened) {
@@ -227,14 +225,15 @@ func (k *ranking) confirmed(t thing, weight float32) {
 	}
 }
 
+func pick(suits bool, ifSo, ifNot float32) float32 {
+	if suits {
+		return ifSo
+	}
+	return ifNot
+}
+
 // pair offers what a carried tool might do to a thing in sight.
 func (k *ranking) pair(t, tool thing, weight float32) {
-	pick := func(suits bool, ifSo, ifNot float32) float32 {
-		if suits {
-			return ifSo
-		}
-		return ifNot
-	}
 	living := t.is(alive) || beings[t.noun]
 	switch {
 	case t.is(hostile):
@@ -245,7 +244,7 @@ func (k *ranking) pair(t, tool thing, weight float32) {
 		k.add(pick(weapons[tool.noun], 0.06*weight, 0), false, "attack _ with _", t.name, tool.name)
 	}
 	switch {
-	case t.is(opened):
+	case t.is(unlocked):
 	case t.is(locked):
 		k.add(pick(openers[tool.noun], 0.85, 0.1), false, "unlock _ with _", t.name, tool.name)
 	case portals[t.noun] || containers[t.noun]:
@@ -260,7 +259,8 @@ func (k *ranking) pair(t, tool thing, weight float32) {
 		return
 	}
 	if !portals[t.noun] && !tool.is(lit) {
-		k.add(pick(t.is(opened), 0.3, pick(containers[t.noun], 0.11, 0)), false, "put _ in _", tool.name, t.name)
+		rank := pick(t.is(opened), 0.2, pick(containers[t.noun], 0.1, 0))
+		k.add(pick(tool.is(prized), 3*rank, rank), false, "put _ in _", tool.name, t.name)
 	}
 	if cords[tool.noun] {
 		k.add(0.22*weight, false, "tie _ to _", tool.name, t.name)

@@ -29,16 +29,17 @@ type play struct {
 	things  []thing // in sight, and not carried
 	carried []thing
 	listed  []string // carried, as observations give it; nil when out of date
-	opened  map[string]bool
-	score   *int64
-	status  string // the title on the last status line
+	// done holds, by name, what the player has opened and unlocked.
+	done   map[string]marks
+	score  *int64
+	status string // the title on the last status line
 
 	opening bool // the page being read is the game's first
 	looked  bool // a room has been seen
 	headed  bool // rooms have been seen to come under titles
 
-	// asked is set while the parser waits for a noun, and the others while the game waits for a yes or no.
-	asked, mayAnswer, mustAnswer bool
+	asked    bool // the parser waits for a noun
+	question question
 
 	latest turn
 	chores []chore
@@ -49,8 +50,10 @@ type play struct {
 type turn struct {
 	command    *command
 	reply      *reply
+	repeated   bool // the same command has just had the same reply
 	paragraphs []string
 	from       *view
+	status     string // the status line's title before it
 	effect     sdk.Effect
 	// change is the key under which an inventory's findings are kept.
 	change digest
@@ -97,7 +100,7 @@ var nowhere = &view{scene: &sdk.Scene{}}
 
 // Begin reads a game's first page.
 func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
-	r.play = play{view: nowhere, opened: map[string]bool{}, opening: true}
+	r.play = play{view: nowhere, done: map[string]marks{}, opening: true}
 	r.latest = turn{command: &command{}, from: nowhere, change: digestOf("spawn")}
 	for _, line := range r.dialect.Setup {
 		line = strings.ReplaceAll(line, "{seed}", strconv.FormatUint(seed%(1<<31), 10))
@@ -109,7 +112,7 @@ func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
 	}
 	r.chores = append(r.chores, chore{"look", lookChore})
 	if !r.recall() {
-		r.chores = append(r.chores, chore{"inventory", inventoryChore})
+		r.askInventory()
 	}
 	r.askScore()
 	r.opening = false
@@ -160,13 +163,25 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 		before = paragraphs[:s.at]
 	}
 	r.chores = nil
-	r.latest = turn{command: c, reply: r.replyIn(before), paragraphs: paragraphs, from: r.view}
+	reply, had := r.replyIn(before), len(r.carried)
+	repeated := r.latest.command.line == line && r.latest.reply != nil && r.latest.reply.text == reply.text
+	r.latest = turn{command: c, reply: reply, repeated: repeated, status: r.status, paragraphs: paragraphs, from: r.view}
 	t := &r.latest
 	if r.asked = false; c.way == nil && (len(before) > 0 || !sighted) {
 		t.effect = r.act(before)
 	} else {
-		t.effect = sdk.EffectNone
+		if t.effect = sdk.EffectNone; shiftTalk.begin(reply.text) {
+			t.effect = sdk.EffectChanged
+		}
 		r.learnWords()
+	}
+	if p.Score != nil && *p.Score > r.points() {
+		for i := had; i < len(r.carried); i++ {
+			r.carried[i].marks |= prized
+		}
+	}
+	if !sighted {
+		r.noticeThreats(paragraphs)
 	}
 	switch {
 	case sighted:
@@ -197,7 +212,7 @@ func (r *Reader) mayHaveMoved(p *Page) bool {
 	if p.Title != r.status && !strings.EqualFold(p.Title, "darkness") {
 		return true
 	}
-	if r.headed || len(t.paragraphs) == 0 || !t.reply.verdict.parsed() || r.lore.get(sights, digestOf(p.Title, t.paragraphs[0])) == noRoom {
+	if r.headed || p.Title != "" || len(t.paragraphs) == 0 || !t.reply.verdict.parsed() || r.lore.get(sights, digestOf(p.Title, t.paragraphs[0])) == noRoom {
 		return false
 	}
 	return t.command.way != nil || t.command.verb == "look" && t.command.object == "" ||
@@ -208,11 +223,11 @@ func (r *Reader) mayHaveMoved(p *Page) bool {
 func (r *Reader) arrival(prefaced bool) sdk.Effect {
 	t := &r.latest
 	from, to := t.from.scene, r.view.scene
-	refusal := prefaced && t.reply.verdict >= refused && len(t.reply.words) > 0
+	refusal := prefaced && t.reply.verdict >= refused && !t.reply.idle
 	switch {
-	case t.command.way != nil && refusal && t.from.key == r.view.key:
-		return sdk.EffectNone
-	case t.command.way != nil:
+	case t.command.way != nil && t.from.key == r.view.key && (refusal || t.effect == sdk.EffectChanged):
+		return t.effect
+	case t.command.way != nil || from.Title != to.Title && from.Title != "" && to.Title != "":
 		return sdk.EffectMoved
 	case from.Dark != to.Dark && (t.command.verb == "turn on" || t.command.verb == "turn off" || t.command.shows()):
 		return sdk.EffectChanged
@@ -229,6 +244,9 @@ func (r *Reader) arrival(prefaced bool) sdk.Effect {
 	}
 	return sdk.EffectChanged
 }
+
+// shiftTalk tells of a step that only gets the player off a bed or out of a chair.
+var shiftTalk = phrasesOf(`you get out, you get off, you get up, you stand, you are on your own feet, you are now standing, you're now standing`)
 
 var travelVerbs = setOf(`go enter climb jump cross board exit leave walk follow swim crawl`)
 
@@ -260,7 +278,7 @@ func (r *Reader) readLook(p *Page, paragraphs []string) {
 	t := &r.latest
 	s, ok := r.sight(p, paragraphs)
 	if !ok {
-		if len(paragraphs) == 0 || !r.replyIn(paragraphs).verdict.parsed() && len(paragraphs[0]) < 50 {
+		if len(paragraphs) == 0 || r.headed && p.Title == r.latest.status || !r.replyIn(paragraphs).verdict.parsed() && len(paragraphs[0]) < 50 {
 			return
 		}
 		s = sighting{title: p.Title, body: paragraphs}
@@ -307,11 +325,11 @@ func (r *Reader) observe(p *Page, paragraphs []string) *sdk.Observation {
 	if p.Score != nil {
 		r.score = p.Score
 	}
-	r.mayAnswer, r.mustAnswer = false, false
+	r.question = question{}
 	if p.Answer != "" {
 		r.chores = slices.Insert(r.chores, 0, chore{p.Answer, answerChore})
-	} else if len(paragraphs) > 0 {
-		r.mayAnswer, r.mustAnswer = asksYesOrNo(paragraphs[len(paragraphs)-1])
+	} else {
+		r.question = questionIn(paragraphs)
 	}
 	o := r.Resume(p.Text, r.latest.effect)
 	o.Way, o.Outcome, o.Reason = r.latest.command.way, p.Outcome, p.Reason

@@ -27,17 +27,19 @@ func (v verdict) parsed() bool { return v <= refused }
 // reply is the first paragraph of the answer to a command. It is shared, and never changed.
 type reply struct {
 	verdict verdict
-	words   []string
-	text    string // the words, spaced
-	quoted  string // the unknown word
-	things  []thing
+	// idle says that it is taken for a refusal only because it tells of no event.
+	idle   bool
+	words  []string
+	text   string // the words, spaced
+	quoted string // the unknown word
+	things []thing
 }
 
 var (
 	wordTalk     = setOf(`word vocabulary know understand recognize recognise`)
 	verbTalk     = phrasesOf(`not a verb, that verb, verb error, unknown verb, no verb, know that verb, know the verb, unknown command`)
 	confusedTalk = phrasesOf(`understand, understood, recognize, recognise, beg your pardon, know that word, know what that, huh,
-		how's that, rephrase, noun missing, that sentence, multiple objects, multiple direct objects, word commands, too many nouns,
+		how's that, rephrase, noun missing, that sentence, multiple objects, multiple direct objects, stick to, too many nouns,
 		know how to apply, supply a noun, answer yes or no, type yes or no`)
 	absentTalk = phrasesOf(`see any, see no, not see, see that here, any such, no such, isn't here, not here, aren't here, noun error,
 		need to refer, not important, isn't important, unimportant, just scenery, only scenery, see it here, don't see, can't see,
@@ -48,11 +50,12 @@ var (
 		revealing, to reveal, you find a, you find an, you find some, you discover, you open, you unlock, you take, you pick up,
 		you put, you switch, you close, you eat, you drop, opens, swings open, slides open, springs open`)
 	negations = setOf(`can't cannot won't don't doesn't isn't aren't not nothing no never already couldn't wouldn't didn't haven't
-		hasn't shouldn't unable impossible hardly neither nowhere none`)
+		hasn't needn't ain't shouldn't unable impossible hardly neither nowhere none`)
 	refusalTalk = phrasesOf(`fixed in place, securely, too heavy, too big, too large, too small, too far, too high, too many,
 		you must, you need, you'll need, you have to, you'll have to, you'd have to, you would have, would be, would achieve, would only,
 		is locked, it's locked, be locked, is closed, it's closed, is empty, it's empty, fruitlessly, futile, pointless, useless, silly,
-		inedible, time passes, you fail, in vain, refuses, joking, kidding, be serious, keep your, as expected, nice try, first, suicidal`)
+		inedible, time passes, you fail, in vain, refuses, joking, kidding, be serious, keep your, as expected, nice try, first, suicidal,
+		you can only, waste of time, out of reach, at the moment, attempt, you try, you should, you lack, far away, hit your head`)
 )
 
 func parseReply(paragraph string) *reply {
@@ -77,6 +80,8 @@ func parseReply(paragraph string) *reply {
 	switch r.quoted = quotedWord(paragraph); {
 	case r.quoted != "" && short && wordTalk.hasAny(r.words) && !strings.Contains(opening, " in a way "):
 		r.verdict = unknownWord
+	case strings.HasPrefix(paragraph, r.words[0]+": ") && confusedTalk.in(r.text):
+		r.verdict, r.quoted = unknownWord, r.words[0]
 	case verbTalk.in(opening):
 		r.verdict = unknownVerb
 	case question && (first[0] == "which" || strings.Contains(opening, " do you mean ")):
@@ -93,8 +98,31 @@ func parseReply(paragraph string) *reply {
 		r.verdict = succeeded
 	case negative || question || refusalTalk.in(opening) || len(r.words) <= 14 && negations.hasAny(r.words):
 		r.verdict = refused
+	case !tellsOfEvent(r.words):
+		r.verdict, r.idle = refused, true
 	}
 	return r
+}
+
+var (
+	// eventWords are the verbs of things happening, and the adverbs that go with them.
+	eventWords = setOf(`now suddenly opens closes slides swings moves rises falls drops appears disappears vanishes clicks rings
+		turns spins rolls breaks shatters crumbles flashes glows lights starts begins stops comes goes sinks lowers lifts pops snaps
+		gives takes hands says runs flies bursts explodes collapses emerges hums rumbles shakes dies accepts eats leaves lands
+		moved removed broken revealed tied attached worn unlocked lit filled freed`)
+	stativeAfterYou = setOf(`are have can could may might should would will see feel think know seem look must need really`)
+)
+
+// tellsOfEvent reports whether a reply narrates something. One that only describes or quips, as
+// "It is nailed to the floor" and "What a concept!" do, is a refusal.
+func tellsOfEvent(words []string) bool {
+	for i, word := range words {
+		acts := (word == "you" || word == "i") && i+1 < len(words) && !stativeAfterYou[words[i+1]]
+		if acts && (i == 0 || !prepositions[words[i-1]]) || eventWords[word] {
+			return true
+		}
+	}
+	return len(words) > 30
 }
 
 var (
@@ -119,7 +147,7 @@ func quotedWord(paragraph string) string {
 // pattern stands for the reply whatever it is said of: the command's own things are left out,
 // each with the words that describe it.
 func (r *reply) pattern(c *command) digest {
-	d := digestOf(c.verb)
+	d := digestOf()
 	object, second := named(c.object).noun, named(c.second).noun
 	for i := 0; i < len(r.words); i++ {
 		if determiners[r.words[i]] {
@@ -150,6 +178,30 @@ var (
 	yesOrNo     = phrasesOf(`yes or no, y n, y or n, yes no`)
 	yesNoOpener = phrasesOf(`do you, would you, are you, will you, have you, shall i, should i, is that, is this`)
 )
+
+// question is what a page ends by asking.
+type question struct {
+	// answers are the lines that it takes, as words in a string.
+	answers string
+	// insists says that the game takes nothing else.
+	insists bool
+}
+
+var menuTalk = phrasesOf(`select an option, choose an option, select a number, choose a number, enter a number, type a number`)
+
+func questionIn(paragraphs []string) question {
+	if len(paragraphs) == 0 {
+		return question{}
+	}
+	last := paragraphs[len(paragraphs)-1]
+	if len(last) < 80 && (strings.Contains(last, " option") || strings.Contains(last, " number")) && menuTalk.in(spaced(wordsOf(last))) {
+		return question{answers: "1 2 3 0", insists: true}
+	}
+	if asks, insists := asksYesOrNo(last); asks {
+		return question{answers: "yes no", insists: insists}
+	}
+	return question{}
+}
 
 // asksYesOrNo reports whether a paragraph ends in such a question, and whether it insists.
 func asksYesOrNo(paragraph string) (asks, insists bool) {

@@ -48,13 +48,14 @@ func (r *Reader) notice(things []thing, lasts bool) {
 		if len(r.things) >= mostThings || r.holds(t) >= 0 || t.is(faint) {
 			continue
 		}
-		n := len(r.things)
-		if r.things = with(r.things, t); len(r.things) == n {
-			if i := slices.IndexFunc(r.things, t.same); !lasts {
+		if i := slices.IndexFunc(r.things, t.same); i >= 0 {
+			if r.things[i].marks |= t.marks &^ loose; !lasts {
 				r.things[i].marks &^= absent
 			}
 			continue
 		}
+		n := len(r.things)
+		r.things = with(r.things, t)
 		name := r.things[n].name
 		if i := slices.IndexFunc(known, func(k thing) bool { return k.name == name }); i >= 0 {
 			if r.things[n].marks |= known[i].marks; !lasts {
@@ -62,6 +63,17 @@ func (r *Reader) notice(things []thing, lasts bool) {
 			}
 		} else if lasts {
 			r.mark(name, hinted, 0)
+		}
+	}
+}
+
+// noticeThreats adds whatever attacks the player in the course of a turn.
+func (r *Reader) noticeThreats(paragraphs []string) {
+	for _, paragraph := range paragraphs[:min(len(paragraphs), 4)] {
+		for _, t := range r.replyIn([]string{paragraph}).things {
+			if t.is(hostile) && !r.latest.command.shows() && !slices.ContainsFunc(r.things, func(o thing) bool { return o.is(hostile) }) {
+				r.notice([]thing{t}, false)
+			}
 		}
 	}
 }
@@ -79,7 +91,7 @@ func (r *Reader) learnWords() {
 			r.lore.lack(c.words[0])
 		}
 	case misunderstood:
-		if i := r.find(c.object); !r.mustAnswer && (i < 0 || r.things[i].is(present)) {
+		if i := r.find(c.object); !r.question.insists && (i < 0 || r.things[i].is(present)) {
 			r.lore.tally(c.form, false)
 		}
 	case unclear, succeeded, refused:
@@ -105,7 +117,7 @@ func (r *Reader) act(paragraphs []string) sdk.Effect {
 		return sdk.EffectNone
 	}
 	r.mark(c.object, present, absent)
-	if strings.Contains(reply.text, " locked ") && c.verb != "lock" {
+	if lockTalk.in(reply.text) && c.verb != "lock" {
 		r.mark(c.object, locked, 0)
 	}
 	took := r.impliedTake(paragraphs)
@@ -131,6 +143,8 @@ func (r *Reader) act(paragraphs []string) sdk.Effect {
 	return effect
 }
 
+var lockTalk = phrasesOf(`locked, padlock, a key`)
+
 var tooMuch = phrasesOf(`too many, too much, load, already, reach, any more, anything more`)
 
 // noticeList adds the things that follow a paragraph such as "The box contains:".
@@ -151,9 +165,14 @@ func (r *Reader) unparsed() {
 	switch reply.verdict {
 	case askedWhich:
 		r.asked = true
+		if i := r.find(c.object); i >= 0 && c.second == "" && len(reply.things) > 1 {
+			r.things[i].marks |= absent // the name is no use while two things answer to it
+		}
 		for _, t := range reply.things {
-			if t.name, t.marks = t.fullName(), 0; t.modifier != "" && r.holds(t) < 0 && r.find(t.name) < 0 && len(r.things) < mostThings {
-				r.things = append(r.things, t)
+			if t.name, t.marks = t.fullName(), 0; t.modifier != "" && r.holds(t) < 0 && len(r.things) < mostThings {
+				if r.find(t.name) < 0 {
+					r.things = append(r.things, t)
+				}
 				r.mark(t.name, present|hinted, 0)
 			}
 		}
@@ -189,7 +208,7 @@ func (r *Reader) judge() sdk.Effect {
 	switch {
 	case c.shows() && c.verb != "examine" && c.verb != "read" && reply.verdict == succeeded && showsThings.in(reply.text):
 		return sdk.EffectChanged
-	case c.shows() && c.verb != "examine" && reply.verdict == refused && len(reply.words) < 16:
+	case c.shows() && c.verb != "examine" && reply.verdict == refused && !reply.idle && len(reply.words) < 16:
 		return sdk.EffectNone
 	case c.shows():
 		return sdk.EffectShown
@@ -197,9 +216,9 @@ func (r *Reader) judge() sdk.Effect {
 		return sdk.EffectChanged
 	case c.verb == "attack" && i >= 0 && r.things[i].is(hostile) && !futile.in(reply.text):
 		return sdk.EffectChanged // a blow that misses is still a round of the fight
-	case c.verb == "close" && len(reply.words) == 1:
+	case c.verb == "close" && reply.text == " closed ":
 		return sdk.EffectChanged
-	case reply.verdict == refused || r.lore.heard(reply.pattern(c), c.object):
+	case reply.verdict == refused || r.latest.repeated || r.lore.heard(reply.pattern(c), c):
 		return sdk.EffectNone
 	}
 	return sdk.EffectChanged
@@ -214,9 +233,13 @@ func (r *Reader) changed() sdk.Effect {
 	held := r.holds(object)
 	plain := len(reply.words) == 1 && reply.verdict == succeeded
 	switch {
-	case c.verb == "open" || c.verb == "close":
-		r.opened[c.object] = c.verb == "open"
-	case (c.verb == "turn on" || c.verb == "turn off") && held >= 0:
+	case c.verb == "open" && reply.verdict == succeeded:
+		r.done[c.object] = opened | unlocked
+	case c.verb == "close":
+		r.done[c.object] &^= opened
+	case c.verb == "unlock" && reply.verdict == succeeded:
+		r.done[c.object] |= unlocked
+	case (c.verb == "turn on" || c.verb == "turn off") && held >= 0 && (lights[object.noun] || reply.verdict == succeeded):
 		if r.carried[held].marks &^= lit; c.verb == "turn on" {
 			r.carried[held].marks |= lit
 		}

@@ -163,8 +163,10 @@ func newView(s sighting, ways *compass) *view {
 			}
 		}
 	}
-	if v.scene.Title == "" {
+	if s.title == "" {
 		v.scene.Title = titleFrom(v.scene.Description)
+	} else if strings.HasSuffix(s.title, ".") && strings.Count(s.title, " ") > 2 {
+		v.scene.Title = titleFrom(s.title)
 	}
 	if v.key = digestOf(v.scene.Title, v.scene.Description); s.dark {
 		v.key = v.key.number(1)
