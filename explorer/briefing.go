@@ -1,0 +1,31 @@
+package explorer
+
+import (
+	"strings"
+
+	"github.com/cairn/cairn/explorer/internal/briefing"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// briefed is the last briefing, which holds until the player moves or something is learned.
+type briefed struct {
+	briefing *sdk.Briefing
+	version  int
+}
+
+// briefing is what the player is told where it now stands.
+func (r *run) briefing() *sdk.Briefing {
+	place := r.known.Map.Resolve(r.latest.Place)
+	if b := r.briefed; b.briefing == nil || b.briefing.Place != place || b.version != r.known.version {
+		r.briefed = briefed{briefing.At(r.known.State, place, r.last), r.known.version}
+	}
+	return briefing.With(r.briefed.briefing, r.coach.latest, r.directive)
+}
+
+// clip bounds text that a plugin wrote.
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+type shownNotebook struct {
+	Lessons []shownLesson `json:"lessons"`
+	Try     string        `json:"try"`
+}
+
+type shownLesson struct {
+	ID       string          `json:"id"`
+	Text     string          `json:"text"`
+	Place    string          `json:"place,omitempty"`
+	Standing string          `json:"standing"`
+	Evidence []shownCitation `json:"evidence"`
+}
+
+type shownCitation struct {
+	Run  uint32 `json:"run"`
+	Turn uint32 `json:"turn"`
+}
+
+func notebookCommand(a *app) *cobra.Command {
+	var asJSON, all bool
+	cmd := &cobra.Command{
+		Use:   "notebook NAME",
+		Short: "Show the lessons, and the one thing to try",
+		Args:  exactly("NAME"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := a.openStore(args[0])
+			if err != nil {
+				return err
+			}
+			state, err := s.State()
+			if err != nil {
+				return err
+			}
+			book := notebookOf(state, all)
+			if asJSON {
+				return a.printJSON(book)
+			}
+			out := bufio.NewWriter(a.stdout)
+			a.printNotebook(out, book, state.Map)
+			return out.Flush()
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "show retired lessons too")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
+	return cmd
+}
+
+// notebookOf lists the whole ground's lessons, and then each place's, in the order of the map.
+func notebookOf(state *sdk.State, retired bool) shownNotebook {
+	order := map[string]int{}
+	for i, p := range state.Map.Places() {
+		order[p.Id] = i + 1
+	}
+	lessons := state.Notebook.Lessons()
+	slices.SortStableFunc(lessons, func(a, b *sdk.Lesson) int {
+		return cmp.Or(cmp.Compare(order[a.Place], order[b.Place]), cmp.Compare(b.Weight, a.Weight))
+	})
+	book := shownNotebook{Lessons: []shownLesson{}, Try: state.Notebook.Suggestion().GetText()}
+	for _, l := range lessons {
+		if l.Standing == sdk.Retired && !retired {
+			continue
+		}
+		shown := shownLesson{ID: l.Id, Text: l.Text, Place: l.Place, Standing: cmp.Or(store.Word(l.Standing), "lived")}
+		for _, c := range l.Evidence {
+			shown.Evidence = append(shown.Evidence, shownCitation{c.Run, c.Turn})
+		}
+		book.Lessons = append(book.Lessons, shown)
+	}
+	return book
+}
+
+func (a *app) printNotebook(out io.Writer, book shownNotebook, m *sdk.Map) {
+	if len(book.Lessons) == 0 {
+		fmt.Fprintln(out, "No lessons yet.")
+	}
+	for i, l := range book.Lessons {
+		if i == 0 || l.Place != book.Lessons[i-1].Place {
+			fmt.Fprintln(out, oneLine(cmp.Or(m.Place(l.Place).GetName(), "Everywhere")))
+		}
+		cited := make([]string, len(l.Evidence))
+		for i, c := range l.Evidence {
+			cited[i] = fmt.Sprintf("%d:%d", c.Run, c.Turn)
+		}
+		a.hang(out, "  - ", fmt.Sprintf("%s [%s %s]", oneLine(l.Text), l.Standing, strings.Join(cited, ", ")))
+	}
+	if len(book.Lessons) > 0 {
+		fmt.Fprintf(out, "\n%s. [3:41] is run 3, turn 41.\n", count(len(book.Lessons), "lesson"))
+	}
+	if book.Try != "" {
+		a.hang(out, "To try: ", oneLine(book.Try))
+	}
+}

@@ -1,0 +1,197 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/cairn/cairn/explorer/internal/plan"
+	"github.com/cairn/cairn/explorer/internal/playbook"
+	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	redrawEvery = 100 * time.Millisecond
+	// reportEvery is how often the status is printed where it can't be redrawn.
+	reportEvery = 10 * time.Second
+	// quiet is how long after one run's line an ordinary run gets none.
+	quiet = 2 * time.Second
+)
+
+// progress shows a session as it goes: a line for each run worth one, and a status line.
+type progress struct {
+	out     io.Writer
+	plan    *plan.Plan
+	verbose bool
+	begun   chan struct{}
+
+	mu sync.Mutex
+	// live says that the status is redrawn in place, and drawn that it is on the screen.
+	live, drawn, closed bool
+	began, printed      time.Time
+	run                 store.Run
+	turns               int64
+	place               string
+	places              int
+	// best is the highest score lived, and announced the highest that has had its line.
+	best, announced *int64
+}
+
+func newProgress(out io.Writer, p *plan.Plan, verbose bool) *progress {
+	return &progress{out: out, plan: p, verbose: verbose, live: columns(out) > 0 && !verbose, begun: make(chan struct{})}
+}
+
+func (p *progress) Began(start plan.Start) {
+	s := start.Session
+	known := "nothing is known yet"
+	if p.plan.Forget {
+		known = "each run starts knowing nothing"
+	} else if start.Runs > 0 {
+		known = fmt.Sprintf("carrying on from %s, with %s and %s", count(start.Runs, "run"), count(s.Places, "place"), count(s.Lessons, "lesson"))
+	}
+	p.Say(fmt.Sprintf("Exploring %s with seed %d; %s.", s.Playbook, s.Seed, known))
+	slots := []string{}
+	for _, b := range start.Slots {
+		filler := filepath.Base(b.Plugin)
+		if b.Model != nil {
+			filler += " with " + b.Model.Name
+		}
+		if filler != strings.ReplaceAll(b.Slot, "_", "") {
+			slots = append(slots, b.Slot+": "+filler)
+		}
+	}
+	p.Say("Slots: " + strings.Join(slots, "; ") + ".")
+	p.Say("Limits: " + limitsText(p.plan.Limits) + ".")
+	if p.plan.Coached {
+		p.Say("Type a line and press Enter to coach the player.")
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.began, p.printed, p.places = time.Now(), time.Now(), s.Places
+	close(p.begun)
+	go p.keepShowing()
+}
+
+func limitsText(l playbook.Limits) string {
+	either := func(lead string, limits ...string) string {
+		return lead + strings.Join(strings.FieldsFunc(strings.Join(limits, "|"), func(r rune) bool { return r == '|' }), " or ")
+	}
+	when := func(set bool, text string) string {
+		if set {
+			return text
+		}
+		return ""
+	}
+	text := either("the session ends after ", when(l.For > 0, span(l.For)), when(l.Turns > 0, count(l.Turns, "turn")),
+		when(l.Runs > 0, count(l.Runs, "run")), when(l.Tokens > 0, count(l.Tokens, "token")), when(l.Cost > 0, fmt.Sprintf("a cost of %g", l.Cost)))
+	if l.RunTime > 0 || l.StuckAfter > 0 {
+		text += either("; a run after ", when(l.RunTime > 0, span(l.RunTime)), when(l.RunTurns > 0, count(l.RunTurns, "turn")),
+			when(l.StuckAfter > 0, grouped(l.StuckAfter)+" without progress"))
+	}
+	return text + when(l.CallsPerHour > 0, "; at most "+count(l.CallsPerHour, "model call")+" an hour")
+}
+
+func (p *progress) Lived(run *store.Run, turns []*sdk.Turn, m *sdk.Map) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if run.Number == p.run.Number {
+		p.turns -= int64(p.run.Turns)
+	}
+	p.turns += int64(run.Turns)
+	p.run, p.place, p.places = *run, m.Place(run.Place).GetName(), m.Len()
+	if beats(run.Score, p.best) {
+		p.best = run.Score
+	}
+	if p.verbose {
+		for _, t := range turns {
+			printTurn(p.out, t, "")
+		}
+	}
+}
+
+func beats(score, best *int64) bool { return score != nil && (best == nil || *score > *best) }
+
+func (p *progress) Stored(run store.Run) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	record := beats(run.Score, p.announced)
+	if record {
+		p.announced = run.Score
+	}
+	troubles := troublesOf(&run)
+	if !record && !p.verbose && len(troubles) == 0 && run.Outcome() != sdk.Fault && time.Since(p.printed) < quiet {
+		return
+	}
+	line := fmt.Sprintf("Run %d: %s", run.Number, count(run.Turns, "turn"))
+	if run.Score != nil {
+		line += ", score " + scoreText(run.Score)
+	}
+	if a := run.Assessment; a != nil && a.NewPlaces > 0 {
+		line += ", " + count(a.NewPlaces, "new place")
+	}
+	p.println(line + "; " + endText(&run) + ".")
+	for _, trouble := range troubles {
+		p.println("  " + trouble)
+	}
+}
+
+func (p *progress) Say(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.println(text)
+}
+
+func (p *progress) println(line string) {
+	p.erase()
+	fmt.Fprintln(p.out, oneLineIndented(line))
+	p.printed = time.Now()
+}
+
+func oneLineIndented(line string) string {
+	return line[:len(line)-len(strings.TrimLeft(line, " "))] + oneLine(line)
+}
+
+func (p *progress) erase() {
+	if p.drawn {
+		fmt.Fprint(p.out, "\r"+ansi.EraseLineRight)
+		p.drawn = false
+	}
+}
+
+func (p *progress) keepShowing() {
+	for p.showStatus() {
+		time.Sleep(redrawEvery)
+	}
+}
+
+func (p *progress) showStatus() (open bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed || p.run.Number == 0 {
+		return !p.closed
+	}
+	status := fmt.Sprintf("%s  run %d  %s  %s", span(time.Since(p.began).Truncate(time.Second)), p.run.Number, count(p.turns, "turn"), count(p.places, "place"))
+	if p.best != nil {
+		status += "  best score " + scoreText(p.best)
+	}
+	if p.live {
+		fmt.Fprint(p.out, "\r"+ansi.Truncate(status+"  "+oneLine(p.place), columns(p.out)-1, "")+ansi.EraseLineRight)
+		p.drawn = true
+	} else if time.Since(p.printed) >= reportEvery && !p.verbose {
+		p.println(strings.ReplaceAll(status, "  ", ", "))
+	}
+	return true
+}
+
+func (p *progress) close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+	p.closed = true
+}

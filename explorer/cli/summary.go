@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/cairn/cairn/explorer/internal/plan"
+	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const lessonsInSummary = 5
+
+// printSummary says what a session learned, and what to type next.
+func (a *app) printSummary(s *store.Session, p *plan.Plan) {
+	out := a.stdout
+	fmt.Fprintf(out, "\n%s: %s and %s in %s; %s.\n", plain(s.Playbook), count(s.Runs, "run"), count(s.Turns, "turn"), seconds(s.Seconds), oneLine(s.StopDetail))
+	if s.BestScore != nil {
+		fmt.Fprintf(out, "The best score was %s, in run %d.\n", scoreText(s.BestScore), s.BestRun)
+	}
+	if s.Calls > 0 {
+		fmt.Fprintf(out, "Models: %s.\n", usageText(s.Usage))
+	}
+	if p.Forget {
+		fmt.Fprintln(out, "With --forget, the map and the notebook are as they were.")
+	} else {
+		fmt.Fprintf(out, "The map has %s (%+d), and the notebook %s (%+d).\n", count(s.Places, "place"), s.NewPlaces, count(s.Lessons, "lesson"), s.NewLessons)
+		a.printLearned(s)
+	}
+	fmt.Fprintln(out, "\nNext:")
+	table, name := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0), quote(plain(s.Playbook))
+	next := func(command, what string) { fmt.Fprintf(table, "  %s\t%s\n", a.typed(command), what) }
+	next("map "+name, "the places and the ways between them")
+	next("notebook "+name, "every lesson, with the turn that taught it")
+	if s.BestRun > 0 {
+		next(fmt.Sprintf("show %s %d", name, s.BestRun), "the best run, turn by turn")
+	} else {
+		next("runs "+name, "how each run ended")
+	}
+	again := "run " + name
+	if len(p.Sets) > 0 && p.Name == p.Playbook.Name && p.Name == p.Playbook.Target {
+		for _, set := range p.Sets {
+			again += " --set " + quote(plain(set))
+		}
+	}
+	if a.ledger != "" {
+		again += " --ledger " + quote(a.ledger)
+	}
+	next(again+" --for 1m", "carry on")
+	_ = table.Flush()
+}
+
+// printLearned shows the weightiest of the lessons that were first lived in the session.
+func (a *app) printLearned(session *store.Session) {
+	s, err := store.Open(a.home, session.Playbook)
+	if err != nil {
+		return
+	}
+	state, err1 := s.State()
+	last, err2 := s.Run(0)
+	if err1 != nil || err2 != nil {
+		return
+	}
+	lessons := slices.DeleteFunc(state.Notebook.Lessons(), func(l *sdk.Lesson) bool {
+		return l.Standing == sdk.Retired || int64(l.Evidence[0].Run) <= int64(last.Number)-session.Runs
+	})
+	slices.SortStableFunc(lessons, func(a, b *sdk.Lesson) int { return cmp.Compare(b.Weight, a.Weight) })
+	if len(lessons) > 0 {
+		fmt.Fprintln(a.stdout, "\nLearned:")
+	}
+	for _, l := range lessons[:min(len(lessons), lessonsInSummary)] {
+		a.hang(a.stdout, "  - ", oneLine(l.Text))
+	}
+	if try := state.Notebook.Suggestion().GetText(); try != "" {
+		a.hang(a.stdout, "To try: ", oneLine(try))
+	}
+}
+
+// typed spells a command so that it works where this one was typed.
+func (a *app) typed(command string) string {
+	program := "cairn"
+	if strings.Contains(os.Args[0], "go-build") {
+		program = "go run ./cmd/cairn"
+	} else if strings.HasPrefix(os.Args[0], ".") {
+		program = quote(os.Args[0])
+	}
+	usual := app{}
+	if usual.findHome() != nil || usual.home != a.home {
+		command += " --home " + quote(a.home)
+	}
+	return program + " " + command
+}
+
+func usageText(u store.Usage) string {
+	text := count(u.Calls, "call") + ", " + count(u.Tokens, "token")
+	if u.Cost > 0 {
+		text += fmt.Sprintf(", cost %.4f", u.Cost)
+	}
+	return text
+}

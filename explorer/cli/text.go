@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+)
+
+// plain makes text from a game, a plugin or a model safe for a terminal.
+func plain(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
+}
+
+// oneLine is plain text with no line breaks.
+func oneLine(s string) string { return strings.Join(strings.Fields(plain(s)), " ") }
+
+// columns is the width of the terminal that w writes to, or 0 if it is none.
+func columns(w io.Writer) int {
+	if f, ok := w.(*os.File); ok && os.Getenv("TERM") != "dumb" {
+		if width, _, err := term.GetSize(f.Fd()); err == nil {
+			return width
+		}
+	}
+	return 0
+}
+
+// hang prints text after a lead, wrapped to the terminal, with its later lines under its first.
+func (a *app) hang(w io.Writer, lead, text string) {
+	text = plain(text)
+	indent := ansi.StringWidth(lead)
+	if width := min(columns(a.stdout), 110) - indent; width > 20 {
+		text = ansi.Wrap(text, width, "")
+	}
+	for i, line := range strings.Split(text, "\n") {
+		if i > 0 {
+			lead = strings.Repeat(" ", indent)
+		}
+		fmt.Fprintln(w, strings.TrimRight(lead+line, " "))
+	}
+}
+
+// count spells a number of things: "1 run", "20,000 turns".
+func count[N int | int64 | uint32](n N, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return grouped(int64(n)) + " " + thing
+}
+
+func grouped(n int64) string {
+	s := strconv.FormatInt(n, 10)
+	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
+
+// span spells a time as it would be typed: "30m", "1.5s".
+func span(d time.Duration) string {
+	switch {
+	case d >= time.Minute:
+		d = d.Round(time.Second)
+	case d >= time.Second:
+		d = d.Round(100 * time.Millisecond)
+	default:
+		d = d.Round(time.Millisecond)
+	}
+	return strings.Replace(strings.Replace(d.String(), "m0s", "m", 1), "h0m", "h", 1)
+}
+
+func seconds(s float64) string { return span(time.Duration(s * float64(time.Second))) }
+
+func scoreText(score *int64) string {
+	if score == nil {
+		return "-"
+	}
+	return grouped(*score)
+}
+
+var shellSafe = regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`)
+
+// quote spells a word as a shell needs it.
+func quote(word string) string {
+	if shellSafe.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,134 @@
+// Package briefing writes what a run is told on each of its turns. However much is known, a
+// briefing's text stays under [MostBytes].
+package briefing
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// MostBytes bounds a briefing's text. It follows from the bounds on its parts.
+const MostBytes = 10_000
+
+const (
+	lessonsHere     = 5
+	lessonsAnywhere = 4
+	mostListed      = 12
+	// The longest name or action, and the longest sentence, in bytes.
+	longestName     = 48
+	longestSentence = 280
+)
+
+// At is the briefing for a place, which may be unknown. Last is the run before, or nil.
+func At(state *sdk.State, place string, last *store.Run) *sdk.Briefing {
+	b := &sdk.Briefing{Place: place, Suggestion: state.Notebook.Suggestion()}
+	var text strings.Builder
+	if here := state.Map.Place(place); here != nil {
+		describe(&text, state.Map, here)
+		b.Lessons = heaviest(state.Notebook.At(here.Id), lessonsHere)
+	} else {
+		text.WriteString("Where you are is not on the map yet.\n")
+	}
+	b.Lessons = append(b.Lessons, heaviest(state.Notebook.At(""), lessonsAnywhere)...)
+	if len(b.Lessons) > 0 {
+		text.WriteString("Lessons:\n")
+	}
+	for _, l := range b.Lessons {
+		line(&text, "- ", l.Text)
+	}
+	if last != nil && last.Assessment != nil {
+		line(&text, "Last run: ", last.Assessment.Text)
+	}
+	line(&text, "Try: ", b.Suggestion.GetText())
+	b.Text = text.String()
+	return b
+}
+
+// With adds the coach's lines and the loop guard's directive to a briefing, which it leaves as it is.
+func With(b *sdk.Briefing, coaching []string, directive string) *sdk.Briefing {
+	if len(coaching) == 0 && directive == "" {
+		return b
+	}
+	var text strings.Builder
+	text.WriteString(b.Text)
+	for _, said := range coaching {
+		line(&text, "The coach says: ", said)
+	}
+	line(&text, "", directive)
+	return &sdk.Briefing{
+		Text: text.String(), Place: b.Place, Lessons: b.Lessons, Suggestion: b.Suggestion,
+		Coaching: coaching, Directive: directive,
+	}
+}
+
+// describe says where the player is, and what is known of the ways from there.
+func describe(text *strings.Builder, m *sdk.Map, here *sdk.Place) {
+	line(text, "You are at: ", strings.TrimSpace(fit(here.Name, longestName)+". "+here.Summary))
+	ways := map[sdk.EdgeState][]string{}
+	near := []string{here.Id}
+	for _, e := range m.Edges(here.Id) {
+		way := fit(sdk.Line(e.Action), longestName)
+		if e.State == sdk.Walked {
+			way += " to " + fit(m.Place(e.To).GetName(), longestName)
+			if e.Varies {
+				way += " (not always)"
+			} else if e.Reply != "" {
+				way += " (sometimes shut)"
+			}
+			near = append(near, e.To)
+		}
+		ways[e.State] = append(ways[e.State], way)
+	}
+	list(text, "Ways walked: ", ways[sdk.Walked])
+	list(text, "Ways not yet tried: ", ways[sdk.Seen])
+	list(text, "Blocked when last tried: ", ways[sdk.Blocked])
+	list(text, "Fatal: ", ways[sdk.Fatal])
+	list(text, "Two steps away: ", beyond(m, near))
+}
+
+// beyond names the places one step past those that are near.
+func beyond(m *sdk.Map, near []string) (names []string) {
+	near = near[:min(len(near), mostListed)]
+	for _, id := range near[1:] {
+		for _, e := range m.Edges(id) {
+			if e.State == sdk.Walked && len(names) < mostListed && !slices.Contains(near, e.To) {
+				near = append(near, e.To)
+				names = append(names, fit(m.Place(e.To).GetName(), longestName))
+			}
+		}
+	}
+	return names
+}
+
+func heaviest(lessons []*sdk.Lesson, most int) []*sdk.Lesson {
+	slices.SortStableFunc(lessons, func(a, b *sdk.Lesson) int { return cmp.Compare(b.Weight, a.Weight) })
+	return lessons[:min(len(lessons), most)]
+}
+
+func list(text *strings.Builder, lead string, items []string) {
+	if len(items) > mostListed {
+		items = append(items[:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
+	}
+	if len(items) > 0 {
+		text.WriteString(lead + strings.Join(items, "; ") + ".\n")
+	}
+}
+
+func line(text *strings.Builder, lead, sentence string) {
+	if sentence != "" {
+		text.WriteString(lead + fit(sentence, longestSentence) + "\n")
+	}
+}
+
+// fit puts text on one line of at most so many bytes.
+func fit(text string, most int) string {
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most-len("…")], "") + "…"
+	}
+	return strings.ReplaceAll(text, "\n", " ")
+}

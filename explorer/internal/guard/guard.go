@@ -1,0 +1,200 @@
+// Package guard stops a player from going round in circles, in any domain.
+//
+// It bars an action that has failed twice in a row in the same situation, and one that would go
+// round a short cycle yet again. A situation is the place, the scene, what is carried and the
+// score. A turn that changes something lifts the bars on failed actions.
+package guard
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	historySize  = 64
+	mostFailures = 2
+	// A cycle of up to longestCycle turns is barred after so many rounds with the same replies.
+	longestCycle = 6
+	mostRounds   = 3
+	// mostKnown bounds what is remembered to tell progress by.
+	mostKnown = 100_000
+)
+
+const directive = "Stop. Look again at what you have seen, and take a new approach."
+
+type hash = [sha256.Size]byte
+
+// entry is an action that reached the domain.
+type entry struct {
+	action           hash
+	situation, reply uint64
+	// failed holds until something changes.
+	failed bool
+}
+
+// Guard watches one run.
+type Guard struct {
+	seed      maphash.Seed
+	history   []entry
+	situation uint64
+	known     map[uint64]struct{}
+	turn      uint32
+	// progress is the last turn that reached a new situation or changed something in a new way.
+	progress uint32
+}
+
+// New returns the guard for a run.
+func New() *Guard {
+	return &Guard{seed: maphash.MakeSeed(), known: map[uint64]struct{}{}}
+}
+
+// Idle counts the turns since the run last made progress.
+func (g *Guard) Idle() int64 { return int64(g.turn - g.progress) }
+
+// Progressed reports whether the run has made any progress.
+func (g *Guard) Progressed() bool { return g.progress > 0 }
+
+// See takes in turns as they were lived, with their places.
+func (g *Guard) See(turns []*sdk.Turn) {
+	for first, last := range sdk.Groups(turns) {
+		g.turn = last.Number
+		if first.Actor == sdk.ByRoot {
+			continue
+		}
+		before := g.situation
+		g.situation = g.situationAfter(last)
+		fresh := g.learn(g.situation)
+		if first.Actor != sdk.ByPlayer {
+			continue
+		}
+		effect := last.Observation.Effect
+		e := entry{action: hashOf(first.Action), situation: before, reply: g.replyTo(first), failed: effect == sdk.EffectNone}
+		for i, old := range g.history {
+			if effect == sdk.EffectChanged || !e.failed && old.action == e.action && old.situation == before {
+				g.history[i].failed = false
+			}
+		}
+		if len(g.history) == historySize {
+			g.history = slices.Delete(g.history, 0, 1)
+		}
+		g.history = append(g.history, e)
+		if !e.failed && effect != sdk.EffectMoved && g.learn(before^e.reply) || fresh {
+			g.progress = last.Number
+		}
+	}
+}
+
+// Check looks at the steps that a player chose. If the first is barred, it gives the directive.
+// Otherwise it says how many may be sent before it has to look again.
+func (g *Guard) Check(steps []*sdk.Step) (clear int, order string) {
+	actions := make([]hash, len(g.history), len(g.history)+len(steps))
+	// risks counts the times that each action has failed, or may have by the time of a step.
+	risks := map[hash]int{}
+	for i, e := range g.history {
+		actions[i] = e.action
+		if e.failed && g.failures(e.action, e.situation) > risks[e.action] {
+			risks[e.action]++
+		}
+	}
+	for i, step := range steps {
+		action := hashOf(step.Action)
+		actions = append(actions, action)
+		if i == 0 {
+			if order := g.bar(step.Action, action); order != "" {
+				return 0, order
+			}
+		} else if risks[action] >= mostFailures || period(actions, 1) > 0 {
+			return i, ""
+		}
+		if len(step.Effects) == 0 || slices.Contains(step.Effects, sdk.EffectNone) {
+			risks[action]++
+		}
+	}
+	return len(steps), ""
+}
+
+func (g *Guard) bar(a *sdk.Action, action hash) string {
+	if g.failures(action, g.situation) >= mostFailures {
+		return fmt.Sprintf("%q was not sent: it has failed twice in a row here, and nothing has changed since. %s", sdk.Line(a), directive)
+	}
+	if n := period(g.history, 0); n > 0 {
+		if next := g.history[len(g.history)-n]; next.action == action && next.situation == g.situation {
+			return fmt.Sprintf("%q was not sent: you are going round in a circle that changes nothing. %s", sdk.Line(a), directive)
+		}
+	}
+	return ""
+}
+
+func (g *Guard) failures(action hash, situation uint64) (n int) {
+	for _, e := range g.history {
+		if e.failed && e.situation == situation && e.action == action {
+			n++
+		}
+	}
+	return n
+}
+
+// period is the length of the cycle that the list ends by going round mostRounds times, and extra
+// steps more; or 0.
+func period[T comparable](list []T, extra int) int {
+	for n := 1; n <= longestCycle && n*mostRounds+extra <= len(list); n++ {
+		tail := list[len(list)-n*mostRounds-extra:]
+		if slices.Equal(tail[n:], tail[:len(tail)-n]) {
+			return n
+		}
+	}
+	return 0
+}
+
+func (g *Guard) learn(key uint64) (fresh bool) {
+	if _, known := g.known[key]; known {
+		return false
+	}
+	if len(g.known) == mostKnown {
+		clear(g.known)
+	}
+	g.known[key] = struct{}{}
+	return true
+}
+
+func (g *Guard) situationAfter(t *sdk.Turn) uint64 {
+	o := t.Observation
+	type situation struct {
+		place, title, description string
+		dark                      bool
+		score                     int64
+	}
+	sum := maphash.Comparable(g.seed, situation{t.Place, o.Scene.GetTitle(), o.Scene.GetDescription(), o.Scene.GetDark(), o.GetScore()})
+	for _, thing := range o.Carried {
+		sum += maphash.String(g.seed, thing)
+	}
+	return sum
+}
+
+func (g *Guard) replyTo(t *sdk.Turn) uint64 {
+	sum := maphash.String(g.seed, t.Observation.Text)
+	for _, image := range t.Observation.Images {
+		sum += maphash.Bytes(g.seed, image.Data)
+	}
+	return sum
+}
+
+// hashOf is the SHA-256 of an action's name and canonical arguments: spacing, the name's letter
+// case and the order of keys make no other action.
+func hashOf(a *sdk.Action) hash {
+	arguments := a.GetArguments()
+	var value any
+	if arguments != "" && json.Unmarshal([]byte(arguments), &value) == nil {
+		canonical, _ := json.Marshal(value)
+		if arguments = string(canonical); arguments == "{}" {
+			arguments = ""
+		}
+	}
+	return sha256.Sum256([]byte(strings.Join(strings.Fields(strings.ToLower(a.GetName())), " ") + "\x00" + arguments))
+}

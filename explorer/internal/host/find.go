@@ -1,0 +1,81 @@
+// Package host finds, starts and stops plugin processes.
+//
+// Each plugin leads a process group, and holds a pipe whose closing tells it that the root has
+// gone. It gets neither the user's keys nor the terminal's input.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/explorer/internal/yamlfile"
+)
+
+// ServeFlag, followed by a bundled plugin's name, makes Cairn's binary serve that plugin.
+const ServeFlag = "--serve-plugin"
+
+// Finder knows where plugins lie.
+type Finder struct {
+	Home    string
+	Bundled []string
+}
+
+// Find gives the command that starts a plugin, which is named by its absolute path or its name.
+// A name is looked for among the bundled plugins, then as cairn-NAME in the home's plugins
+// folder, then on PATH.
+func (f Finder) Find(plugin string) ([]string, error) {
+	if filepath.IsAbs(plugin) {
+		return executable(plugin)
+	}
+	if slices.Contains(f.Bundled, plugin) {
+		self, err := os.Executable()
+		return []string{self, ServeFlag, plugin}, err
+	}
+	folder := filepath.Join(f.Home, "plugins")
+	if command, err := executable(filepath.Join(folder, "cairn-"+plugin)); !errors.Is(err, fs.ErrNotExist) {
+		return command, err
+	}
+	if path, err := exec.LookPath("cairn-" + plugin); err == nil {
+		return []string{path}, nil
+	}
+	if near := yamlfile.Suggest(plugin, f.Bundled); near != "" {
+		return nil, fmt.Errorf("there is no plugin %q; did you mean %q?", plugin, near)
+	}
+	return nil, fmt.Errorf("there is no plugin %q; put an executable named cairn-%s in %s or on PATH, or give its path, as in ./%s",
+		plugin, plugin, folder, plugin)
+}
+
+func executable(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the plugin %s: %w; build it, or correct the path", path, errors.Unwrap(err))
+	case info.IsDir():
+		return nil, fmt.Errorf("the plugin %s is a folder; name the executable", path)
+	case info.Mode()&0o111 == 0:
+		return nil, fmt.Errorf("the plugin %s is not executable; run chmod +x on it", path)
+	}
+	return []string{path}, nil
+}
+
+var secretName = regexp.MustCompile(`(?i)(^|_)(API_?KEY|KEYS?|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)(_|$)|^OTEL_|^PLUGIN_`)
+
+// Environment is the root's own, less the named variables, any other that holds one of their
+// values, and any whose name speaks of a secret.
+func Environment(secrets []string) []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		return secretName.MatchString(name) || slices.ContainsFunc(secrets, func(secret string) bool {
+			// A short value is a placeholder for a server that checks none, and may occur anywhere.
+			key := os.Getenv(secret)
+			return name == secret || len(key) >= 8 && strings.Contains(value, key)
+		})
+	})
+}

@@ -1,0 +1,83 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+const (
+	// logSize is where a log becomes NAME.old, and a new one begins.
+	logSize  = 1 << 20
+	tailSize = 16 << 10
+)
+
+// output keeps what a plugin prints: in a log file of bounded size, and its tail for messages.
+type output struct {
+	mu   sync.Mutex
+	path string
+	file *os.File
+	size int64
+	tail []byte
+}
+
+// Write never fails: a plugin must not block, or die, for want of a log.
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.tail = append(o.tail, p...)
+	if extra := len(o.tail) - tailSize; extra > 0 {
+		o.tail = o.tail[:copy(o.tail, o.tail[extra:])]
+	}
+	if o.file != nil && o.size >= logSize {
+		_ = o.file.Close()
+		_ = os.Rename(o.path, o.path+".old")
+		o.file = nil
+	}
+	if o.file == nil && o.path != "" && len(p) > 0 {
+		o.open()
+	}
+	n, _ := o.file.Write(p)
+	o.size += int64(n)
+	return len(p), nil
+}
+
+func (o *output) open() {
+	_ = os.MkdirAll(filepath.Dir(o.path), 0o700)
+	o.file, _ = os.OpenFile(o.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if info, err := o.file.Stat(); err == nil {
+		o.size = info.Size()
+	}
+}
+
+func (o *output) close() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	_ = o.file.Close()
+	o.file, o.path = nil, ""
+}
+
+// lastWords is the line most likely to say why the plugin ended, and where to read on.
+func (o *output) lastWords() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	words := ""
+	for line := range strings.Lines(string(o.tail)) {
+		if line = strings.TrimSpace(line); line != "" {
+			words = line
+		}
+		// Go prints the cause first, and then the stacks.
+		if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
+			break
+		}
+	}
+	if words == "" {
+		return ""
+	}
+	words = "; it printed \"" + strings.ToValidUTF8(words[:min(len(words), 300)], "") + `"`
+	if o.file != nil {
+		words += " (see " + o.path + ")"
+	}
+	return words
+}

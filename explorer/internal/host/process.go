@@ -1,0 +1,132 @@
+package host
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// process runs a plugin for go-plugin, whose own runner would share the terminal's input and wait
+// on grandchildren. It implements runner.Runner.
+type process struct {
+	cmd      *exec.Cmd
+	output   *output
+	lifeline *os.File
+	// handshake gives the first line of standard output.
+	handshake io.ReadCloser
+	// exited is closed when the process and its group are gone, and their output is read.
+	exited chan struct{}
+}
+
+func newProcess(command, env []string, out *output) *process {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Env = env
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return &process{cmd: cmd, output: out, exited: make(chan struct{})}
+}
+
+func (p *process) Start(context.Context) error {
+	held, lifeline, err1 := os.Pipe()
+	stdout, stdoutEnd, err2 := os.Pipe()
+	stderr, stderrEnd, err3 := os.Pipe()
+	defer closeAll(held, stdoutEnd, stderrEnd)
+	p.cmd.ExtraFiles, p.cmd.Stdout, p.cmd.Stderr = []*os.File{held}, stdoutEnd, stderrEnd
+	err := errors.Join(err1, err2, err3)
+	if err == nil {
+		err = p.cmd.Start()
+	}
+	if err != nil {
+		closeAll(lifeline, stdout, stderr)
+		close(p.exited)
+		return err
+	}
+	p.lifeline = lifeline
+	var reading sync.WaitGroup
+	handshake, first := io.Pipe()
+	p.handshake = handshake
+	reading.Go(func() { p.readStdout(stdout, first) })
+	reading.Go(func() { _, _ = io.Copy(p.output, stderr) })
+	go func() {
+		_ = p.cmd.Wait()
+		p.killGroup()
+		// A child that left the group may hold the pipes open for ever.
+		cut := time.AfterFunc(200*time.Millisecond, func() { closeAll(stdout, stderr, handshake) })
+		reading.Wait()
+		cut.Stop()
+		closeAll(lifeline, stdout, stderr)
+		close(p.exited)
+	}()
+	return nil
+}
+
+// readStdout passes on the handshake, and logs every other line.
+func (p *process) readStdout(stdout io.Reader, first io.WriteCloser) {
+	r := bufio.NewReader(stdout)
+	line, _ := r.ReadSlice('\n')
+	if strings.Count(string(line), "|") < 3 {
+		_, _ = p.output.Write(line)
+	}
+	_, _ = first.Write(line)
+	_ = first.Close()
+	_, _ = io.Copy(p.output, r)
+}
+
+func (p *process) killGroup() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) }
+
+// ended says how the process ended, if it does so within a moment.
+func (p *process) ended(moment time.Duration) (string, bool) {
+	select {
+	case <-p.exited:
+		return p.cmd.ProcessState.String(), true
+	case <-time.After(moment):
+		return "", false
+	}
+}
+
+func (p *process) Kill(context.Context) error {
+	select {
+	case <-p.exited:
+	default:
+		p.killGroup()
+	}
+	return nil
+}
+
+func (p *process) Wait(context.Context) error {
+	<-p.exited
+	return nil
+}
+
+func (p *process) ID() string {
+	if p.cmd.Process == nil {
+		return ""
+	}
+	return strconv.Itoa(p.cmd.Process.Pid)
+}
+
+func (p *process) Name() string                    { return p.cmd.Path }
+func (p *process) Stdout() io.ReadCloser           { return p.handshake }
+func (p *process) Stderr() io.ReadCloser           { return io.NopCloser(strings.NewReader("")) }
+func (p *process) Diagnose(context.Context) string { return "" }
+
+func (p *process) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (p *process) HostToPlugin(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func closeAll(files ...io.Closer) {
+	for _, f := range files {
+		_ = f.Close()
+	}
+}

@@ -1,0 +1,181 @@
+package store
+
+import (
+	"strings"
+	"time"
+
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+// Origin says what the records are of, and how the last session was asked for.
+type Origin struct {
+	Domain string `json:"domain"`
+	// World is the domain's name for the world. A store holds one.
+	World string `json:"world"`
+	// Target and Sets are what `cairn run` was given.
+	Target string   `json:"target"`
+	Sets   []string `json:"sets,omitempty"`
+	Seed   uint64   `json:"seed"`
+	// Rules are the playbook's standing rules.
+	Rules []string `json:"rules,omitempty"`
+}
+
+// Session is how one session went.
+type Session struct {
+	Playbook string    `json:"playbook"`
+	Number   uint32    `json:"session"`
+	Began    time.Time `json:"began"`
+	Seed     uint64    `json:"seed"`
+	Runs     int64     `json:"runs"`
+	Turns    int64     `json:"turns"`
+	// BestScore and BestRun are of this session. The score is nil if the domain showed none.
+	BestScore *int64 `json:"best_score"`
+	BestRun   uint32 `json:"best_run,omitempty"`
+	// Places and Lessons count all that are known; the others, those that this session added.
+	Places     int `json:"places"`
+	NewPlaces  int `json:"new_places"`
+	Lessons    int `json:"lessons"`
+	NewLessons int `json:"new_lessons"`
+	Usage
+	// StopReason is one word, and is empty while the session runs or if it was killed.
+	StopReason string  `json:"stop_reason"`
+	StopDetail string  `json:"stop_detail,omitempty"`
+	Seconds    float64 `json:"seconds"`
+}
+
+// Usage is what models were used for something.
+type Usage struct {
+	Calls  int64   `json:"calls,omitempty"`
+	Tokens int64   `json:"tokens,omitempty"`
+	Cost   float64 `json:"cost,omitempty"`
+}
+
+// Add counts more in.
+func (u *Usage) Add(more Usage) {
+	u.Calls += more.Calls
+	u.Tokens += more.Tokens
+	u.Cost += more.Cost
+}
+
+// Run is a run's record.
+type Run struct {
+	Number    uint32    `json:"number"`
+	Session   uint32    `json:"session"`
+	Began     time.Time `json:"began"`
+	Seconds   float64   `json:"seconds"`
+	Seed      uint64    `json:"seed"`
+	CarriedOn bool      `json:"carried_on"`
+	Coached   bool      `json:"coached,omitempty"`
+	// Forget marks a run that knew nothing, and left nothing in the map or the notebook.
+	Forget bool   `json:"forget,omitempty"`
+	Turns  uint32 `json:"turns"`
+	// End is the outcome's word. It is empty until the run has had its wrap-up.
+	End    string `json:"end"`
+	Reason string `json:"reason,omitempty"`
+	// Score is the highest that the domain showed, or nil.
+	Score *int64 `json:"score"`
+	// Place is where the run ended, and Respawn whether the next begins elsewhere.
+	Place      string      `json:"place,omitempty"`
+	Respawn    bool        `json:"respawn"`
+	Player     Filler      `json:"player"`
+	Helpers    []Help      `json:"helpers"`
+	Assessment *Assessment `json:"assessment,omitempty"`
+	// Incidents are faults that the run survived.
+	Incidents []string `json:"incidents,omitempty"`
+}
+
+// Filler says who filled a slot in a run.
+type Filler struct {
+	Plugin string `json:"plugin"`
+	Model  string `json:"model,omitempty"`
+	Usage
+}
+
+// What became of a helper at a wrap-up.
+const (
+	Done        = "done"
+	Unavailable = "unavailable"
+)
+
+// Help is one helper's part in a wrap-up.
+type Help struct {
+	Slot string `json:"slot"`
+	Filler
+	Status string `json:"status"`
+	// Reason says why it was unavailable.
+	Reason  string `json:"reason"`
+	Summary string `json:"summary,omitempty"`
+}
+
+// Assessment is the scorer's account of a run; the contract documents its fields.
+type Assessment struct {
+	Text           string   `json:"text"`
+	Reach          int32    `json:"reach"`
+	BeyondPrevious *int32   `json:"beyond_previous"`
+	BeyondRecord   *int32   `json:"beyond_record"`
+	Places         uint32   `json:"places"`
+	NewPlaces      uint32   `json:"new_places"`
+	DiedHereBefore []uint32 `json:"died_here_before,omitempty"`
+}
+
+// Call is one try at a model call.
+type Call struct {
+	Slot     string `json:"slot"`
+	Provider string `json:"provider"`
+	Model    string `json:"model"`
+	// Turn is the last turn lived before the call.
+	Turn         uint32    `json:"turn"`
+	At           time.Time `json:"at"`
+	Prompt       []Message `json:"prompt"`
+	Answer       string    `json:"answer"`
+	Error        string    `json:"error,omitempty"`
+	InputTokens  int64     `json:"input_tokens"`
+	OutputTokens int64     `json:"output_tokens"`
+	// Estimated says that the server gave no token counts.
+	Estimated bool    `json:"estimated,omitempty"`
+	Seconds   float64 `json:"seconds"`
+	// Cost is nil where the ledger gives no price.
+	Cost *float64 `json:"cost"`
+}
+
+// Message is one part of a prompt. Its role is "instructions", "tools", "user", "model" or "tool".
+type Message struct {
+	Role   string `json:"role"`
+	Text   string `json:"text"`
+	Images int    `json:"images,omitempty"`
+}
+
+// Word spells one of the contract's enum values, such as an outcome, for records and output.
+// The zero value's word is empty.
+func Word[E interface {
+	~int32
+	String() string
+}](e E) string {
+	if e == 0 {
+		return ""
+	}
+	name := e.String()
+	return strings.ToLower(name[strings.LastIndexByte(name, '_')+1:])
+}
+
+// Outcome is how the run ended.
+func (r *Run) Outcome() pb.Outcome {
+	return pb.Outcome(pb.Outcome_value["OUTCOME_"+strings.ToUpper(r.End)])
+}
+
+// Usage adds up the player's and the helpers'.
+func (r *Run) Usage() Usage {
+	total := r.Player.Usage
+	for _, h := range r.Helpers {
+		total.Add(h.Usage)
+	}
+	return total
+}
+
+// Count takes a turn into the run's totals.
+func (r *Run) Count(t *pb.Turn) {
+	r.Turns, r.Place, r.Seconds = t.Number, t.Place, float64(t.ElapsedMs)/1000
+	if score := t.Observation.Score; score != nil && (r.Score == nil || *score > *r.Score) {
+		r.Score = new(*score)
+	}
+}

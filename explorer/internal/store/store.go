@@ -1,0 +1,203 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/cairn/cairn/plugins/sdk"
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+// What lies in the home's records folder, in a folder for each playbook.
+const (
+	recordsDir = "records"
+	storeFile  = "store.db"
+	lockFile   = "session.lock"
+	inboxFile  = "inbox"
+)
+
+const (
+	readPatience = 10 * time.Second
+	recordsAPage = 1000
+)
+
+var (
+	// ErrNone says that a playbook has no records yet.
+	ErrNone = errors.New("no records")
+	// ErrNoRun says that there is no run of that number.
+	ErrNoRun = errors.New("no such run")
+)
+
+// Store reads one playbook's records. It holds nothing open, and is safe for concurrent use.
+type Store struct {
+	dir, path string
+	lastBlock blockCache
+}
+
+func locate(home, name string) *Store {
+	dir := filepath.Join(home, recordsDir, name)
+	return &Store{dir: dir, path: filepath.Join(dir, storeFile)}
+}
+
+// Open finds the records kept under a name, which must be safe as a file's name.
+func Open(home, name string) (*Store, error) {
+	s := locate(home, name)
+	_, err := os.Stat(s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w of %q in %s", ErrNone, name, home)
+	}
+	return s, err
+}
+
+// Names lists the names that have records.
+func Names(home string) []string {
+	entries, _ := os.ReadDir(filepath.Join(home, recordsDir))
+	var names []string
+	for _, e := range entries {
+		if _, err := Open(home, e.Name()); err == nil {
+			names = append(names, e.Name())
+		}
+	}
+	return names
+}
+
+func (s *Store) view(fn func(*bolt.Tx) error) error {
+	return transact(s.path, false, readPatience, fn)
+}
+
+// Running reports whether a session is writing these records.
+func (s *Store) Running() bool {
+	file, err := openLocked(filepath.Join(s.dir, lockFile), false, 0)
+	if err == nil {
+		_ = file.Close()
+	}
+	return errors.Is(err, errHeld)
+}
+
+// Origin reads what the records are of. It is zero until a session has begun.
+func (s *Store) Origin() (origin Origin, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		if sealed := bucket(tx, metaBucket).Get([]byte(originKey)); sealed != nil {
+			return unsealJSON([]byte(originKey), sealed, &origin)
+		}
+		return nil
+	})
+	return origin, err
+}
+
+const originKey = "origin"
+
+// Runs reads every run's record, oldest first.
+func (s *Store) Runs() ([]*Run, error) { return readAll[Run](s, runsBucket) }
+
+// Sessions reads every session's record, oldest first.
+func (s *Store) Sessions() ([]*Session, error) { return readAll[Session](s, sessionsBucket) }
+
+func readAll[T any](s *Store, name string) ([]*T, error) {
+	all := []*T{}
+	for from := number(0); from != nil; {
+		var keys, values [][]byte
+		err := s.view(func(tx *bolt.Tx) error {
+			c := bucket(tx, name).Cursor()
+			k, v := c.Seek(from)
+			for ; k != nil && len(keys) < recordsAPage; k, v = c.Next() {
+				keys, values = append(keys, bytes.Clone(k)), append(values, bytes.Clone(v))
+			}
+			from = bytes.Clone(k)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, key := range keys {
+			record := new(T)
+			if err := unsealJSON(key, values[i], record); err != nil {
+				return nil, fmt.Errorf("%s: %w", s.path, err)
+			}
+			all = append(all, record)
+		}
+	}
+	return all, nil
+}
+
+// Run reads one run's record; for 0, the latest.
+func (s *Store) Run(n uint32) (*Run, error) {
+	var run *Run
+	err := s.view(func(tx *bolt.Tx) error {
+		b := bucket(tx, runsBucket)
+		key, sealed := number(n), b.Get(number(n))
+		if n == 0 {
+			key, sealed = b.Cursor().Last()
+		}
+		if sealed == nil {
+			return nil
+		}
+		return unsealJSON(key, sealed, &run)
+	})
+	if err == nil && run == nil {
+		err = ErrNoRun
+	}
+	return run, err
+}
+
+// Turns reads a run's journal, from turn 0, with the unseen truth behind each turn.
+func (s *Store) Turns(run uint32) ([]*pb.Played, error) {
+	return readMessages[pb.Played](s, turnLog, run)
+}
+
+// Notes reads the recorder's notes on a run.
+func (s *Store) Notes(run uint32) ([]*sdk.Note, error) {
+	return readMessages[sdk.Note](s, noteLog, run)
+}
+
+func readMessages[T any, P interface {
+	*T
+	proto.Message
+}](s *Store, l log, run uint32) ([]P, error) {
+	var all []P
+	err := s.entries(l, run, func(entry []byte) error {
+		all = append(all, new(T))
+		return proto.Unmarshal(entry, all[len(all)-1])
+	})
+	return all, err
+}
+
+// Calls reads the model calls of a run and its wrap-up.
+func (s *Store) Calls(run uint32) ([]*Call, error) {
+	calls := []*Call{}
+	err := s.entries(callLog, run, func(entry []byte) error {
+		calls = append(calls, &Call{})
+		return json.Unmarshal(entry, calls[len(calls)-1])
+	})
+	return calls, err
+}
+
+// holdSession keeps other sessions off the records for as long as the file is open.
+func (s *Store) holdSession() (*os.File, error) {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(filepath.Join(s.dir, lockFile), os.O_RDWR|os.O_CREATE, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	// Running holds the lock for an instant.
+	if err := lock(file, syscall.LOCK_EX, 200*time.Millisecond); err != nil {
+		_ = file.Close()
+		if errors.Is(err, errHeld) {
+			return nil, ErrBusy
+		}
+		return nil, err
+	}
+	return file, nil
+}

@@ -1,0 +1,229 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/cairn/cairn/plugins/sdk"
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+const (
+	commitEvery = 250 * time.Millisecond
+	// overdue is how long a commit waits for the file before play pauses.
+	overdue = time.Second
+	// mostQueued bounds the bytes that wait for a commit.
+	mostQueued = 32 << 20
+)
+
+// ErrBusy says that another session is writing the records.
+var ErrBusy = errors.New("another session is running on these records")
+
+// Hooks are called from the writer's own goroutine.
+type Hooks struct {
+	// Stored is given each run once its result is on disk.
+	Stored func(Run)
+	// Paused says why play has to wait.
+	Paused func(why error)
+}
+
+// Changes are edits by one plugin. Its memos go to the memory of Owner.
+type Changes struct {
+	Owner string
+	Edits []*sdk.Edit
+}
+
+// Writer is a session's hold on a playbook's records. Its methods copy or encode what they are
+// given, except edits, which must not change afterwards. They return no errors: see [Writer.Err].
+type Writer struct {
+	*Store
+	hooks   Hooks
+	session *os.File
+	inbox   string
+	flushes chan chan struct{}
+	stopped chan struct{}
+
+	mu      sync.Mutex
+	room    *sync.Cond
+	pending *batch
+	paused  bool
+	err     error
+	scratch []byte
+}
+
+// Begin takes the records kept under a name for a session, and makes them if there are none.
+func Begin(home, name string, hooks Hooks) (*Writer, error) {
+	s := locate(home, name)
+	session, err := s.holdSession()
+	if err != nil {
+		return nil, err
+	}
+	if _, err = os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
+		err = create(s.path)
+	}
+	if err == nil {
+		// Opening a damaged file to write could harm it further.
+		err = s.view(func(*bolt.Tx) error { return nil })
+	}
+	if err != nil {
+		_ = session.Close()
+		return nil, err
+	}
+	w := &Writer{
+		Store: s, hooks: hooks, session: session, inbox: filepath.Join(s.dir, inboxFile),
+		flushes: make(chan chan struct{}), stopped: make(chan struct{}), pending: newBatch(),
+	}
+	w.room = sync.NewCond(&w.mu)
+	go w.keepCommitting()
+	return w, nil
+}
+
+// Open records that a session has begun.
+func (w *Writer) Open(origin Origin, session Session) {
+	w.gather(func(b *batch) { b.origin, b.session, b.size = &origin, &session, b.size+1 })
+}
+
+// Session updates the session's record.
+func (w *Writer) Session(session Session) {
+	w.gather(func(b *batch) { b.session, b.size = &session, b.size+1 })
+}
+
+// Journal adds turns to a run, and updates its record, which must not have an end yet.
+func (w *Writer) Journal(run *Run, played []*pb.Played) {
+	w.gather(func(b *batch) {
+		b.run(run)
+		for _, p := range played {
+			w.message(b, turnLog, run.Number, p)
+		}
+	})
+}
+
+// Edit stores changes made while a run goes on.
+func (w *Writer) Edit(changes Changes) {
+	w.gather(func(b *batch) { b.edit(changes) })
+}
+
+// Call stores a model call.
+func (w *Writer) Call(run uint32, call *Call) {
+	entry, err := json.Marshal(call)
+	w.gather(func(b *batch) {
+		w.err = errors.Join(w.err, err)
+		b.log(callLog, run, entry)
+	})
+}
+
+// Finish stores a run's result with its notes and its wrap-up's changes, all or nothing.
+func (w *Writer) Finish(run *Run, notes []*sdk.Note, changes []Changes) {
+	w.gather(func(b *batch) {
+		b.run(run)
+		for _, note := range notes {
+			w.message(b, noteLog, run.Number, note)
+		}
+		for _, c := range changes {
+			b.edit(c)
+		}
+	})
+}
+
+// Err is the reason why nothing more can be stored, such as a full disk, or nil.
+func (w *Writer) Err() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err
+}
+
+// Flush waits until all that was given is stored.
+func (w *Writer) Flush() error {
+	done := make(chan struct{})
+	w.flushes <- done
+	<-done
+	return w.Err()
+}
+
+// Close stores what is left, and lets other sessions in.
+func (w *Writer) Close() error {
+	close(w.flushes)
+	<-w.stopped
+	return errors.Join(w.Err(), w.session.Close())
+}
+
+// gather adds to the next commit, once there is room.
+func (w *Writer) gather(add func(*batch)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for w.err == nil && (w.paused || w.pending.size > mostQueued) {
+		w.room.Wait()
+	}
+	if w.err == nil {
+		add(w.pending)
+	}
+}
+
+func (w *Writer) message(b *batch, l log, run uint32, m proto.Message) {
+	var err error
+	if w.scratch, err = (proto.MarshalOptions{}).MarshalAppend(w.scratch[:0], m); err != nil {
+		w.err = err
+	}
+	b.log(l, run, w.scratch)
+}
+
+func (w *Writer) keepCommitting() {
+	defer close(w.stopped)
+	tick := time.NewTicker(commitEvery)
+	defer tick.Stop()
+	for {
+		select {
+		case <-tick.C:
+			w.commit()
+		case done, open := <-w.flushes:
+			w.commit()
+			if !open {
+				return
+			}
+			close(done)
+		}
+	}
+}
+
+func (w *Writer) commit() {
+	var b *batch
+	w.change(func() {
+		if w.err == nil && w.pending.size > 0 {
+			b, w.pending = w.pending, newBatch()
+		}
+	})
+	if b == nil {
+		return
+	}
+	b.pack()
+	err := transact(w.path, true, overdue, b.write)
+	if errors.Is(err, errHeld) {
+		w.change(func() { w.paused = true })
+		w.hooks.Paused(err)
+	}
+	for errors.Is(err, errHeld) {
+		err = transact(w.path, true, overdue, b.write)
+	}
+	w.change(func() { w.paused, w.err = false, errors.Join(w.err, err) })
+	if err == nil {
+		for _, run := range b.finished() {
+			w.hooks.Stored(run)
+		}
+	}
+}
+
+// change alters what gather waits on.
+func (w *Writer) change(fn func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	fn()
+	w.room.Broadcast()
+}
