@@ -84,9 +84,11 @@ func (a *app) command() *cobra.Command {
 		runsCommand,
 		showCommand,
 		callsCommand,
+		mapCommand,
 		notebookCommand,
 		briefingCommand,
 		coachCommand,
+		gradeCommand,
 		playbooksCommand,
 		ledgerCommand,
 	} {

@@ -54,6 +54,13 @@ func (k *keeper) move(t try, s *sdk.Scene) {
 		k.move(t, s)
 		return
 	}
+	if ids := k.candidates(s); len(ids) == 1 && ids[0] == k.here() && lookOf(s).whole() && !k.erratic(ids[0]) {
+		// A way to the very look that it leaves is the first sign of twins.
+		if k.doubt(ids[0]); k.here() != ids[0] {
+			k.move(t, s)
+			return
+		}
+	}
 	k.walk(t, s)
 }
 
@@ -70,10 +77,14 @@ func (k *keeper) bearsOut(e *sdk.Edge, s *sdk.Scene) bool {
 	case fit != reworded:
 		return fit != differs
 	}
+	// A new description is a change in the place, unless the edge may have been taken from a twin.
+	// Among places of one title, twins may be waiting to be found.
+	trusted := !k.hasTwins(e.From) &&
+		(face(k.Map.Place(e.From)).title != s.Title || k.sameHop(k.source(e.From, e.Action).By, k.cameBy()))
 	if others := k.byLook[lookOf(s)]; len(others) > 0 {
-		return len(others) == 1 && !k.hasTwins(e.From) && resembles(to, s) && k.compare(to.Id, others[0]).allows()
+		return trusted && len(others) == 1 && k.compare(to.Id, others[0]).allows()
 	}
-	return resembles(to, s) || !k.hasTwins(e.From) && k.sameHop(k.source(e.From, e.Action).By, k.cameBy())
+	return trusted || resembles(to, s)
 }
 
 // walk records that an action led from here to a scene, whatever the map said before.
@@ -82,7 +93,7 @@ func (k *keeper) walk(t try, s *sdk.Scene) {
 	e := &sdk.Edge{Action: t.action, State: sdk.Walked, Bearing: t.way.GetBearing()}
 	if old.GetState() == sdk.Walked {
 		e.Reply = old.Reply
-		e.Varies = old.Varies || k.fit(k.Map.Place(old.To), s) <= reworded && k.certain()
+		e.Varies = old.Varies || k.unlike(old.To, s) && k.certain()
 	} else if old.GetState() == sdk.Blocked {
 		e.Reply = old.Reply
 	}
@@ -132,10 +143,10 @@ func (k *keeper) learn(e *sdk.Edge) {
 		}
 	}
 	k.putEdge(e)
-	k.setSource(e.From, e.Action, source{By: k.cameBy(), Changed: k.changedHere()})
+	k.setSource(e.From, e.Action, source{By: k.cameBy(), Changed: k.changedIn(e.From)})
 }
 
-func (k *keeper) changedHere() bool { return k.changed == nil || k.changed[k.here()] }
+func (k *keeper) changedIn(id string) bool { return k.changed == nil || k.changed[id] }
 
 // guessWayBack adds a seen edge from here to the place just left.
 func (k *keeper) guessWayBack(to string, reverse *sdk.Action) {

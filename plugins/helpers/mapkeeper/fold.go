@@ -30,36 +30,45 @@ type evidence struct {
 // which is then put down to something having changed.
 func (e evidence) allows() bool { return e.conflicts == 0 || e.landmarks > e.conflicts }
 
-// compare weighs the edges of two places, and of the twins that those lead to.
+// compare weighs the edges of two places. A conflict counts however far into the twins beyond
+// them it lies; agreement out there says little about the two.
 func (a *atlas) compare(x, y string) evidence {
-	var ev evidence
 	pairs := [][2]string{{x, y}}
-	for i := 0; i < len(pairs); i++ {
-		x, y := pairs[i][0], pairs[i][1]
-		for _, ex := range a.Map.Edges(x) {
-			ey := a.Map.Edge(y, ex.Action)
-			switch {
-			case ey == nil:
-			case ex.State == sdk.Blocked && ey.State == sdk.Blocked:
-				ev.weight += wallWeight
-			case a.walledOff(ex, ey) || a.walledOff(ey, ex):
-				ev.conflicts++
-			case ex.State != sdk.Walked || ey.State != sdk.Walked:
-			case a.erratic(x) || a.erratic(y):
-				ev.weight += landmarkWeight
-			case ex.Varies || ey.Varies:
-			case ex.To == ey.To && !a.hasTwins(ex.To):
-				ev.weight += landmarkWeight
-				if i == 0 {
-					ev.landmarks++
-				}
-			case !a.alike(ex.To, ey.To):
-				ev.conflicts++
-			default:
-				ev.weight += exitWeight
-				if pair := [2]string{ex.To, ey.To}; ex.To != ey.To && len(pairs) < mostPairs && !slices.Contains(pairs, pair) {
-					pairs = append(pairs, pair)
-				}
+	ev := a.compareEdges(x, y, &pairs)
+	for i := 1; i < len(pairs); i++ {
+		beyond := a.compareEdges(pairs[i][0], pairs[i][1], &pairs)
+		ev.conflicts += beyond.conflicts
+		ev.weight += min(beyond.weight/4, exitWeight)
+	}
+	return ev
+}
+
+// compareEdges weighs one pair, and adds to pairs those that must be one if it is.
+func (a *atlas) compareEdges(x, y string, pairs *[][2]string) evidence {
+	var ev evidence
+	for _, ex := range a.Map.Edges(x) {
+		ey := a.Map.Edge(y, ex.Action)
+		switch {
+		case ey == nil:
+		case ex.State == sdk.Blocked && ey.State == sdk.Blocked:
+			ev.weight += wallWeight
+		case a.walledOff(ex, ey) || a.walledOff(ey, ex):
+			ev.conflicts++
+		case ex.State != sdk.Walked || ey.State != sdk.Walked:
+		case a.erratic(x) || a.erratic(y):
+			ev.weight += landmarkWeight
+		case ex.Varies || ey.Varies:
+		case ex.To == ey.To && !a.hasTwins(ex.To):
+			ev.weight += landmarkWeight
+			ev.landmarks++
+		case !a.alike(ex.To, ey.To):
+			ev.conflicts++
+		case ex.To == ey.To && !a.Map.Place(ex.To).Vague:
+			ev.weight += 2 * exitWeight
+		default:
+			ev.weight += exitWeight
+			if pair := [2]string{ex.To, ey.To}; len(*pairs) < mostPairs && !slices.Contains(*pairs, pair) {
+				*pairs = append(*pairs, pair)
 			}
 		}
 	}

@@ -112,7 +112,7 @@ func (k *keeper) destination(t try, s *sdk.Scene) string {
 
 // cameBack reports whether a scene bears out the guess that a way leads back to a place.
 func (k *keeper) cameBack(from string, guess *sdk.Place, s *sdk.Scene) bool {
-	if k.hasTwins(from) && k.twisty(from) {
+	if k.hasTwins(from) && k.twisty(from) || k.hasTwins(guess.Id) && k.twisty(guess.Id) {
 		return false
 	}
 	ids := k.candidates(s)
@@ -122,7 +122,7 @@ func (k *keeper) cameBack(from string, guess *sdk.Place, s *sdk.Scene) bool {
 	case possible:
 		return len(ids) == 0 && !lookOf(s).whole() || slices.Contains(ids, guess.Id)
 	case reworded:
-		return len(ids) == 0 && s.Title != "" && resembles(guess, s)
+		return len(ids) == 0 && (k.changedIn(guess.Id) || k.changedIn(from)) && resembles(guess, s)
 	default:
 		return false
 	}

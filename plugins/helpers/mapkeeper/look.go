@@ -65,10 +65,12 @@ func (a *atlas) fit(p *sdk.Place, s *sdk.Scene) fitness {
 	switch {
 	case !titled && a.title(l) != "" && a.title(f) != "":
 		return differs
-	case l.whole() && f.whole():
+	case !l.whole() || !f.whole() || l.description == f.description:
+		return possible
+	case titled:
 		return reworded
 	default:
-		return possible
+		return differs
 	}
 }
 

@@ -11,17 +11,24 @@ import (
 func (k *keeper) contradictsMove(e *sdk.Edge, s *sdk.Scene) bool {
 	switch e.GetState() {
 	case sdk.Walked:
-		return !e.Varies && k.fit(k.Map.Place(e.To), s) <= reworded && !k.erratic(e.From)
+		return !e.Varies && k.unlike(e.To, s) && !k.erratic(e.From)
 	case sdk.Blocked:
-		return k.wall(e.Reply) && (k.hasTwins(e.From) || !k.changedHere() && !k.source(e.From, e.Action).Changed)
+		return k.wall(e.Reply) && (k.hasTwins(e.From) || !k.changedIn(e.From) && !k.source(e.From, e.Action).Changed)
 	default:
 		return false
 	}
 }
 
-// contradictsRefusal is the same for a walked edge that is refused.
+// unlike reports whether a scene can't be the place, however that may have changed.
+func (a *atlas) unlike(id string, s *sdk.Scene) bool {
+	p := a.Map.Place(id)
+	fit := a.fit(p, s)
+	return fit == differs || fit == reworded && !resembles(p, s)
+}
+
+// contradictsRefusal is contradictsMove for a walked edge that is refused.
 func (k *keeper) contradictsRefusal(e *sdk.Edge, reply string) bool {
-	return k.wall(reply) && !e.Varies && (k.hasTwins(e.From) || !k.changedHere() && !k.source(e.From, e.Action).Changed)
+	return k.wall(reply) && !e.Varies && (k.hasTwins(e.From) || !k.changedIn(e.From) && !k.source(e.From, e.Action).Changed)
 }
 
 // erratic reports whether a place has an edge that varies, so that where its edges lead proves nothing.
@@ -40,13 +47,20 @@ func (k *keeper) certain() bool {
 func (k *keeper) split(e *sdk.Edge) bool {
 	here, now, then := e.From, k.cameBy(), k.source(e.From, e.Action).By
 	entrance := k.origin(here).Entrance
+	if !k.hasTwins(here) {
+		defer func() {
+			if k.hasTwins(here) {
+				k.doubt(here)
+			}
+		}()
+	}
 	switch {
 	case k.sameHop(now, then):
 	case !k.sameHop(now, entrance) && k.leadsTo(now, here):
 		k.retrace(len(k.trail) - 1)
 		return true
 	case k.sameHop(now, entrance) && k.leadsTo(then, here):
-		k.splitOff(here, then)
+		k.splitOff(here, then, k.otherScene(here))
 		return true
 	}
 	// Both visits came by one edge, so the mistake lies further back, where a twin was assumed.
@@ -69,11 +83,36 @@ func (k *keeper) split(e *sdk.Edge) bool {
 	return false
 }
 
+// doubt follows the news that a look has twins. Each edge that was taken to lead to its place,
+// on the look alone, gets a place of its own, until the evidence folds them again.
+func (k *keeper) doubt(id string) {
+	entrance := k.origin(id).Entrance
+	for _, e := range k.Map.EdgesTo(id) {
+		by := hopOf(e.From, e.Action)
+		if !k.leadsTo(by, id) || e.From == id || k.sameHop(by, entrance) || k.returns(by, id) {
+			continue
+		}
+		twin := k.splitOff(id, by, nil)
+		for i, s := range k.trail {
+			if k.sameHop(s.by, by) {
+				k.trail[i].place = twin
+			}
+		}
+	}
+}
+
+// returns reports whether an edge to a place is the way back from one that its entrance leads on to.
+func (k *keeper) returns(by hop, id string) bool {
+	return slices.ContainsFunc(k.Map.Edges(id), func(e *sdk.Edge) bool {
+		return e.State == sdk.Walked && e.To == by.From && k.sameHop(k.source(id, e.Action).By, k.origin(id).Entrance)
+	})
+}
+
 // retrace gives a stay of the trail a place of its own, and follows the later ones again from there.
 func (k *keeper) retrace(i int) {
 	later := slices.Clone(k.trail[i+1:])
 	k.trail = k.trail[:i+1]
-	k.trail[i].place = k.splitOff(k.here(), k.trail[i].by)
+	k.trail[i].place = k.splitOff(k.here(), k.trail[i].by, k.trail[i].scene)
 	for _, s := range later {
 		t := try{action: s.by.action(), way: s.way}
 		switch e := k.Map.Edge(k.here(), t.action); {
@@ -87,11 +126,27 @@ func (k *keeper) retrace(i int) {
 	}
 }
 
-// splitOff makes a twin of a place for one of the edges that lead to it. The twin takes along
-// what was learned after coming that way.
-func (k *keeper) splitOff(id string, by hop) string {
-	f := face(k.Map.Place(id))
-	twin := k.newPlace(&sdk.Scene{Title: f.title, Description: f.description, Dark: f.dark}, by)
+// otherScene is a whole look of the place other than the one that the player found, or nil.
+func (k *keeper) otherScene(id string) *sdk.Scene {
+	for _, s := range k.Map.Place(id).Scenes {
+		if l := lookOf(s); l.whole() && l != lookOf(k.trail[len(k.trail)-1].scene) {
+			return s
+		}
+	}
+	return nil
+}
+
+// splitOff makes a twin of a place for one of the edges that lead to it. The twin takes along what
+// was learned after coming that way, and the scene that it showed, if that was a later variant.
+func (k *keeper) splitOff(id string, by hop, s *sdk.Scene) string {
+	if f := face(k.Map.Place(id)); !lookOf(s).whole() || lookOf(s) == f {
+		s = &sdk.Scene{Title: f.title, Description: f.description, Dark: f.dark}
+	} else {
+		k.changePlace(id, func(p *sdk.Place) {
+			p.Scenes = slices.DeleteFunc(p.Scenes, func(known *sdk.Scene) bool { return lookOf(known) == lookOf(s) })
+		})
+	}
+	twin := k.newPlace(s, by)
 	k.changeEdge(k.Map.Edge(by.From, by.action()), func(e *sdk.Edge) { e.To = twin })
 	for _, e := range slices.Clone(k.Map.Edges(id)) {
 		src := k.source(id, e.Action)

@@ -13,6 +13,7 @@ func (k *keeper) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpRespons
 		k.folded = 0
 	}
 	k.folded += k.fold()
+	k.reopen()
 	k.noteEnd(req.Run)
 	added := k.addedIn(req.Run)
 	summary := fmt.Sprintf("places: %d, new: %d", k.Map.Len(), len(added))
@@ -31,6 +32,20 @@ func (k *keeper) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpRespons
 		summary += fmt.Sprintf(", described: %d", described)
 	}
 	return &sdk.HelpResponse{Summary: summary}, nil
+}
+
+// reopen makes untried again the edges to a vague place whose look now has room for more.
+func (k *keeper) reopen() {
+	for l, id := range k.vague {
+		if !l.whole() || len(k.byLook[l]) >= mostTwins {
+			continue
+		}
+		for _, e := range k.Map.EdgesTo(id) {
+			if !e.Varies {
+				k.putEdge(&sdk.Edge{From: e.From, Action: e.Action, Bearing: e.Bearing, State: sdk.Seen})
+			}
+		}
+	}
 }
 
 // addedIn lists the places that a run was the first to see.
