@@ -38,7 +38,7 @@ func (f *finding) peril(a act) *peril {
 func (f *finding) died(s *step) {
 	f.cite(s.cite)
 	if f.Runs++; f.Quote == "" {
-		f.Quote = s.quote()
+		f.Quote = quote(s.reply)
 	}
 }
 

@@ -83,9 +83,9 @@ func (s *step) moved() bool {
 func (s *step) gained() []string { return without(s.after.GetCarried(), s.before.GetCarried()) }
 func (s *step) lost() []string   { return without(s.before.GetCarried(), s.after.GetCarried()) }
 
-// quote is the start of the reply: whole sentences, where they fit.
-func (s *step) quote() string {
-	text := prompt.Clip(s.reply, 140)
+// quote is the start of a reply: whole sentences, where they fit.
+func quote(reply string) string {
+	text := prompt.Clip(reply, 140)
 	if end := strings.LastIndexAny(text, ".!?"); strings.HasSuffix(text, "…") && end > 30 {
 		return text[:end+1]
 	}

@@ -8,7 +8,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/internal/route"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -61,7 +60,7 @@ func (r *reflector) nextSuggestion(parted *parting, now *standing) *sdk.Suggesti
 	// Each is suggested once, and once more whenever the best score has risen.
 	mark := fmt.Append(nil, now.Best)
 	for s := range r.untried() {
-		sum := sha256.Sum256([]byte(s.Place + "\n" + sdk.Line(s.Action)))
+		sum := sha256.Sum256([]byte(s.Place + "\n" + s.Text))
 		if key := fmt.Sprintf("%s%x", suggestedPrefix, sum[:8]); !slices.Equal(r.state.Memory.Get(key), mark) {
 			r.state.Memory.Set(key, mark)
 			return s
@@ -91,7 +90,7 @@ func (r *reflector) untried() iter.Seq[*sdk.Suggestion] {
 			if e.State != sdk.Blocked || e.Reply == "" || refusals[e.Reply] > 2 {
 				return ""
 			}
-			return " again, after working on what shuts it (“" + prompt.Clip(e.Reply, 100) + "”)."
+			return " again, after working on what shuts it (“" + quote(e.Reply) + "”)."
 		},
 		func(e *sdk.Edge) string {
 			return when(e.State == sdk.Seen && e.To != "", ": that it leads back is only a guess.")

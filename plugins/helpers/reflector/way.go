@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/internal/route"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -27,9 +26,6 @@ func (b *book) noteWay(s *step, l *life) {
 		if b.state.Map.Edge(s.from, s.act.action()).GetState() == sdk.Walked {
 			f := b.open(like)
 			f.Cause.fail(l, f.spot(), f.Cause.Always)
-			if f.Quote == "" {
-				f.Quote = s.quote()
-			}
 		}
 	}
 }
@@ -38,7 +34,7 @@ func (b *book) noteWay(s *step, l *life) {
 func (b *book) notePassage(like *finding, s *step, l *life) {
 	when, wasShut := l.shut[like.spot()]
 	delete(l.shut, like.spot())
-	f := b.find(like)
+	f, reply := b.find(like), b.state.Map.Edge(s.from, s.act.action()).GetReply()
 	switch {
 	case f != nil && len(f.Cause.Lacks) > 0:
 		b.touched[f] = true
@@ -52,18 +48,17 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 		}
 	case wasShut:
 		if f = b.open(like); f.Against < enough {
-			f.Cause, f.Evidence = newCause(l, f.Place), []citation{s.cite}
+			f.Cause, f.Evidence, f.Quote = newCause(l, f.Place), []citation{s.cite}, quote(reply)
 			f.Cause.lacked(l.since(when))
 			f.Against++
 		}
 	case f == nil && l.whole:
 		// All that is known of an earlier life's refusal is the map's word: credit only deeds done here.
-		reply := b.state.Map.Edge(s.from, s.act.action()).GetReply()
 		if dead := b.byKey[key{death, spot{place: s.from}}]; reply == "" || dead != nil && dead.peril(s.act) != nil {
 			return
 		}
 		f = b.open(like)
-		f.Cause, f.Evidence, f.Quote = newCause(l, f.Place), []citation{s.cite}, (&step{reply: reply}).quote()
+		f.Cause, f.Evidence, f.Quote = newCause(l, f.Place), []citation{s.cite}, quote(reply)
 		f.Cause.lacked(only(l.deeds, func(d deed) bool { return d.Place == s.from && d.Took == "" }))
 	default:
 		return
@@ -153,7 +148,7 @@ func (b *book) noteOneWays(steps []*step) {
 		} else if !untried && (found || b.rare(back)) {
 			f := b.open(like)
 			f.cite(s.cite)
-			f.Other, f.Against, f.Quote = s.to, 0, prompt.Clip(back.Reply, 100)
+			f.Other, f.Against, f.Quote = s.to, 0, quote(back.Reply)
 		}
 	}
 }

@@ -1,0 +1,182 @@
+package reflector_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+func TestAFatalActionIsVetoedUntilItIsSurvived(t *testing.T) {
+	s := newSession(t)
+	s.run("down: died -10")
+	s.want("Going down from Hall was fatal in run 1 (“Reply to down.”).")
+	s.run("down: died -10")
+	s.want("Going down from Hall was fatal in runs 1 and 2 (“Reply to down.”). [avoid 'down' at Hall]")
+	s.run("take rope: changed +rope", "down: >Pit")
+	s.want("Going down from Hall was fatal in runs 1 and 2 (“Reply to down.”). It was survived with rope in hand.")
+}
+
+func TestAFightThatIsSometimesSurvivedIsNoVeto(t *testing.T) {
+	s := newSession(t)
+	s.run("take axe: changed +axe", "hit ogre: changed", "hit ogre: died")
+	for range 4 {
+		s.run("take axe: changed +axe", "hit ogre: died")
+	}
+	s.want("At Hall, 'hit ogre' was fatal in 5 runs, first in runs 1, 2 and 3, carrying axe (“Reply to hit ogre.”). It has also been survived.")
+}
+
+func TestAPlaceThatKillsIsNotBlamedOnTheActions(t *testing.T) {
+	s := newSession(t)
+	for _, action := range []string{"sing", "wait", "pray", "sing"} {
+		s.run(action + ": died")
+	}
+	s.want("Hall is dangerous: death came there in 4 runs, first in runs 1, 2 and 3, after actions such as 'sing', 'wait' and 'pray' (“Reply to sing.”).")
+}
+
+func TestADeathThatOnlyThePlayerClaimsTeachesNothing(t *testing.T) {
+	s := newSession(t)
+	run := s.live("look:")
+	run.Outcome = sdk.Died
+	s.must(&sdk.HelpRequest{Run: run})
+	s.want()
+}
+
+func TestDarknessAndLight(t *testing.T) {
+	s := newSession(t)
+	s.run("down: >Cellar dark", "north: died")
+	s.run("down: >Cellar dark", "east: died")
+	s.run("get lamp: changed +lamp", "east: >Den", "west: >Hall", "down: >Cellar dark", "light lamp: changed lit")
+	s.want(
+		"Moving about in the dark was fatal in runs 1 and 2 (“Reply to north.”). [avoid in the dark]",
+		"Going down from Hall without a light leads into the dark, which was fatal in runs 1 and 2.",
+		"The action 'light lamp' brought light in the dark. [do 'light lamp' in the dark]",
+		"At Hall, 'get lamp' gets what 'light lamp' needs. [do 'get lamp' at Hall]")
+}
+
+func TestLightThatIsOnlyCarried(t *testing.T) {
+	s := newSession(t)
+	s.run("get orb: changed +orb", "get hat: changed +hat", "down: >Cellar")
+	s.run("down: >Cellar dark")
+	s.run("get orb: changed +orb", "get hat: changed +hat", "down: >Cellar")
+	s.run("get orb: changed +orb", "down: >Cellar")
+	s.run("down: >Cellar dark")
+	s.want("Dark places such as Cellar were lit after 'get orb' at Hall. [do 'get orb' at Hall]")
+}
+
+func TestWhatOpensAWayIsNarrowedDownOverRuns(t *testing.T) {
+	s := newSession(t)
+	s.run("west: none")
+	s.run("take hat: changed +hat", "ring bell: changed", "sing: none", "open door: changed", "close door: changed", "open door: changed", "west: >Den")
+	s.want("At Hall, west is shut in each new life (“Reply to west.”); it was open after 'ring bell' and 'open door'. [do 'ring bell' 'open door' at Hall]")
+	s.run("open door: changed", "west: >Den")
+	s.want("At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]")
+	s.run("open oak door: changed", "west: >Den")
+	s.want("At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]")
+	s.run("west: >Den")
+	s.want()
+}
+
+func TestANeedHasNeedsOfItsOwn(t *testing.T) {
+	s := newSession(t)
+	s.run("move rug: changed", "down: none", "open hatch: changed", "down: >Cellar")
+	s.want("At Hall, down is shut in each new life until 'open hatch' (“Reply to down.”). [do 'move rug' 'open hatch' at Hall]")
+	s.run("open hatch: none")
+	s.want("At Hall, down is shut in each new life until 'move rug' and 'open hatch' (“Reply to down.”). [do 'move rug' 'open hatch' at Hall]")
+}
+
+func TestALifeGoesOnOverRunsThatCarryOn(t *testing.T) {
+	s := newSession(t)
+	s.run("west: none", "open door: changed")
+	s.run("...", "west: >Den")
+	want := "At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]"
+	s.want(want)
+	// A restarted reflector doesn't know what this life has done, and holds nothing against the lesson.
+	s.run("open door: changed")
+	s.helper = nil
+	s.run("...", "west: >Den")
+	s.want(want)
+	run := s.live("open door: changed", "look:", "west: >Den")
+	run.Turns = append(run.Turns[:1], run.Turns[2:]...)
+	s.must(&sdk.HelpRequest{Run: run})
+	s.want(want)
+}
+
+func TestAGainClaimsOnlyNeedsThatAFailureShowed(t *testing.T) {
+	s := newSession(t)
+	s.run("ring bell: changed", "take hat: changed +hat", "open box: changed", "take gem: changed +gem +5")
+	s.want("At Hall, 'take gem' scored 5. [do 'take gem' at Hall]")
+	s.run("ring bell: changed", "take gem: none")
+	s.run("open box: changed", "get gem: changed +gem +5")
+	s.want("At Hall, 'take gem' scored 5, after 'open box'. [do 'open box' 'take gem' at Hall]")
+	for range 3 {
+		s.run("open box: changed", "take gem: none")
+	}
+	s.want()
+}
+
+func TestArrivingIsOneLessonWhateverTheRouteOrTheMerges(t *testing.T) {
+	s := newSession(t)
+	s.run("east: >Den +10", "west: >Hall", "east: >Den")
+	s.run("north: >Yard", "east: >Den +10")
+	s.run("up: >Lair +10")
+	s.Apply(sdk.Put(&sdk.Merge{Place: "Den", Into: "Lair"}))
+	s.run()
+	s.want("Reaching Lair scored 10; one way there is east from Hall.")
+	if l := s.Notebook.Lesson("r0001"); l.Standing != sdk.Confirmed || l.Place != "Lair" || len(l.Evidence) != 3 {
+		t.Errorf("got %v", l)
+	}
+}
+
+func TestLosses(t *testing.T) {
+	s := newSession(t)
+	s.run("break vase: changed -3", "take hat: changed +hat", "east: >Den -hat")
+	s.want("At Hall, 'break vase' lowered the score by 3.")
+	s.run("break vase: changed -3", "take hat: changed +hat", "east: >Den -hat")
+	s.want("At Hall, 'break vase' lowered the score by 3. [avoid 'break vase' at Hall]", "Going east from Hall lost hat.")
+}
+
+func TestAOneWayPassageIsRetiredWhenAWayBackIsFound(t *testing.T) {
+	s := newSession(t)
+	s.run("down: >Pit", "up: none")
+	s.run("down: >Pit")
+	s.want("Going down from Hall is one way: from Pit, 'up' doesn't lead back (“Reply to up.”).")
+	s.run("down: >Pit", "east: >Hall")
+	s.want()
+}
+
+func TestNothingIsSentWhenNothingIsLearned(t *testing.T) {
+	s := newSession(t)
+	for range 5 {
+		s.run("west: none", "open door: changed", "west: >Den +10", "take gem: changed +gem +5", "east: >Hall")
+	}
+	if len(s.sent) > 0 || len(s.Notebook.Lessons()) != 3 {
+		t.Errorf("sent %v, with the lessons %v", s.sent, s.Notebook.Lessons())
+	}
+}
+
+func TestTheSuggestionChangesOnceTriedOrPassedOver(t *testing.T) {
+	s := newSession(t)
+	for _, way := range []string{"north", "east", "west"} {
+		s.Apply(sdk.Put(&sdk.Edge{From: s.place("Hall"), Action: &sdk.Action{Name: way}, State: sdk.Seen}))
+	}
+	var got []string
+	for _, lines := range [][]string{{}, {"look:"}, {"north: none"}, {}, {}, {}, {"west: >Den"}} {
+		s.run(lines...)
+		got = append(got, s.Notebook.Suggestion().Action.GetName())
+	}
+	if fmt.Sprint(got) != "[north north east east east west north]" || !strings.Contains(s.Notebook.Suggestion().Text, "again") {
+		t.Errorf("got %v, and last %v", got, s.Notebook.Suggestion())
+	}
+}
+
+func TestItComparesWithTheBestRunFromWhereTheyPart(t *testing.T) {
+	s := newSession(t)
+	best := s.live("north: >Yard", "west: >Shed", "east: >Yard", "east: >Den", "take gem: changed +5")
+	resp := s.must(&sdk.HelpRequest{Run: s.live("north: >Yard", "up: >Tree"), Best: best, Missing: []string{"the recorder's notes"}})
+	want := "No new lessons. Run 1 scored 5 to this run's 0; they part at Yard, where it went on with 'east' and next scored with 'take gem' at Den. Worked without: the recorder's notes"
+	if try := s.Notebook.Suggestion(); resp.Summary != want || try.Place != "Yard" || try.Action.Name != "east" {
+		t.Errorf("got %q and %v", resp.Summary, try)
+	}
+}
