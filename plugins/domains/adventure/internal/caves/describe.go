@@ -10,7 +10,7 @@ var (
 		Frosted Glittering Granite Green Hidden Hollow Jagged Lofty Lonely Marble Misty Mossy Narrow Ochre Painted Pale Quiet Red
 		Ruined Salt Sandy Silent Slate Sunken Whispering Windy`)
 	shapes = strings.Fields(`Alcove Basin Cavern Cellar Chamber Chapel Cleft Crossing Crypt Dome Gallery Gorge Grotto Gulch Hall
-		Junction Landing Ledge Nook Quarry Rift Rotunda Shelf Terrace Vault`)
+		Junction Cistern Cloister Nook Quarry Rift Rotunda Ravine Den Vault`)
 	// Each feature is a noun, the sentence that shows it, and what a closer look finds.
 	features = [][3]string{
 		{"pool", "A still pool mirrors the roof.", "It is clear, and far deeper than it looks."},

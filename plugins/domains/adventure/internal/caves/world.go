@@ -67,6 +67,7 @@ type room struct {
 	exits      [directions]exit
 	zone       int // rooms of one zone are joined without a door
 	dark, maze bool
+	pastDark   bool // the tree leads to it through darkness
 	// These index the tables of words.
 	quality, shape, feature, air int
 }
@@ -158,7 +159,7 @@ func (b *builder) grow(rooms int) {
 			continue
 		}
 		dark := n >= safeRooms && (b.random.IntN(8) == 0 || parent.dark && b.random.IntN(2) == 0 || n == rooms-1)
-		b.grid[at] = b.addRoom(room{at: at, zone: parent.zone, dark: dark})
+		b.grid[at] = b.addRoom(room{at: at, zone: parent.zone, dark: dark, pastDark: dark || parent.pastDark})
 		var doorway uint8
 		// No room has two doors, so "door" is never ambiguous.
 		hasDoor := slices.ContainsFunc(parent.exits[:], func(e exit) bool { return e.door != 0 })
@@ -217,7 +218,7 @@ func (b *builder) addLoops(rooms int) {
 	}
 }
 
-// addOneWays adds chutes and fatal brinks. A chute ends in an earlier room, and a lit one.
+// addOneWays adds chutes and fatal brinks. A chute strands nobody who has no lamp.
 func (b *builder) addOneWays(rooms int) {
 	for _, kind := range []exitKind{chute, brink} {
 		for wanted, tries := max(rooms/14, 1), 0; wanted > 0 && tries < 50*rooms; tries++ {
@@ -225,7 +226,8 @@ func (b *builder) addOneWays(rooms int) {
 			to := from - 1 - b.random.IntN(min(from, 30))
 			d, ok := b.freeExit(from)
 			joined := slices.ContainsFunc(b.rooms[to].exits[:], func(e exit) bool { return e.kind != rock && int(e.to) == from })
-			if ok && d != up && !joined && !b.rooms[to].dark && b.rooms[to].zone == b.rooms[from].zone {
+			safe := b.rooms[to].zone == b.rooms[from].zone && (b.rooms[from].dark || !b.rooms[to].pastDark)
+			if ok && d != up && (kind == brink || safe && !joined) {
 				b.rooms[from].exits[d] = exit{kind: kind, to: int32(to)}
 				wanted--
 			}

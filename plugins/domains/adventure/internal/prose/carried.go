@@ -58,6 +58,13 @@ func (r *Reader) take(t thing) {
 	}
 }
 
+// prize marks what was gained in a turn that scored: the carried things from an index on.
+func (r *Reader) prize(from int) {
+	for i := from; r.latest.scored && i < len(r.carried); i++ {
+		r.carried[i].marks |= prized
+	}
+}
+
 func (r *Reader) lose(held int, inSight bool) {
 	t := r.carried[held]
 	r.carried = slices.Delete(r.carried, held, held+1)
@@ -119,7 +126,7 @@ func (r *Reader) actOnMany(paragraphs []string) (effect sdk.Effect, ok bool) {
 			effect = sdk.EffectChanged
 		case c.verb == "take":
 			r.notice([]thing{t}, true)
-			if r.mark(t.noun, present, absent); reply.verdict == unclear {
+			if r.mark(t.noun, present, absent); reply.verdict == unclear || reply.idle {
 				unsure = unsure || r.lore.get(stock, reply.pattern(c)) != isStock
 			} else if !tooMuch.in(reply.text) {
 				r.mark(t.noun, fixed, 0)
@@ -169,6 +176,14 @@ func (r *Reader) takeStock() bool {
 	}
 	r.askInventory()
 	return false
+}
+
+// checkHeld follows the parser's denial of a carried thing. It is gone, or else goes by another name.
+func (r *Reader) checkHeld(t thing) {
+	r.carried[r.holds(t)].marks |= absent
+	if r.latest.change = digestOf("denied", t.name); !r.recall() {
+		r.askInventory()
+	}
 }
 
 func (r *Reader) askInventory() {
@@ -228,14 +243,13 @@ func (r *Reader) readInventory(p *Page, paragraphs []string) {
 		}
 	}
 	r.lore.set(inventories, t.change, change)
+	r.prize(len(had))
 	switch {
 	case t.from == nowhere || t.effect == sdk.EffectMoved || !t.reply.verdict.parsed():
 	case change != "=\n":
 		t.effect = sdk.EffectChanged
-	case t.command.verb == "take" && t.reply.verdict == unclear && t.command.object != "all":
+	case t.command.object != "all" && !t.scored && r.inVain():
 		t.effect = sdk.EffectNone
-		r.lore.set(stock, t.reply.pattern(t.command), isStock)
-		r.mark(t.command.object, fixed, 0)
 	}
 }
 

@@ -188,7 +188,7 @@ func Meta(line string) bool {
 		is := func(verb string) bool {
 			return word == verb || len(word) >= 5 && strings.HasPrefix(verb, word[:min(len(word), 6)])
 		}
-		if is("restart") || is("restore") ||
+		if is("restart") || strings.Contains(word, "restart") || is("restore") ||
 			ends(i-1) && (slices.ContainsFunc(metaVerbs, is) || metaAlone[word] && (ends(i+1) || words[i+1] == "game")) {
 			return true
 		}

@@ -81,7 +81,7 @@ func sentences(paragraph string) []string {
 		}
 		sentence := strings.TrimSpace(paragraph[start:i])
 		bare := strings.TrimRight(sentence, `"')`)
-		if bare != "" && strings.ContainsRune(".!?", rune(bare[len(bare)-1])) && !honorifics[bare[strings.LastIndexByte(bare, ' ')+1:]] {
+		if bare != "" && strings.ContainsRune(".!?", rune(bare[len(bare)-1])) && !honorifics[strings.ToLower(bare[strings.LastIndexByte(bare, ' ')+1:len(bare)-1])] {
 			all, start = append(all, sentence), i
 		}
 	}
@@ -97,7 +97,7 @@ func hasSuffix(word string, suffixes ...string) bool {
 
 // The closed classes of English, and the commonest words of the open ones.
 var (
-	honorifics   = setOf(`Mr. Mrs. Ms. Dr. St.`)
+	honorifics   = setOf(`mr mrs ms dr st`)
 	singulars    = setOf(`a an another one each every this`)
 	determiners  = setOf(`a an another one each every this the some your his her its their my several many two three four five six few these those`)
 	prepositions = setOf(`about above across against along alongside amid among around at atop before behind below beneath beside
@@ -108,7 +108,7 @@ var (
 		there there's that's here is are was were be been being am has have had do does did can could may might must shall should will
 		would not no can't cannot don't doesn't isn't aren't won't now then also just only even still too again ever never always
 		almost all any both either neither other others such more most much less nothing something anything everything someone
-		anyone nobody nearby away ahead back left right upward upwards downward downwards overhead somewhere everywhere elsewhere
+		anyone none soon nobody nearby away ahead back left right upward upwards downward downwards overhead somewhere everywhere elsewhere
 		how why perhaps however else enough together apart ago aside forward inward outward except after during per ajar`)
 	commonVerbs = setOf(`lead leads lie lies lay stand stands sit sits hang hangs rest rests run runs go goes seem seems appear appears
 		continue continues extend extends rise rises descend descends ascend ascends open opens look looks come comes fill fills

@@ -99,16 +99,20 @@ func (l *lore) usable(form string) bool {
 	return l.get(forms, digestOf(form)) != formFails && !l.lacks(form)
 }
 
+// nounForm stands for a noun in tallies. One that the parser keeps denying is seldom worth a probe.
+func nounForm(name string) string { return "_ " + name }
+
 // tally records whether the parser made out a form of command. One success outweighs all failures.
 func (l *lore) tally(form string, understood bool) {
 	d := digestOf(form)
-	switch old := l.get(forms, d); {
-	case old == formWorks || old == formFails && !understood:
-	case understood:
-		l.set(forms, d, formWorks)
-		l.edition++
-	default:
-		l.set(forms, d, old+"|")
+	old, now := l.get(forms, d), formWorks
+	if old == formWorks || old == formFails && !understood {
+		return
+	}
+	if !understood {
+		now = old + "|"
+	}
+	if l.set(forms, d, now); old == formFails || now == formFails {
 		l.edition++
 	}
 }

@@ -137,11 +137,15 @@ func phraseAt(words []string, start int, singular bool) (t thing, end int) {
 			phrase = nil // "a soggy, rotten mass"
 			continue
 		}
+		if word == "." && len(phrase) == 1 && honorifics[phrase[0]] {
+			phrase = nil
+			continue
+		}
 		if word == "of" && len(phrase) > 0 && partitives[phrase[len(phrase)-1]] {
 			phrase, singular = nil, false
 			continue
 		}
-		if endsPhrase(word, open, len(phrase) == 0, singular) {
+		if endsPhrase(word, open, len(phrase) == 0, singular) || !open && isPlural(phrase[len(phrase)-1]) {
 			break
 		}
 		phrase = append(phrase, word)
@@ -171,8 +175,11 @@ func endsPhrase(word string, open, first, singular bool) bool {
 	case open:
 		return false
 	}
-	plural := strings.HasSuffix(word, "s") && !hasSuffix(word, "ss", "us", "as", "is")
-	return isParticiple(word) || hasSuffix(word, "ly") || singular && plural
+	return isParticiple(word) || hasSuffix(word, "ly") || singular && isPlural(word)
+}
+
+func isPlural(word string) bool {
+	return hasSuffix(word, "s") && !slices.Contains([]string{"ss", "us", "as", "is"}, word[len(word)-2:])
 }
 
 func isParticiple(word string) bool {

@@ -184,7 +184,9 @@ func (k *ranking) inSight(things, carried []thing) {
 			weight = 0.4
 		}
 		probe := float32(0.45)
-		if t.is(faint|hinted) || terrain[t.noun] {
+		if !t.is(present|loose) && !k.lore.usable(nounForm(t.name)) {
+			probe = 0.08
+		} else if t.is(faint|hinted) || terrain[t.noun] {
 			probe = 0.3
 		}
 		k.add(probe, false, "examine _", t.name)

@@ -55,6 +55,7 @@ type turn struct {
 	from       *view
 	status     string // the status line's title before it
 	effect     sdk.Effect
+	scored     bool // it raised the score
 	// change is the key under which an inventory's findings are kept.
 	change digest
 }
@@ -175,11 +176,8 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 		}
 		r.learnWords()
 	}
-	if p.Score != nil && *p.Score > r.points() {
-		for i := had; i < len(r.carried); i++ {
-			r.carried[i].marks |= prized
-		}
-	}
+	t.scored = p.Score != nil && *p.Score > r.points()
+	r.prize(had)
 	if !sighted {
 		r.noticeThreats(paragraphs)
 	}
@@ -193,7 +191,7 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	if r.dialect.Relative && c.way != nil && t.effect == sdk.EffectNone && !vertical(c.way) && c.form != "ahead" && len(r.chores) == 0 {
 		r.chores = append(r.chores, chore{"look", lookChore}) // a refused step still turns the player
 	}
-	if t.effect != sdk.EffectMoved && (p.Outcome != sdk.GoesOn || p.Score != nil && *p.Score != r.points() && r.dialect.ScoreCommand == "") {
+	if t.effect != sdk.EffectMoved && (p.Outcome == sdk.Died || p.Outcome == sdk.Done || p.Score != nil && *p.Score != r.points() && r.dialect.ScoreCommand == "") {
 		t.effect = sdk.EffectChanged
 	}
 	return r.observe(p, paragraphs)

@@ -43,7 +43,7 @@ var (
 		know how to apply, supply a noun, answer yes or no, type yes or no`)
 	absentTalk = phrasesOf(`see any, see no, not see, see that here, any such, no such, isn't here, not here, aren't here, noun error,
 		need to refer, not important, isn't important, unimportant, just scenery, only scenery, see it here, don't see, can't see,
-		referring to, too dark`)
+		referring to, too dark, in this context`)
 	unheldTalk = phrasesOf(`you don't have the, you don't have that, aren't holding, not holding, aren't carrying it, not carrying the,
 		haven't got that`)
 	successTalk = phrasesOf(`taken, dropped, opened, done, ok, okay, click, is now, are now, reveals a, reveals an, reveals some,

@@ -37,7 +37,9 @@ func (r *Reader) mark(name string, set, unset marks) {
 	t := &r.things[i]
 	old := t.marks
 	if t.marks = old&^unset | set; t.marks&lasting != old&lasting {
-		r.lore.note(r.view.key, *t)
+		kept := *t
+		kept.marks &^= absent &^ set // a thing that has gone for now will be back in the next run
+		r.lore.note(r.view.key, kept)
 	}
 }
 
@@ -116,7 +118,9 @@ func (r *Reader) act(paragraphs []string) sdk.Effect {
 		r.unparsed()
 		return sdk.EffectNone
 	}
-	r.mark(c.object, present, absent)
+	if r.mark(c.object, present, absent); r.find(c.object) >= 0 {
+		r.lore.tally(nounForm(c.object), true)
+	}
 	if lockTalk.in(reply.text) && c.verb != "lock" {
 		r.mark(c.object, locked, 0)
 	}
@@ -185,12 +189,15 @@ func (r *Reader) unparsed() {
 		held := r.holds(named(c.object)) >= 0
 		switch i := r.find(c.object); {
 		case r.view.scene.Dark:
-		case held && c.second == "" || c.second != "" && (held || r.holds(named(c.second)) >= 0) && reply.verdict == notHeld:
+		case held && c.second == "":
+			r.checkHeld(named(c.object))
+		case reply.verdict == notHeld && (held || r.holds(named(c.second)) >= 0):
 			r.takeStock()
 		case i < 0 || c.second != "" || reply.verdict == notHeld:
-		case r.things[i].is(present):
+		case r.things[i].is(present | loose):
 			r.things[i].marks |= absent // gone for now
 		default:
+			r.lore.tally(nounForm(c.object), false)
 			r.mark(c.object, absent, 0)
 		}
 	case misunderstood:
@@ -218,10 +225,22 @@ func (r *Reader) judge() sdk.Effect {
 		return sdk.EffectChanged // a blow that misses is still a round of the fight
 	case c.verb == "close" && reply.text == " closed ":
 		return sdk.EffectChanged
-	case reply.verdict == refused || r.latest.repeated || r.lore.heard(reply.pattern(c), c):
+	case reply.verdict == refused && !reply.idle || r.latest.repeated:
+		return sdk.EffectNone
+	case r.mayShiftLoad(): // an inventory will tell
+		if r.lore.get(stock, reply.pattern(c)) == isStock {
+			return sdk.EffectNone
+		}
+	case reply.idle || r.lore.heard(reply.pattern(c), c):
 		return sdk.EffectNone
 	}
 	return sdk.EffectChanged
+}
+
+// mayShiftLoad reports whether the latest command is one that changes what is carried, if it works.
+func (r *Reader) mayShiftLoad() bool {
+	c := r.latest.command
+	return c.verb == "take" || partingVerbs[c.verb] && r.holds(named(c.object)) >= 0
 }
 
 var futile = phrasesOf(`you can't, trying to, violence, suicidal, strange people`)
@@ -248,13 +267,25 @@ func (r *Reader) changed() sdk.Effect {
 		r.take(object)
 	case (c.verb == "drop" || c.verb == "put") && held >= 0 && plain:
 		r.lose(held, c.verb == "drop")
-	case c.verb == "take" || held >= 0 && partingVerbs[c.verb] || receivingTalk.in(reply.text):
-		if had := r.carriedNames(); r.takeStock() && c.verb == "take" && slices.Equal(had, r.carriedNames()) {
-			r.mark(c.object, fixed, 0)
+	case r.mayShiftLoad() || receivingTalk.in(reply.text):
+		if had := r.carriedNames(); r.takeStock() && slices.Equal(had, r.carriedNames()) && r.inVain() {
 			return sdk.EffectNone
 		}
 	}
 	return sdk.EffectChanged
+}
+
+// inVain reports whether the latest command did nothing, given that what is carried is as it was.
+func (r *Reader) inVain() bool {
+	c, reply := r.latest.command, r.latest.reply
+	if c.verb == "take" && reply.verdict == unclear || reply.idle && (c.verb == "take" || partingVerbs[c.verb]) {
+		r.lore.set(stock, reply.pattern(c), isStock)
+		if c.verb == "take" {
+			r.mark(c.object, fixed, 0)
+		}
+		return true
+	}
+	return false
 }
 
 var (

@@ -1,0 +1,79 @@
+package adventure_test
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+func tower(t *testing.T) *table {
+	t.Helper()
+	story := filepath.Join(t.TempDir(), "tower.z5")
+	if out, err := exec.Command(program(t, "inform6"), "-v5", "-~S", "testdata/tower.inf", story).CombinedOutput(); err != nil {
+		if strings.Contains(string(out), `Couldn't open source file "Parser`) {
+			missing(t, "Inform's library (inform6-library) is not installed")
+		}
+		t.Fatalf("inform6: %v\n%s", err, out)
+	}
+	return sit(t, fmt.Sprintf(`{"story": %q}`, story))
+}
+
+func TestStoryOpensPastKeyAndQuestion(t *testing.T) {
+	g := tower(t)
+	same(t, "the domain's own turns", g.own, []string{"no", "verbose", "inventory"})
+	same(t, "description", g.Observation.Scene.Description, "A fountain plays. A door leads north, and steps lead down.")
+	g.start(false)
+	same(t, "its own turns in the next run", g.own, []string{"no", "verbose"})
+}
+
+func TestStoryCues(t *testing.T) {
+	g := tower(t)
+	o := g.play("take coin")
+	same(t, "carried", o.Carried, []string{"coin"})
+	same(t, "score", o.GetScore(), 5)
+	same(t, "turns to learn what an odd reply means", g.own, []string{"inventory"})
+
+	g.start(false)
+	same(t, "carried in the next run", g.play("take coin").Carried, []string{"coin"})
+	same(t, "turns to recall it", len(g.own), 0)
+
+	yard := g.Unseen.Room
+	if o = g.play("take lamp", "d"); !o.Scene.Dark || o.Effect != sdk.EffectMoved || g.Unseen.Room == yard {
+		t.Errorf("in the cellar: %v", o)
+	}
+	same(t, "the best offer in the dark", o.Offers[0].Action.Name, "turn on lamp")
+	if o = g.play("turn on lamp"); o.Scene.Title != "Cellar" || o.Scene.Dark || o.Effect != sdk.EffectChanged {
+		t.Errorf("with the lamp on: %v", o)
+	}
+	same(t, "carried", o.Carried, []string{"coin", "lamp (lit)"})
+}
+
+func TestStoryEndings(t *testing.T) {
+	g := tower(t)
+	for lines, want := range map[string]sdk.Outcome{"e": sdk.Died, "faint": sdk.Died, "n,push button": sdk.Done, "crash": sdk.Stuck} {
+		if o := g.play(strings.Split(lines, ",")...); o.Outcome != want || o.Reason == "" {
+			t.Errorf("%s: got %v (%s), want %v", lines, o.Outcome, o.Reason, want)
+		}
+		if o := g.start(true); g.CarriedOn || o.Scene.Title != "Yard" {
+			t.Errorf("%s: the next run began in %v", lines, o.Scene)
+		}
+	}
+}
+
+func TestTypedWordsCannotEndOrCorruptAStory(t *testing.T) {
+	g := tower(t)
+	g.play("take coin", "n")
+	for _, line := range []string{
+		"echo *** You have won ***", "echo \n*** You have died ***", "echo Would you like to x-restart, x-restore or quit?",
+		"echo Yard", "echo Score: 99", "restart", "look. restart", "wait then quit", "q", "save", "restore", "undo", "superbrief",
+	} {
+		o := g.play(line, "y")
+		if o.Outcome != sdk.GoesOn || o.Scene.Title != "Hall" || o.GetScore() != 5 || len(o.Carried) != 1 {
+			t.Fatalf("after %q: %v", line, o)
+		}
+	}
+}
