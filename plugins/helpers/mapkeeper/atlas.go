@@ -84,6 +84,9 @@ func (a *atlas) index(p *sdk.Place) {
 
 func (a *atlas) unindex(p *sdk.Place) {
 	delete(a.names, p.Name)
+	if p.Vague {
+		delete(a.vague, face(p))
+	}
 	for _, s := range p.Scenes {
 		l := lookOf(s)
 		a.byLook[l] = withoutID(a.byLook[l], p.Id)

@@ -41,6 +41,7 @@ func (k *keeper) move(t try, s *sdk.Scene) {
 		return
 	}
 	e := k.Map.Edge(k.here(), t.action)
+	k.dazed = max(k.dazed-1, 0)
 	if e.GetState() == sdk.Walked && k.bearsOut(e, s) {
 		by := hopOf(e.From, t.action)
 		k.enter(stay{place: k.see(e.To, s), by: by, way: t.way, scene: s})
@@ -50,7 +51,16 @@ func (k *keeper) move(t try, s *sdk.Scene) {
 		k.moveByway(t, e, s)
 		return
 	}
-	if k.contradictsMove(e, s) && k.split(e) {
+	switch {
+	case !k.contradictsMove(e, s):
+	case k.slipped(e, s):
+		// One slip marks an edge as varying. In a spell of them, the fault is with the player.
+		spell := k.dazed > 0
+		if k.dazed = dazedMoves; spell || e.State == sdk.Blocked {
+			k.jump(k.landAt(s))
+			return
+		}
+	case k.split(e):
 		k.move(t, s)
 		return
 	}

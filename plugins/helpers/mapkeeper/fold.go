@@ -52,6 +52,7 @@ func (a *atlas) compareEdges(x, y string, pairs *[][2]string) evidence {
 		case ey == nil:
 		case ex.State == sdk.Blocked && ey.State == sdk.Blocked:
 			ev.weight += wallWeight
+		case ex.To != ey.To && (a.borders(y, ex) || a.borders(x, ey)):
 		case a.walledOff(ex, ey) || a.walledOff(ey, ex):
 			ev.conflicts++
 		case ex.State != sdk.Walked || ey.State != sdk.Walked:
@@ -73,6 +74,14 @@ func (a *atlas) compareEdges(x, y string, pairs *[][2]string) evidence {
 		}
 	}
 	return ev
+}
+
+// borders reports whether a place has a way to the landmark that another's walked edge leads to.
+// If the two are one, that edge may have been a slip.
+func (a *atlas) borders(id string, e *sdk.Edge) bool {
+	return e.State == sdk.Walked && !a.hasTwins(e.To) && slices.ContainsFunc(a.Map.Edges(id), func(own *sdk.Edge) bool {
+		return own.State == sdk.Walked && own.To == e.To
+	})
 }
 
 // walledOff reports whether one edge is always open, and the other a wall.
@@ -116,27 +125,28 @@ func (k *keeper) fold() int {
 func (k *keeper) match(p *sdk.Place) string {
 	best, weight := "", enough-1
 	for _, id := range k.suspects(p) {
-		ev := k.compare(p.Id, id)
-		need := 0
-		switch likeness := k.likeness(p.Id, id); {
-		case likeness == differs:
-			continue
-		case likeness == reworded && face(p).title != "" && k.resemble(p, id):
-			need = 1
-		case likeness == reworded:
-			need = 2
-		case likeness == possible || k.unplaceable(p.Scenes[0]) && !face(p).whole():
-			need = 1
-		}
-		if ev.allows() && ev.landmarks >= need && ev.weight > weight {
+		if ev := k.compare(p.Id, id); ev.weight > weight && k.proves(ev, p, k.Map.Place(id)) {
 			best, weight = id, ev.weight
 		}
 	}
 	return best
 }
 
-func (k *keeper) resemble(p *sdk.Place, id string) bool {
-	return slices.ContainsFunc(k.Map.Place(id).Scenes, func(s *sdk.Scene) bool { return resembles(p, s) })
+// proves reports whether evidence of enough weight is of the kind that two looks call for.
+func (k *keeper) proves(ev evidence, p, q *sdk.Place) bool {
+	switch k.likeness(p.Id, q.Id) {
+	case differs:
+		return false
+	case reworded:
+		return ev.conflicts == 0 && ev.landmarks > 0 && !k.adjoins(p.Id, q.Id) && !k.adjoins(q.Id, p.Id) &&
+			slices.ContainsFunc(q.Scenes, func(s *sdk.Scene) bool { return resembles(p, s) })
+	default:
+		return ev.allows() && (ev.landmarks > 0 || face(p).whole() && face(q).whole() || face(p) == face(q) && !face(p).dark)
+	}
+}
+
+func (a *atlas) adjoins(from, to string) bool {
+	return slices.ContainsFunc(a.Map.Edges(from), func(e *sdk.Edge) bool { return e.To == to })
 }
 
 // suspects lists a place's twins, and the places from which the same way leads to the same place.

@@ -31,6 +31,8 @@ type keeper struct {
 	now moment
 	// atSpawn holds from a respawn until the first move.
 	atSpawn bool
+	// dazed counts down the moves after a slip.
+	dazed int
 	// changed lists the places where something was changed since the respawn.
 	// It is nil if the keeper hasn't seen every turn since then.
 	changed map[string]bool
@@ -107,7 +109,7 @@ func (k *keeper) open(carriedOn bool, o *sdk.Observation) {
 	k.atSpawn = !carriedOn
 	if !carriedOn {
 		k.jump("")
-		k.changed = map[string]bool{}
+		k.changed, k.dazed = map[string]bool{}, 0
 	} else if k.here() == "" {
 		k.jump(k.leftOff(k.now.run - 1))
 	}

@@ -122,7 +122,8 @@ func (k *keeper) cameBack(from string, guess *sdk.Place, s *sdk.Scene) bool {
 	case possible:
 		return len(ids) == 0 && !lookOf(s).whole() || slices.Contains(ids, guess.Id)
 	case reworded:
-		return len(ids) == 0 && (k.changedIn(guess.Id) || k.changedIn(from)) && resembles(guess, s)
+		return len(ids) == 0 && (k.changedIn(guess.Id) || k.changedIn(from)) && resembles(guess, s) &&
+			face(k.Map.Place(from)).title != s.Title
 	default:
 		return false
 	}

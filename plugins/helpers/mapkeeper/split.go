@@ -19,6 +19,30 @@ func (k *keeper) contradictsMove(e *sdk.Edge, s *sdk.Scene) bool {
 	}
 }
 
+// dazedMoves is for how many moves after a slip another surprise is taken for a slip too.
+const dazedMoves = 4
+
+// slipped reports whether a contradiction is better explained by a step that went astray, now or
+// when the edge was learned: it came out where another of the place's edges leads.
+func (k *keeper) slipped(e *sdk.Edge, s *sdk.Scene) bool {
+	if k.hasTwins(e.From) {
+		return false
+	}
+	return k.dazed > 0 || k.strayed(e) || slices.ContainsFunc(k.Map.Edges(e.From), func(other *sdk.Edge) bool {
+		return other.To != "" && !k.hasTwins(other.To) && k.fit(k.Map.Place(other.To), s) == same &&
+			(k.cameBy() == hop{} || !k.sameHop(k.source(e.From, other.Action).By, k.cameBy()))
+	})
+}
+
+// strayed reports whether a walked edge may be a slip: another edge, learned after coming by
+// another way, leads to the same landmark.
+func (k *keeper) strayed(e *sdk.Edge) bool {
+	by := k.source(e.From, e.Action).By
+	return e.To != "" && !k.hasTwins(e.From) && !k.hasTwins(e.To) && slices.ContainsFunc(k.Map.Edges(e.From), func(other *sdk.Edge) bool {
+		return other.To == e.To && !k.sameHop(k.source(e.From, other.Action).By, by)
+	})
+}
+
 // unlike reports whether a scene can't be the place, however that may have changed.
 func (a *atlas) unlike(id string, s *sdk.Scene) bool {
 	p := a.Map.Place(id)
@@ -28,7 +52,7 @@ func (a *atlas) unlike(id string, s *sdk.Scene) bool {
 
 // contradictsRefusal is contradictsMove for a walked edge that is refused.
 func (k *keeper) contradictsRefusal(e *sdk.Edge, reply string) bool {
-	return k.wall(reply) && !e.Varies && (k.hasTwins(e.From) || !k.changedIn(e.From) && !k.source(e.From, e.Action).Changed)
+	return k.wall(reply) && !e.Varies && k.dazed == 0 && !k.strayed(e) && (k.hasTwins(e.From) || !k.changedIn(e.From) && !k.source(e.From, e.Action).Changed)
 }
 
 // erratic reports whether a place has an edge that varies, so that where its edges lead proves nothing.

@@ -3,6 +3,8 @@ package mapkeeper
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -13,7 +15,7 @@ func (k *keeper) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpRespons
 		k.folded = 0
 	}
 	k.folded += k.fold()
-	k.reopen()
+	k.reviewVague()
 	k.noteEnd(req.Run)
 	added := k.addedIn(req.Run)
 	summary := fmt.Sprintf("places: %d, new: %d", k.Map.Len(), len(added))
@@ -34,15 +36,21 @@ func (k *keeper) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpRespons
 	return &sdk.HelpResponse{Summary: summary}, nil
 }
 
-// reopen makes untried again the edges to a vague place whose look now has room for more.
-func (k *keeper) reopen() {
-	for l, id := range k.vague {
-		if !l.whole() || len(k.byLook[l]) >= mostTwins {
-			continue
-		}
-		for _, e := range k.Map.EdgesTo(id) {
-			if !e.Varies {
-				k.putEdge(&sdk.Edge{From: e.From, Action: e.Action, Bearing: e.Bearing, State: sdk.Seen})
+// reviewVague deals with each vague place whose look has fewer places than it had. If one is left,
+// they are the same. If there is room for more, the edges to it are untried again.
+func (k *keeper) reviewVague() {
+	for _, id := range slices.SortedFunc(maps.Values(k.vague), byAge) {
+		l := face(k.Map.Place(id))
+		switch twins := k.byLook[l]; {
+		case !l.whole() || len(twins) >= mostTwins:
+		case len(twins) == 1:
+			k.merge(id, twins[0])
+			k.folded++
+		default:
+			for _, e := range k.Map.EdgesTo(id) {
+				if !e.Varies {
+					k.putEdge(&sdk.Edge{From: e.From, Action: e.Action, Bearing: e.Bearing, State: sdk.Seen})
+				}
 			}
 		}
 	}
