@@ -72,6 +72,8 @@ func TestEffects(t *testing.T) {
 		{"move desk", "It is nailed to the floor.\nA bell rings.", sdk.EffectNone},
 		{"open desk", "What an idea!", sdk.EffectNone},
 		{"push desk", "Somewhere, a panel slides aside.", sdk.EffectChanged},
+		{"push desk", "The desk topples over.", sdk.EffectChanged},
+		{"examine desk", `On it is the word "desk".`, sdk.EffectShown},
 		{"take sword", "(the rusty sword)\nTaken.", sdk.EffectChanged},
 		{"take all", "desk: That's fixed in place.\nrusty sword: Taken.", sdk.EffectChanged},
 		{"take all", "desk: That's fixed in place.", sdk.EffectNone},

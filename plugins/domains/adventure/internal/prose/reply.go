@@ -78,7 +78,7 @@ func parseReply(paragraph string) *reply {
 	question := strings.HasSuffix(strings.TrimRight(all[0], `])"`), "?") && len(first) > 0
 	negative := negations.hasAny(first)
 	switch r.quoted = quotedWord(paragraph); {
-	case r.quoted != "" && short && wordTalk.hasAny(r.words) && !strings.Contains(opening, " in a way "):
+	case r.quoted != "" && short && wordTalk.hasAny(first) && (negative || strings.Contains(opening, " without ")) && !strings.Contains(opening, " in a way "):
 		r.verdict = unknownWord
 	case strings.HasPrefix(paragraph, r.words[0]+": ") && confusedTalk.in(r.text):
 		r.verdict, r.quoted = unknownWord, r.words[0]
@@ -110,6 +110,7 @@ var (
 		turns spins rolls breaks shatters crumbles flashes glows lights starts begins stops comes goes sinks lowers lifts pops snaps
 		gives takes hands says runs flies bursts explodes collapses emerges hums rumbles shakes dies accepts eats leaves lands
 		moved removed broken revealed tied attached worn unlocked lit filled freed`)
+	stativeVerbs    = setOf(`is are was were has have seems seem looks look holds stays stay remains remain would will feels`)
 	stativeAfterYou = setOf(`are have can could may might should would will see feel think know seem look must need really`)
 )
 
@@ -122,7 +123,8 @@ func tellsOfEvent(words []string) bool {
 			return true
 		}
 	}
-	return len(words) > 30
+	// "The stone topples over" has a subject, and no verb of standing still.
+	return len(words) > 30 || words[0] == "the" && len(words) > 3 && !stativeVerbs.hasAny(words)
 }
 
 var (

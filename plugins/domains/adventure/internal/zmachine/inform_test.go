@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +37,7 @@ func missing(tb testing.TB, reason string) {
 func compile(tb testing.TB, source string, version int, options ...string) []byte {
 	tb.Helper()
 	story := filepath.Join(tb.TempDir(), "story")
-	args := append(options, fmt.Sprintf("-v%d", version), filepath.Join("testdata", source), story)
+	args := slices.Concat(options, []string{fmt.Sprintf("-v%d", version), filepath.Join("testdata", source), story})
 	if out, err := exec.Command(program(tb, "inform6"), args...).CombinedOutput(); err != nil {
 		if strings.Contains(string(out), `Couldn't open source file "Parser`) {
 			missing(tb, "Inform's library (inform6-library) is not installed")
