@@ -1,0 +1,27 @@
+// Cairn explores unknown ground unattended, and keeps a map and a notebook of it.
+package main
+
+import (
+	"os"
+
+	"github.com/cairn/cairn/explorer/cli"
+	"github.com/cairn/cairn/plugins/domains/adventure"
+	"github.com/cairn/cairn/plugins/helpers/mapkeeper"
+	"github.com/cairn/cairn/plugins/helpers/recorder"
+	"github.com/cairn/cairn/plugins/helpers/reflector"
+	"github.com/cairn/cairn/plugins/helpers/scorer"
+	"github.com/cairn/cairn/plugins/players/model"
+	"github.com/cairn/cairn/plugins/players/scout"
+)
+
+var bundled = map[string]func() any{
+	"adventure": func() any { return adventure.New() },
+	"scout":     func() any { return scout.New() },
+	"model":     func() any { return model.New() },
+	"recorder":  func() any { return recorder.New() },
+	"mapkeeper": func() any { return mapkeeper.New() },
+	"reflector": func() any { return reflector.New() },
+	"scorer":    func() any { return scorer.New() },
+}
+
+func main() { os.Exit(cli.Main(bundled)) }

@@ -1,0 +1,144 @@
+// Package scout is the player that needs no model. It knows no domain: it works from the typed
+// cues of what it is shown, the map, the notebook and its own memory.
+//
+// A life lasts from the spawn point to a death, or until the scout asks for the spawn point. It
+// begins with a return to a promising spot (archive.go), by the very turns that led there or by
+// a shorter or richer plan made from them (plan.go, errand.go). Then the scout explores
+// (explore.go): it tries what is offered in order of worth (worth.go), and walks on when
+// somewhere else promises more for each turn. What every try came to is remembered (life.go,
+// memory.go).
+package scout
+
+import (
+	"context"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+type scout struct {
+	state   *sdk.State
+	memory  *memory
+	archive *archive
+	life    *life
+	ground  *sdk.Ground
+	random  *rand.Rand
+	// offers are the latest.
+	offers []*sdk.Offer
+	// warnings and advice are the notebook's, by place.
+	warnings, advice map[string][]*sdk.Lesson
+	// lowest and highest are the scores of the spots, as the life began.
+	lowest, highest int64
+	// turns counts the turns of the run.
+	turns int
+}
+
+// New returns the scout.
+func New() sdk.Player {
+	s := &scout{}
+	s.Load(sdk.NewState())
+	return s
+}
+
+func (s *scout) Load(state *sdk.State) {
+	*s = scout{state: state, memory: loadMemory(state), archive: loadArchive(state)}
+}
+
+func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
+	if req.Opening != nil {
+		s.open(req.Opening)
+	}
+	for first, last := range sdk.Groups(req.Turns) {
+		s.live(first, last)
+	}
+	if n := len(req.Turns); n > 0 {
+		s.offers = s.offersIn(req.Turns[n-1].Observation)
+	}
+	if req.Over || s.memory.unsaved >= saveEvery {
+		s.save()
+	}
+	if req.Over {
+		return &sdk.ChooseResponse{}, nil
+	}
+	for _, line := range req.Coaching {
+		s.obey(line)
+	}
+	if steps := s.nextSteps(req.Briefing); len(steps) > 0 {
+		return &sdk.ChooseResponse{Steps: steps}, nil
+	}
+	reason := "somewhere else is more promising"
+	if len(s.offers) == 0 {
+		reason = "nothing is offered to try"
+	}
+	return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Stuck, Reason: reason}, Respawn: true}, nil
+}
+
+func (s *scout) open(o *sdk.Opening) {
+	s.ground, s.turns = o.Ground, 0
+	s.random = rand.New(rand.NewPCG(o.Seed, uint64(o.Run)))
+	s.memory.followMerges()
+	s.archive.followMerges()
+	s.readNotebook()
+	if s.life == nil || !o.CarriedOn {
+		s.life = newLife(!o.CarriedOn)
+	}
+}
+
+// nextSteps goes on with the errand in hand or, failing that, explores. None ends the life.
+func (s *scout) nextSteps(b *sdk.Briefing) []*sdk.Step {
+	l := s.life
+	if !l.planned {
+		l.planned = true
+		if l.fromSpawn && len(l.errands) == 0 {
+			s.planLife()
+		}
+	}
+	// Errands that come to nothing cost no turn, so there can be several before one that does.
+	for range 8 {
+		if steps := s.runErrands(); len(steps) > 0 {
+			return steps
+		}
+		if steps, goOn := s.explore(b); len(steps) > 0 || !goOn {
+			return steps
+		}
+	}
+	return s.anything()
+}
+
+// offersIn falls back on the actions that the ground lists, if they take no arguments.
+func (s *scout) offersIn(o *sdk.Observation) []*sdk.Offer {
+	offers := o.GetOffers()
+	if len(offers) == 0 {
+		for _, spec := range s.ground.GetActions() {
+			if spec.Schema == "" {
+				offers = append(offers, &sdk.Offer{Action: &sdk.Action{Name: spec.Name}})
+			}
+		}
+	}
+	return offers
+}
+
+// obey takes a coach's line as a place to go to or, if it names none, as an action.
+func (s *scout) obey(line string) {
+	point := waypoint{action: act(line)}
+	wanted := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(line), "go to "), "the ")
+	for _, p := range s.state.Map.Places() {
+		if strings.ToLower(p.Name) == wanted {
+			point = waypoint{place: p.Id}
+			break
+		}
+	}
+	l := s.life
+	coached := 0
+	for coached < len(l.errands) && l.errands[coached].coached {
+		coached++
+	}
+	// What was planned starts from somewhere that the scout may no longer be.
+	l.errands = append(l.errands[:coached], &errand{points: []waypoint{point}, coached: true})
+}
+
+func (s *scout) save() {
+	s.memory.save()
+	s.archive.save()
+}
