@@ -68,7 +68,7 @@ func (r *Reader) prize(from int) {
 func (r *Reader) lose(held int, inSight bool) {
 	t := r.carried[held]
 	r.carried = slices.Delete(r.carried, held, held+1)
-	if t.marks = present | loose; inSight {
+	if t.marks = present | loose | dropped; inSight {
 		r.things = with(r.things, t)
 	}
 	r.rename()

@@ -22,6 +22,7 @@ const (
 	opened
 	unlocked
 	lit
+	dropped
 	prized // taking it raised the score
 )
 

@@ -64,7 +64,7 @@ func (r *Reader) offers() []*sdk.Offer {
 		for i := range things {
 			t := &things[i]
 			t.marks = t.marks&^(opened|unlocked) | r.done[t.name]
-			key = key.text(t.name).number(uint64(t.marks))
+			key = key.text(t.name).text(t.modifier).number(uint64(t.marks))
 		}
 		key = key.number(1)
 	}
@@ -105,6 +105,11 @@ func (r *Reader) rank() []*sdk.Offer {
 	if !r.question.insists {
 		unusable := func(t thing) bool { return t.is(absent) || r.lore.lacks(t.name) }
 		things, carried := slices.DeleteFunc(slices.Clone(r.things), unusable), slices.DeleteFunc(slices.Clone(r.carried), unusable)
+		for i, c := range carried {
+			if slices.ContainsFunc(things, func(t thing) bool { return t.is(loose) && t.noun == c.noun && !t.same(c) }) {
+				carried[i].name = c.fullName()
+			}
+		}
 		r.rankWays(k)
 		k.lighting(carried, r.view.scene.Dark)
 		if !r.view.scene.Dark {
@@ -174,7 +179,7 @@ func (k *ranking) lighting(carried []thing, dark bool) {
 func (k *ranking) inSight(things, carried []thing) {
 	sweep := float32(0.4)
 	for _, t := range things {
-		if slices.ContainsFunc(carried, func(c thing) bool { return c.name == t.name }) {
+		if slices.ContainsFunc(carried, func(c thing) bool { return c.noun == t.noun }) {
 			if t.name = t.fullName(); t.modifier == "" || !t.is(loose) {
 				continue
 			}
@@ -192,6 +197,8 @@ func (k *ranking) inSight(things, carried []thing) {
 		k.add(probe, false, "examine _", t.name)
 		switch {
 		case t.is(fixed | hostile):
+		case t.is(dropped):
+			k.add(0.03, false, "take _", t.name)
 		case t.is(loose):
 			k.add(0.9, false, "take _", t.name)
 			sweep = 0.92

@@ -95,6 +95,7 @@ func TestOffersFollowTheEvidence(t *testing.T) {
 	say("take key", "Taken.")
 	descending(t, say("open hatch", "The hatch is locked."), "unlock hatch with key", "south", "unlock hatch with sword")
 	descending(t, say("wait", "Time passes.\nAn ogre lunges at you."), "attack ogre with sword", "south", "attack ogre with key")
+	descending(t, say("drop sword", "Dropped."), "wait", "take sword")
 }
 
 func TestLoreOutlivesTheReader(t *testing.T) {
