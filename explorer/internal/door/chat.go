@@ -48,10 +48,11 @@ func (c *call) chat(ctx context.Context, q *sdk.Question) (Result, error) {
 }
 
 func (c *call) chatRequest(q *sdk.Question) openai.ChatCompletionRequest {
-	req := openai.ChatCompletionRequest{Model: c.model.Name, MaxTokens: c.maxTokens(q.MaxTokens)}
-	// Local servers know only the older name for the bound, and reasoning models only the newer.
+	most := c.maxTokens(q.MaxTokens)
+	req := openai.ChatCompletionRequest{Model: c.model.Name, MaxTokens: most}
+	// Some local servers know only the older name for the bound, and reasoning models only the newer.
 	if errors.Is(openai.NewReasoningValidator().Validate(req), openai.ErrReasoningModelMaxTokensDeprecated) {
-		req.MaxTokens, req.MaxCompletionTokens = 0, req.MaxTokens
+		req = openai.ChatCompletionRequest{Model: c.model.Name, MaxCompletionTokens: most}
 	}
 	if q.Instructions != "" {
 		req.Messages = append(req.Messages, openai.ChatCompletionMessage{Role: openai.ChatMessageRoleSystem, Content: q.Instructions})

@@ -170,9 +170,7 @@ func (c *call) complaint() *openai.APIError {
 			Message string `json:"status_msg"`
 		} `json:"base_resp"`
 	}
-	if json.Unmarshal(c.body, &body) != nil {
-		return nil
-	}
+	_ = json.Unmarshal(c.body, &body) // A body in any other form leaves both fields empty.
 	said := &openai.APIError{}
 	switch {
 	case body.Base.Code != 0:

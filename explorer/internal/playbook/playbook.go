@@ -108,7 +108,7 @@ func (s shelf) apply(p *Playbook, chain []source) error {
 		return err
 	}
 	for _, entry := range root.Items {
-		if strings.EqualFold(entry.Key, "extends") && entry.Kind != yamlfile.Null {
+		if _, ok := yamlfile.Match(entry.Key, []string{"extends"}); ok && entry.Kind != yamlfile.Null {
 			if err := s.extend(p, chain, entry); err != nil {
 				return err
 			}

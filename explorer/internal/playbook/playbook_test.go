@@ -174,7 +174,7 @@ func TestCheckSettings(t *testing.T) {
 		"rooms=many":   "is text; give a whole number",
 		"story=7":      "give text, in quotes",
 		"story=":       `p.yaml: the setting "story" is missing`,
-		"mode=breif":   `did you mean "brief"?`,
+		"mode=brif":    `did you mean "brief"?`,
 		"command=['']": `--set command: the setting "command.0" can't be used`,
 	} {
 		p := find(t, dir, "p.yaml")

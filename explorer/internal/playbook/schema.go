@@ -114,6 +114,8 @@ func typeMend(k *kind.Type) string {
 	mend := "give " + strings.Join(wanted, " or ")
 	if slices.Contains(k.Want, "string") {
 		mend += ", in quotes"
+	} else if k.Got == "string" {
+		mend += ", without quotes"
 	}
 	return mend
 }

@@ -122,7 +122,7 @@ func (b *builder) checkLimits(t *token.Token, depth, values int) error {
 	case depth > maxDepth:
 		return b.errorf(t, "this is nested more than %d deep; flatten it", maxDepth)
 	case values > maxValues || b.text > maxText:
-		return b.errorf(t, "with its aliases written out, the file has more than %d values or %d KiB of text; make it smaller", maxValues, maxText>>10)
+		return b.errorf(t, "the file has more than %d keys and values or %d KiB of text, counting what aliases stand for; make it smaller", maxValues, maxText>>10)
 	}
 	return nil
 }

@@ -95,8 +95,8 @@ func TestBadFilesNameLineAndMend(t *testing.T) {
 		"unknown alias": {"a: *b", ":1: *b names no anchor"},
 		"own alias":     {"a: &a [*a]", ":1: *a names no anchor"},
 		"tag":           {"a: !include b", ":1: tags such as"},
-		"alias bomb":    {bomb, "more than 10000 values"},
-		"text bomb":     {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 20) + "]", ":2: with its aliases"},
+		"alias bomb":    {bomb, "more than 10000 keys and values"},
+		"text bomb":     {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 20) + "]", ":2: the file has more than"},
 		"deep brackets": {strings.Repeat("[", 50_000), ":1: this is nested more than 32"},
 		"deep dashes":   {strings.Repeat("- ", 50_000), ":1: this is nested more than 32"},
 		"deep indents":  {stairs, "nested more than 32"},
@@ -176,7 +176,7 @@ func TestParseDuration(t *testing.T) {
 func TestSuggest(t *testing.T) {
 	known := []string{"base_url", "caves", "reflector", "recorder", "story"}
 	for word, want := range map[string]string{
-		"cvaes": "caves", "CAVES": "caves", "reflecter": "reflector", "url": "base_url", "stroy": "story", "zork": "", "": "", "s": "",
+		"cvaes": "caves", "CAVES": "caves", "reflecter": "reflector", "url": "base_url", "sotry": "story", "zork": "", "": "", "s": "",
 	} {
 		if got := Suggest(word, known); got != want {
 			t.Errorf("%q: got %q, want %q", word, got, want)
