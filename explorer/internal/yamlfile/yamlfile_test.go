@@ -176,7 +176,7 @@ func TestParseDuration(t *testing.T) {
 func TestSuggest(t *testing.T) {
 	known := []string{"base_url", "caves", "reflector", "recorder", "story"}
 	for word, want := range map[string]string{
-		"cvaes": "caves", "CAVES": "caves", "reflecter": "reflector", "url": "base_url", "stoyr": "story", "zork": "", "": "", "s": "",
+		"cvaes": "caves", "CAVES": "caves", "reflecter": "reflector", "url": "base_url", "storry": "story", "zork": "", "": "", "s": "",
 	} {
 		if got := Suggest(word, known); got != want {
 			t.Errorf("%q: got %q, want %q", word, got, want)
