@@ -22,7 +22,7 @@ func ask(req *sdk.HelpRequest) (*sdk.Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	note := prompt.Object(prompt.Field{Name: "turn", Schema: prompt.OneOf(turns)}, prompt.Field{Name: "text", Schema: prompt.Text(longestNote)})
+	note := prompt.Object(prompt.Field{Name: "turn", Schema: prompt.OneOf(turns)}, prompt.Field{Name: "text", Schema: prompt.Sentence(longestNote)})
 	question.Schema = prompt.Object(prompt.Field{Name: "notes", Schema: prompt.List(note, mostRemarks)})
 	return question, nil
 }

@@ -104,7 +104,7 @@ func carriedText(a *sdk.Action, before, after *sdk.Observation) string {
 	gained, lost := lacking(after.GetCarried(), before.GetCarried()), lacking(before.GetCarried(), after.GetCarried())
 	switch {
 	case gained != "" && lost != "":
-		return fmt.Sprintf("Has %s, and no longer %s, after %s.", gained, lost, quote(a))
+		return fmt.Sprintf("Has %s in place of %s after %s.", gained, lost, quote(a))
 	case gained != "":
 		return fmt.Sprintf("Has %s after %s.", gained, quote(a))
 	case lost != "":

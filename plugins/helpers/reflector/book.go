@@ -89,7 +89,7 @@ func (f *finding) key() key {
 		return key{f.Kind, spot{place: f.Place}}
 	case f.Kind == arrival:
 		return key{f.Kind, spot{f.Other, f.Act}}
-	case (f.Kind == gain || f.Kind == tool) && len(f.Things) > 0:
+	case (f.Kind == gain || f.Kind == tool || f.Kind == light) && len(f.Things) > 0:
 		// A thing is the same wherever it lies, and whatever words take it.
 		return key{f.Kind, spot{act: act{Arguments: f.Things[0]}}}
 	case f.Kind == loss && f.Bearing == "":

@@ -21,6 +21,7 @@ const (
 type peril struct {
 	Act      act    `json:"act"`
 	Bearing  string `json:"bearing,omitempty"`
+	Quote    string `json:"quote,omitempty"`
 	Deaths   int    `json:"deaths"`
 	Survived int    `json:"survived,omitempty"`
 	// DiedWith is all that was carried at any of the deaths; LivedWith what was at every survival.
@@ -63,7 +64,7 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 		if len(f.Perils) == mostPerils {
 			return
 		}
-		p = &peril{Act: s.act, Bearing: s.way.GetBearing()}
+		p = &peril{Act: s.act, Bearing: s.way.GetBearing(), Quote: quote(s.reply)}
 		f.Perils = append(f.Perils, p)
 		for _, earlier := range steps {
 			if earlier != s && earlier.from == s.from && earlier.act == s.act && !earlier.refused() {
@@ -126,11 +127,9 @@ func (b *book) deathLesson(f *finding) *sdk.Lesson {
 		vetoed = append(vetoed, veto.Act.quoted())
 	}
 	if len(f.Perils) > 1 {
-		var acts []string
-		for _, p := range f.Perils[:min(len(f.Perils), mostNamed)] {
-			acts = append(acts, p.Act.quoted())
-		}
-		l.Text = fmt.Sprintf("%s is dangerous: death came there in %s, after actions such as %s%s.", b.name(f.Place), f.runs(), prompt.And(acts), f.quoted())
+		worst := slices.MaxFunc(f.Perils, func(a, b *peril) int { return a.Deaths - b.Deaths })
+		l.Text = fmt.Sprintf("%s is dangerous: death came there in %s, after different actions. One was %s (“%s”).",
+			b.name(f.Place), f.runs(), worst.Act.quoted(), worst.Quote)
 		if len(vetoed) > 0 {
 			l.Text += " Never survived: " + prompt.And(vetoed) + "."
 		}

@@ -47,7 +47,7 @@ func (s *session) live(lines ...string) *sdk.Run {
 		o := turn.Observation
 		o.Text, o.Effect, o.Way = "Reply to "+action+".", sdk.EffectShown, nil
 		for cue := range strings.FieldsSeq(cues) {
-			s.cue(turn, cue)
+			s.cue(turn, strings.ReplaceAll(cue, "_", " "))
 		}
 		if back, ok := reverses[action]; ok {
 			o.Way = &sdk.Way{Bearing: action, Reverse: &sdk.Action{Name: back}}

@@ -12,7 +12,7 @@ func (b *book) noteLight(s *step, l *life) {
 	case s.changed() && s.wasDark() && !s.isDark() && s.after.GetScene() != nil:
 		// A deed that names nothing carried may work on something fixed, such as a switch.
 		like := &finding{Kind: light, Place: s.from, Act: s.act}
-		if slices.ContainsFunc(s.before.GetCarried(), func(thing string) bool { return s.act.concerns(act{Name: "the " + thing}) }) {
+		if like.Things = only(held(s.before), s.act.names); len(like.Things) > 0 {
 			like.Place = ""
 		}
 		b.open(like).cite(s.cite)
@@ -29,12 +29,15 @@ func (b *book) noteLight(s *step, l *life) {
 
 // noteLit takes in an arrival, with light, at a place that has been dark.
 func (b *book) noteLit(s *step, l *life) {
-	for _, d := range l.deeds {
-		if f := b.byKey[key{light, spot{act: d.Act}}]; f != nil {
+	for _, f := range b.byPlace[""] {
+		if f.Kind == light && l.has(deed{Act: f.Act, Place: s.to}, "") {
 			b.open(f).cite(s.cite)
-			b.noteTools(s, l, d.Act)
+			b.noteTools(s, l, f.Act)
 			return
 		}
+	}
+	if slices.ContainsFunc(b.byPlace[""], func(f *finding) bool { return f.Kind == light }) {
+		return // The known light was lit in other words, or the place's own light comes and goes.
 	}
 	f := b.open(&finding{Kind: lit, Other: s.to, Shy: true})
 	if f.Cause.succeed(l, ""); len(f.Cause.Always) == 0 {
@@ -44,18 +47,27 @@ func (b *book) noteLit(s *step, l *life) {
 }
 
 func (b *book) lightLesson(f *finding) *sdk.Lesson {
+	text := fmt.Sprintf("In the dark, %s brought light.", f.Act.quoted())
+	if f.Place != "" {
+		text = fmt.Sprintf("%s brought light.", b.doing(f.Place, f.Act, ""))
+	}
 	return &sdk.Lesson{
-		Text:   fmt.Sprintf("%s brought light in the dark.", b.doing(f.Place, f.Act, "")),
-		Weight: 0.85, Advice: &sdk.Advice{Actions: []*sdk.Action{f.Act.action()}, InDark: true},
+		Text: text, Weight: 0.85, Advice: &sdk.Advice{Actions: []*sdk.Action{f.Act.action()}, InDark: true},
 	}
 }
 
-// litLesson speaks only when few deeds are left that could have made the difference.
+// litLesson speaks only when few deeds are left that could have made the difference, and each
+// has to do with something carried.
 func (b *book) litLesson(f *finding) *sdk.Lesson {
 	needs := only(f.Cause.Always, func(d deed) bool {
 		return len(f.Cause.Lacks) > 0 && !slices.ContainsFunc(f.Cause.Lacks, func(lack []deed) bool { return !slices.Contains(lack, d) })
 	})
-	if len(needs) == 0 || len(needs) > 2 {
+	portable := func(d deed) bool {
+		return slices.ContainsFunc(f.Cause.Always, func(taken deed) bool {
+			return taken.Took != "" && (taken == d || d.Act.concerns(taken.Act) || d.Act.names(taken.Took))
+		})
+	}
+	if needs = only(needs, portable); len(needs) == 0 || len(needs) > 2 {
 		return nil
 	}
 	place := needs[0].Place

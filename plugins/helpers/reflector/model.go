@@ -49,11 +49,11 @@ func (r *reflector) ask(req *sdk.HelpRequest, steps []*step, parted *parting) (*
 	}
 	turn := prompt.Field{Name: "turn", Schema: prompt.OneOf(without(turns, []uint32{0}))}
 	fields := []prompt.Field{
-		{Name: "lessons", Schema: prompt.List(prompt.Object(turn, prompt.Field{Name: "text", Schema: prompt.Text(longestLesson)}), mostAnswered)},
-		{Name: "try", Schema: prompt.Text(longestLesson)},
+		{Name: "lessons", Schema: prompt.List(prompt.Object(turn, prompt.Field{Name: "lesson", Schema: prompt.Sentence(longestLesson)}), mostAnswered)},
+		{Name: "try", Schema: prompt.Sentence(longestLesson)},
 	}
 	if len(lessons) > 0 {
-		fields = append(fields, prompt.Field{Name: "wrong", Schema: prompt.List(prompt.Object(prompt.Field{Name: "lesson", Schema: prompt.OneOf(nil)}, turn), 2)})
+		fields = append(fields, prompt.Field{Name: "wrong", Schema: prompt.List(prompt.Object(prompt.Field{Name: "number", Schema: prompt.OneOf(nil)}, turn), 2)})
 	}
 	question.Schema = prompt.Object(fields...)
 	return question, nil
@@ -89,11 +89,11 @@ func (r *reflector) modelLessons() []*sdk.Lesson {
 
 type answer struct {
 	Lessons []struct {
-		Turn int64
-		Text string
+		Turn   int64
+		Lesson string
 	}
 	Try   string
-	Wrong []struct{ Lesson, Turn int64 }
+	Wrong []struct{ Number, Turn int64 }
 }
 
 // takeAnswer writes what the model said into the notebook, as far as the run bears it out.
@@ -115,13 +115,13 @@ func (r *reflector) takeAnswer(req *sdk.HelpRequest, steps []*step) (changes, er
 	}
 	shown := r.shown(steps)
 	for _, w := range a.Wrong {
-		if s := stepAt(w.Turn); s != nil && w.Lesson >= 1 && w.Lesson <= int64(len(shown)) {
-			r.retire(r.state.Notebook.Lesson(shown[w.Lesson-1].Id), s, &written)
+		if s := stepAt(w.Turn); s != nil && w.Number >= 1 && w.Number <= int64(len(shown)) {
+			r.retire(r.state.Notebook.Lesson(shown[w.Number-1].Id), s, &written)
 		}
 	}
 	for _, l := range a.Lessons[:min(len(a.Lessons), 2*mostAnswered)] {
-		text := prompt.Clip(l.Text, longestLesson)
-		if s := stepAt(l.Turn); s != nil && mentions(text, s) {
+		text := prompt.Clip(l.Lesson, longestLesson)
+		if s := stepAt(l.Turn); s != nil && mentions(text, s) && len(without(words(text), words(s.act.line()))) > 0 {
 			r.learn(text, s, &written)
 		} else {
 			written.uncited++

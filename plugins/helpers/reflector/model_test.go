@@ -32,8 +32,8 @@ func (s *session) consult(answer string, lines ...string) (*sdk.Question, string
 func TestAModelsLessonsMustCiteTurnsThatBearThemOut(t *testing.T) {
 	s := newSession(t)
 	s.Apply(sdk.Put(&sdk.Edge{From: s.place("Hall"), Action: &sdk.Action{Name: "up"}, State: sdk.Seen}))
-	_, summary, err := s.consult("```json\n"+`{"lessons":[{"turn":1,"text":"Taking the gem scores."},{"turn":9,"text":"Take the gem."},
-		{"turn":2,"text":"Dragons love music."}],"try":"Go up from the Hall."}`+"\n```", "take gem: changed +5", "down: died")
+	_, summary, err := s.consult("```json\n"+`{"lessons":[{"turn":1,"lesson":"Taking the gem scores."},{"turn":9,"lesson":"Take the gem."},
+		{"turn":2,"lesson":"Dragons love music."}],"try":"Go up from the Hall."}`+"\n```", "take gem: changed +5", "down: died")
 	if err != nil || summary != "Lessons: 1 new, 2 dropped for citing no turn that bears it out" {
 		t.Errorf("got %q, %v", summary, err)
 	}
@@ -49,10 +49,10 @@ func TestAModelConfirmsAndRetires(t *testing.T) {
 		answer, line string
 		want         sdk.Standing
 	}{
-		{`"lessons":[{"turn":1,"text":"The door won't open."}]`, "open door: none", sdk.LivedOnce},
-		{`"lessons":[{"turn":1,"text":"It is no use to try that door."}],"wrong":[{"lesson":1,"turn":1}]`, "open door: none", sdk.Confirmed},
-		{`"lessons":[{"turn":1,"text":"The door won't open!"}],"wrong":[{"lesson":7,"turn":1}]`, "push door: none", sdk.Confirmed},
-		{`"lessons":[],"wrong":[{"lesson":1,"turn":1}]`, "open door: changed", sdk.Retired},
+		{`"lessons":[{"turn":1,"lesson":"The door won't open."}]`, "open door: none", sdk.LivedOnce},
+		{`"lessons":[{"turn":1,"lesson":"It is no use to try that door."}],"wrong":[{"number":1,"turn":1}]`, "open door: none", sdk.Confirmed},
+		{`"lessons":[{"turn":1,"lesson":"The door won't open!"}],"wrong":[{"number":7,"turn":1}]`, "push door: none", sdk.Confirmed},
+		{`"lessons":[],"wrong":[{"number":1,"turn":1}]`, "open door: changed", sdk.Retired},
 	} {
 		if _, _, err := s.consult(`{"try":"x",`+c.answer+"}", c.line); err != nil {
 			t.Fatal(err)
@@ -65,7 +65,7 @@ func TestAModelConfirmsAndRetires(t *testing.T) {
 
 func TestAnUnusableAnswerIsAnErrorAndRulesDoNotStandIn(t *testing.T) {
 	s := newSession(t)
-	for _, answer := range []string{"", "Well played!", "{}", `{"lessons":"many"}`, `{"lessons":[]}`, `{"lessons":[{"turn":7,"text":"x"}]}`, `{"lessons":[{"turn":1,"text":"Go`} {
+	for _, answer := range []string{"", "Well played!", "{}", `{"lessons":"many"}`, `{"lessons":[]}`, `{"lessons":[{"turn":1,"lesson":"Down"}]}`, `{"lessons":[{"turn":7,"lesson":"x"}]}`, `{"lessons":[{"turn":1,"lesson":"Go`} {
 		if _, _, err := s.consult(answer, "down: died"); err == nil || len(s.sent) > 0 {
 			t.Errorf("%q: got %v, and sent %v", answer, err, s.sent)
 		}
@@ -79,7 +79,7 @@ func TestTheQuestionAndTheNotebookAreBounded(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("pull lever%d: changed", i))
 	}
 	for i := range 20 {
-		answer := fmt.Sprintf(`{"lessons":[{"turn":%d,"text":"lever%d %s"}]}`, i+1, i, strings.Repeat("moves ", 100))
+		answer := fmt.Sprintf(`{"lessons":[{"turn":%d,"lesson":"lever%d %s"}]}`, i+1, i, strings.Repeat("moves ", 100))
 		q, _, err := s.consult(answer, lines...)
 		if size := len(q.Instructions) + len(q.Messages[0].Text); err != nil || size > 9000 {
 			t.Fatalf("a question of %d bytes: %v", size, err)

@@ -32,7 +32,7 @@ func TestAPlaceThatKillsIsNotBlamedOnTheActions(t *testing.T) {
 	for _, action := range []string{"sing", "wait", "pray", "sing"} {
 		s.run(action + ": died")
 	}
-	s.want("Hall is dangerous: death came there in 4 runs, first in runs 1, 2 and 3, after actions such as 'sing', 'wait' and 'pray' (“Reply to sing.”).")
+	s.want("Hall is dangerous: death came there in 4 runs, first in runs 1, 2 and 3, after different actions. One was 'sing' (“Reply to sing.”).")
 }
 
 func TestADeathThatOnlyThePlayerClaimsTeachesNothing(t *testing.T) {
@@ -47,11 +47,12 @@ func TestDarknessAndLight(t *testing.T) {
 	s := newSession(t)
 	s.run("down: >Cellar dark", "north: died")
 	s.run("down: >Cellar dark", "east: died")
-	s.run("get lamp: changed +lamp", "east: >Den", "west: >Hall", "down: >Cellar dark", "light lamp: changed lit")
+	s.run("get lamp: changed +lamp", "east: >Den", "west: >Hall", "down: >Cellar dark", "light lamp: changed lit -lamp +lamp_(lit)")
+	s.run("get lamp: changed +lamp", "down: >Cellar dark", "turn on lamp: changed lit")
 	s.want(
 		"Moving about in the dark was fatal in runs 1 and 2 (“Reply to north.”). [avoid in the dark]",
 		"Going down from Hall without a light leads into the dark, which was fatal in runs 1 and 2.",
-		"The action 'light lamp' brought light in the dark. [do 'light lamp' in the dark]",
+		"In the dark, 'light lamp' brought light. [do 'light lamp' in the dark]",
 		"At Hall, 'get lamp' gets what 'light lamp' needs. [do 'get lamp' at Hall]")
 }
 
@@ -72,16 +73,17 @@ func TestWhatOpensAWayIsNarrowedDownOverRuns(t *testing.T) {
 	s.want("At Hall, west is shut in each new life (“Reply to west.”); it was open after 'ring bell' and 'open door'. [do 'ring bell' 'open door' at Hall]")
 	s.run("open door: changed", "west: >Den")
 	s.want("At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]")
+	s.run("north: none", "open door: changed", "north: >Den")
 	s.run("open oak door: changed", "west: >Den")
 	s.want("At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]")
-	s.run("west: >Den")
+	s.run("west: >Den", "east: >Hall", "north: >Den")
 	s.want()
 }
 
 func TestANeedHasNeedsOfItsOwn(t *testing.T) {
 	s := newSession(t)
 	s.run("move rug: changed", "down: none", "open hatch: changed", "down: >Cellar")
-	s.want("At Hall, down is shut in each new life until 'open hatch' (“Reply to down.”). [do 'move rug' 'open hatch' at Hall]")
+	s.want("At Hall, down is shut in each new life until 'open hatch' (“Reply to down.”). So far, 'move rug' always came first. [do 'move rug' 'open hatch' at Hall]")
 	s.run("open hatch: none")
 	s.want("At Hall, down is shut in each new life until 'move rug' and 'open hatch' (“Reply to down.”). [do 'move rug' 'open hatch' at Hall]")
 }

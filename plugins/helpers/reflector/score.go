@@ -73,7 +73,7 @@ func (b *book) noteNoScore(s *step, l *life) {
 			f.Against, b.touched[f] = min(f.Against+1, enough), true
 		case f.Kind == gain && l.whole && !l.met[f]:
 			b.touched[f] = true
-			inHand := len(f.Things) > 0 && slices.Contains(s.before.GetCarried(), f.Things[0])
+			inHand := len(f.Things) > 0 && slices.Contains(held(s.before), f.Things[0])
 			if !inHand && !f.Cause.fail(l, f.spot(), f.Cause.Always) {
 				miss(f)
 			}
@@ -96,7 +96,7 @@ func (b *book) noteFailedNeed(f *finding, s *step, l *life) {
 // noteTools records where the player got the things that a useful action names.
 func (b *book) noteTools(s *step, l *life, use act) {
 	for _, d := range l.deeds {
-		if d.Took == "" || d.Place == "" || d.Act == use || !use.concerns(d.Act) {
+		if d.Took == "" || d.Place == "" || d.Act == use || !use.concerns(d.Act) && !use.names(d.Took) {
 			continue
 		}
 		like := &finding{Kind: tool, Place: d.Place, Act: d.Act, Things: []string{d.Took}, Second: use}
@@ -111,6 +111,9 @@ func (b *book) gainLesson(f *finding) *sdk.Lesson {
 	l := &sdk.Lesson{
 		Text:   fmt.Sprintf("%s scored %d", b.doing(f.Place, f.Act, ""), f.Points),
 		Weight: 0.5 + float32(min(f.Points, 25))/100,
+	}
+	if len(f.Things) > 0 && !slices.ContainsFunc(f.Things, f.Act.names) {
+		l.Text += " (it took " + things(f.Things) + ")"
 	}
 	if needs, _ := f.Cause.needs(f.spot()); len(needs) > 0 {
 		l.Text += ", after " + b.deeds(needs, f.Place)

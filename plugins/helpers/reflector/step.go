@@ -1,6 +1,7 @@
 package reflector
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,8 +24,13 @@ func (a act) quoted() string      { return "'" + prompt.Clip(a.line(), 80) + "'"
 // concerns reports whether a names what other is about, which is taken to be other's last word.
 // It is only ever a hint, to choose among deeds that the evidence can't tell apart.
 func (a act) concerns(other act) bool {
-	theirs := words(other.line())
-	return len(theirs) > 1 && slices.Contains(words(a.line()), theirs[len(theirs)-1])
+	return len(words(other.line())) > 1 && a.names(other.line())
+}
+
+// names reports whether a names a thing, by the thing's last word.
+func (a act) names(thing string) bool {
+	theirs := words(thing)
+	return len(theirs) > 0 && slices.Contains(words(a.line()), theirs[len(theirs)-1])
 }
 
 func words(text string) []string {
@@ -80,12 +86,24 @@ func (s *step) moved() bool {
 	return effect == sdk.EffectMoved || effect == sdk.EffectUnknown && s.from != s.to && s.from != "" && s.to != ""
 }
 
-func (s *step) gained() []string { return without(s.after.GetCarried(), s.before.GetCarried()) }
-func (s *step) lost() []string   { return without(s.before.GetCarried(), s.after.GetCarried()) }
+func (s *step) gained() []string { return without(held(s.after), held(s.before)) }
+func (s *step) lost() []string   { return without(held(s.before), held(s.after)) }
+
+// held lists what is carried, less any state in brackets: "lamp (lit)" is still the lamp.
+func held(o *sdk.Observation) []string {
+	names := make([]string, len(o.GetCarried()))
+	for i, thing := range o.GetCarried() {
+		names[i], _, _ = strings.Cut(thing, " (")
+	}
+	return names
+}
+
+// banner is a line that opens with a rule of stars or the like, and all that follows it.
+var banner = regexp.MustCompile(`(?s)\n\s*[*=#_-]{3}.*`)
 
 // quote is the start of a reply: whole sentences, where they fit.
 func quote(reply string) string {
-	text := prompt.Clip(reply, 140)
+	text := prompt.Clip(banner.ReplaceAllString(strings.TrimSpace(reply), ""), 140)
 	if end := strings.LastIndexAny(text, ".!?"); strings.HasSuffix(text, "…") && end > 30 {
 		return text[:end+1]
 	}

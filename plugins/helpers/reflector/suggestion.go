@@ -36,7 +36,7 @@ func (r *reflector) suggest(run *sdk.Run, steps []*step, parted *parting) {
 	at := spot{r.state.Map.Resolve(old.GetPlace()), actOf(old.GetAction())}
 	tried := slices.ContainsFunc(steps, func(s *step) bool { return s.from == at.place && s.act == at.act })
 	if old.GetAction() == nil || tried || run.GetNumber() >= was.Since+patience || r.lessonNames(at, true) {
-		if next := r.nextSuggestion(parted, &now); !proto.Equal(next, old) {
+		if next := r.nextSuggestion(run.GetNumber(), parted, &now); !proto.Equal(next, old) {
 			r.state.Edit(sdk.Put(next))
 			now.Since = run.GetNumber()
 		}
@@ -46,7 +46,7 @@ func (r *reflector) suggest(run *sdk.Run, steps []*step, parted *parting) {
 	}
 }
 
-func (r *reflector) nextSuggestion(parted *parting, now *standing) *sdk.Suggestion {
+func (r *reflector) nextSuggestion(run uint32, parted *parting, now *standing) *sdk.Suggestion {
 	var follow *sdk.Suggestion
 	if parted != nil && !r.lessonNames(spot{parted.next.from, parted.next.act}, true) {
 		s := parted.next
@@ -57,17 +57,25 @@ func (r *reflector) nextSuggestion(parted *parting, now *standing) *sdk.Suggesti
 			return follow
 		}
 	}
-	// Each is suggested once, and once more whenever the best score has risen.
+	// Those not yet suggested since the best score last rose come first; then all take turns.
 	mark := fmt.Append(nil, now.Best)
+	var again []*sdk.Suggestion
 	for s := range r.untried() {
 		sum := sha256.Sum256([]byte(s.Place + "\n" + s.Text))
 		if key := fmt.Sprintf("%s%x", suggestedPrefix, sum[:8]); !slices.Equal(r.state.Memory.Get(key), mark) {
 			r.state.Memory.Set(key, mark)
 			return s
 		}
+		again = append(again, s)
 	}
 	if follow != nil {
-		return follow
+		again = append(again, follow)
+	}
+	if others := only(again, func(s *sdk.Suggestion) bool { return !proto.Equal(s, r.state.Notebook.Suggestion()) }); len(others) > 0 {
+		again = others
+	}
+	if len(again) > 0 {
+		return again[int(run)%len(again)]
 	}
 	return &sdk.Suggestion{Text: "The map shows no new way to try: look for ways that aren't shown, and use what you carry on what you see."}
 }

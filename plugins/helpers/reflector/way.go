@@ -63,6 +63,7 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 	default:
 		return
 	}
+	f.Other = s.to
 	if needs, sure := f.Cause.needs(f.spot()); sure {
 		for _, d := range needs {
 			b.noteTools(s, l, d.Act)
@@ -92,6 +93,12 @@ func (b *book) openingLesson(f *finding) *sdk.Lesson {
 	if len(needs) == 0 || afar && (len(needs) > 2 || len(f.Evidence) < 2) {
 		return nil
 	}
+	// Of several ways through one door, the first to be found speaks for all.
+	for _, other := range b.byPlace[f.Place] {
+		if theirs, _ := other.Cause.needs(other.spot()); other.Kind == opening && other.ID < f.ID && other.Other == f.Other && slices.Equal(theirs, needs) {
+			return nil
+		}
+	}
 	way := f.Bearing
 	if way == "" {
 		way = f.Act.quoted()
@@ -103,6 +110,9 @@ func (b *book) openingLesson(f *finding) *sdk.Lesson {
 		l.Text = fmt.Sprintf("At %s, %s is shut in each new life%s; it was open after %s.", b.name(f.Place), way, f.quoted(), b.deeds(needs, f.Place))
 	}
 	if deeds := f.Cause.preparation(f.spot()); len(deeds) > 0 {
+		if others := without(deeds, needs); len(others) > 0 {
+			l.Text += " So far, " + b.deeds(others, f.Place) + " always came first."
+		}
 		l.Advice = &sdk.Advice{Actions: actions(deeds)}
 	}
 	return l
@@ -118,7 +128,7 @@ func (b *book) noteToll(s *step) {
 	switch {
 	case len(without(f.Things, s.lost())) < len(f.Things):
 		f.cite(s.cite)
-	case len(without(f.Things, s.after.GetCarried())) < len(f.Things):
+	case len(without(f.Things, held(s.after))) < len(f.Things):
 		f.Against = enough
 	}
 }

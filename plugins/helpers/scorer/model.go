@@ -24,7 +24,7 @@ func ask(req *sdk.HelpRequest, counts string) (*sdk.Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	question.Schema = prompt.Object(prompt.Field{Name: "view", Schema: prompt.Text(longestRemark)})
+	question.Schema = prompt.Object(prompt.Field{Name: "view", Schema: prompt.Sentence(longestRemark)})
 	return question, nil
 }
 

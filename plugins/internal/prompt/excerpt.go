@@ -66,7 +66,9 @@ func worthOf(before, after *sdk.Observation) int {
 
 func tell(turn *sdk.Turn, before, after *sdk.Observation) string {
 	if before == nil {
-		return fmt.Sprintf("Turn %d, the start: %s", turn.Number, Clip(Ends(turn.Observation.GetText(), 200), 200))
+		scene := after.GetScene()
+		shown := cmp.Or(strings.TrimSpace(scene.GetTitle()+" "+scene.GetDescription()), turn.Observation.GetText())
+		return fmt.Sprintf("Turn %d, the start: %s", turn.Number, Clip(shown, 200))
 	}
 	text := fmt.Sprintf("Turn %d", turn.Number)
 	if title := before.GetScene().GetTitle(); title != "" {

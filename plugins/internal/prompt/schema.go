@@ -28,6 +28,12 @@ func List(item string, most int) string {
 // Text is the JSON Schema of a string of at most so many characters.
 func Text(most int) string { return fmt.Sprintf(`{"type":"string","maxLength":%d}`, most) }
 
+// Sentence is the JSON Schema of a string that is too long to be a word or two, which is all that
+// a small model writes if it may.
+func Sentence(most int) string {
+	return fmt.Sprintf(`{"type":"string","minLength":24,"maxLength":%d}`, most)
+}
+
 // OneOf is the JSON Schema of one of these numbers or, given none, of any.
 func OneOf(numbers []uint32) string {
 	if len(numbers) == 0 {

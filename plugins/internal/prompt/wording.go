@@ -20,11 +20,7 @@ func Clip(text string, limit int) string {
 	if limit < len(ellipsis) {
 		return ""
 	}
-	kept := head(text, limit-len(ellipsis))
-	if space := strings.LastIndexByte(kept, ' '); space > len(kept)*3/4 {
-		kept = kept[:space]
-	}
-	return kept + ellipsis
+	return head(text, limit-len(ellipsis)) + ellipsis
 }
 
 // Ends fits text into limit bytes of valid UTF-8 by leaving out its middle. It keeps line breaks.
@@ -42,13 +38,20 @@ func Ends(text string, limit int) string {
 	for from < len(text) && !utf8.RuneStart(text[from]) {
 		from++
 	}
-	return head(text, room-room/3) + gap + text[from:]
+	tail := text[from:]
+	if space := strings.IndexAny(tail, " \n"); space >= 0 && space < len(tail)/4 {
+		tail = tail[space+1:]
+	}
+	return head(text, room-room/3) + gap + tail
 }
 
-// head is the most whole characters that fit in n bytes. text is longer than n.
+// head is the most whole words, or failing that characters, that fit in n bytes of a longer text.
 func head(text string, n int) string {
 	for n > 0 && !utf8.RuneStart(text[n]) {
 		n--
+	}
+	if space := strings.LastIndexAny(text[:n], " \n"); space > n*3/4 {
+		n = space
 	}
 	return text[:n]
 }

@@ -187,7 +187,7 @@ func TestOffersLeaveOutWhatDidNothing(t *testing.T) {
 		action string
 		effect sdk.Effect
 		want   string
-	}{{"", sdk.EffectUnknown, "here: dig, sing\n"}, {"dig", sdk.EffectNone, "here: sing\n"}, {"take spade", sdk.EffectChanged, "here: dig, sing\n"}} {
+	}{{"", sdk.EffectUnknown, "trying here: dig, sing\n"}, {"dig", sdk.EffectNone, "trying here: sing\n"}, {"take spade", sdk.EffectChanged, "trying here: dig, sing\n"}} {
 		if text := table.choose(table.lived(c.action, &sdk.Observation{Effect: c.effect, Offers: offers})).Question.Messages[0].Text; !strings.Contains(text, c.want) {
 			t.Errorf("after %q, want %q in:\n%s", c.action, c.want, text)
 		}
