@@ -6,7 +6,8 @@
 //   - a [Player] chooses actions;
 //   - a [Helper] supplies one faculty at the wrap-up that follows every run.
 //
-// Further abilities are optional interfaces: [Loader], [Observer], [Finisher] and [io.Closer].
+// Further abilities are optional interfaces: [Configurer], [Loader], [Observer], [Finisher],
+// [Watcher], [Builder] and [io.Closer].
 // Methods are called one at a time, so a plugin needs no locks.
 //
 // The root owns all state: the [Map], the [Notebook] and a private [Memory] for each plugin.

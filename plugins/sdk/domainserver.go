@@ -39,7 +39,10 @@ func (d *domainServer) Start(ctx context.Context, req *StartRequest) (*pb.StartR
 	if err != nil {
 		return nil, err
 	}
-	return &pb.StartResponse{Played: played, CarriedOn: reply.CarriedOn, Edits: d.server.state.Unsent()}, nil
+	return &pb.StartResponse{
+		Played: played, CarriedOn: reply.CarriedOn, Edits: d.server.state.Unsent(),
+		Facts: valid(reply.Facts), Workspace: reply.Workspace,
+	}, nil
 }
 
 func (d *domainServer) Act(ctx context.Context, req *pb.ActRequest) (*pb.ActResponse, error) {

@@ -27,6 +27,10 @@ type Reply struct {
 	Then *Action
 	// CarriedOn, from Start, says that the player stands where the last run left off.
 	CarriedOn bool
+	// Facts, from Start, go into every briefing of the run.
+	Facts string
+	// Workspace, from Start, is for a player that takes its own steps.
+	Workspace *Workspace
 }
 
 // Player chooses actions.
@@ -48,6 +52,36 @@ type Observer interface {
 // Finisher is a [Domain] with something to do after every run, however it ended.
 type Finisher interface {
 	Finish(ctx context.Context, outcome Outcome) error
+}
+
+// Watcher is a [Domain] in which things happen between turns.
+type Watcher interface {
+	// Watch returns at once what was seen since the last call of any method.
+	Watch(ctx context.Context) ([]*Glimpse, error)
+}
+
+// Builder is a [Domain] that has goals of its own, and work that lands. Goals may return a
+// [SettingError]. The contract's DomainService says when each method is called.
+type Builder interface {
+	Goals(ctx context.Context) (*GoalsResponse, error)
+	Check(ctx context.Context, req *CheckRequest) (*CheckResponse, error)
+	Settle(ctx context.Context, req *SettleRequest) (*SettleResponse, error)
+}
+
+// Configurer is a plugin that needs to know where it has been put. It is called first, and once.
+type Configurer interface {
+	// Configure may return a [SettingError].
+	Configure(setup Setup) error
+}
+
+// Setup is what the root says to a plugin as it starts.
+type Setup struct {
+	// Settings are the playbook's for a domain, and those of the ledger's slot for any other.
+	Settings *Settings
+	// Name is what the session's records are kept under.
+	Name string
+	// Folder is the plugin's to make and keep files in, from session to session.
+	Folder string
 }
 
 // Loader is a plugin that uses the root's state. A domain gets only its own memory.

@@ -64,18 +64,26 @@ func (s *server) Describe(ctx context.Context, req *pb.DescribeRequest) (*pb.Des
 	_, resp.Loads = s.impl.(Loader)
 	_, resp.Observes = s.impl.(Observer)
 	_, resp.Finishes = s.impl.(Finisher)
-	domain, ok := s.impl.(Domain)
-	if !ok {
-		return resp, nil
+	_, resp.Watches = s.impl.(Watcher)
+	_, resp.Builds = s.impl.(Builder)
+	var err error
+	if c, ok := s.impl.(Configurer); ok {
+		err = c.Configure(Setup{Settings: req.Settings, Name: req.Name, Folder: req.Folder})
 	}
-	ground, err := domain.Describe(ctx, req.Settings)
+	if domain, ok := s.impl.(Domain); ok && err == nil {
+		s.ground, err = domain.Describe(ctx, req.Settings)
+	}
+	resp.Ground = s.ground
+	resp.BadSetting, err = badSetting(err)
+	return resp, err
+}
+
+// badSetting parts the user's mistakes from faults.
+func badSetting(err error) (*pb.BadSetting, error) {
 	if bad, ok := errors.AsType[*SettingError](err); ok {
-		resp.BadSetting = &pb.BadSetting{Key: bad.Key, Problem: valid(bad.Problem)}
-	} else if err != nil {
-		return nil, err
+		return &pb.BadSetting{Key: bad.Key, Problem: valid(bad.Problem)}, nil
 	}
-	s.ground, resp.Ground = ground, ground
-	return resp, nil
+	return nil, err
 }
 
 func (s *server) Load(_ context.Context, req *pb.LoadRequest) (*pb.LoadResponse, error) {

@@ -18,6 +18,30 @@ type (
 	Actor       = pb.Actor
 	Turn        = pb.Turn
 	Step        = pb.Step
+	Pose        = pb.Pose
+	Glimpse     = pb.Glimpse
+)
+
+// What goals are made of.
+//
+//nolint:revive // Each type is documented where the contract defines it.
+type (
+	Goal           = pb.Goal
+	Criterion      = pb.Criterion
+	Proof          = pb.Proof
+	Attempt        = pb.Attempt
+	Workspace      = pb.Workspace
+	Work           = pb.Work
+	Finding        = pb.Finding
+	Review         = pb.Review
+	Progress       = pb.Progress
+	Verdict        = pb.Verdict
+	Point          = pb.Point
+	GoalsResponse  = pb.GoalsResponse
+	CheckRequest   = pb.CheckRequest
+	CheckResponse  = pb.CheckResponse
+	SettleRequest  = pb.SettleRequest
+	SettleResponse = pb.SettleResponse
 )
 
 // What the root keeps.
@@ -62,6 +86,7 @@ type (
 	ChooseRequest   = pb.ChooseRequest
 	ChooseResponse  = pb.ChooseResponse
 	Ending          = pb.Ending
+	Report          = pb.Report
 	Run             = pb.Run
 	Note            = pb.Note
 	Assessment      = pb.Assessment
@@ -113,6 +138,14 @@ const (
 	LivedOnce = pb.Standing_STANDING_UNSPECIFIED
 	Confirmed = pb.Standing_STANDING_CONFIRMED
 	Retired   = pb.Standing_STANDING_RETIRED
+)
+
+// Whose evidence settles a criterion.
+const (
+	ByReview = pb.Proof_PROOF_UNSPECIFIED
+	ByCheck  = pb.Proof_PROOF_CHECK
+	ByScore  = pb.Proof_PROOF_SCORE
+	ByPlace  = pb.Proof_PROOF_PLACE
 )
 
 // Who speaks in a message.

@@ -28,7 +28,9 @@ type StartRequest struct {
 	// Asks to carry on from where the player stands, and not from the spawn point.
 	CarryOn bool `protobuf:"varint,3,opt,name=carry_on,json=carryOn,proto3" json:"carry_on,omitempty"`
 	// The most turns that the domain may type for itself.
-	MostTurns     uint32 `protobuf:"varint,4,opt,name=most_turns,json=mostTurns,proto3" json:"most_turns,omitempty"`
+	MostTurns uint32 `protobuf:"varint,4,opt,name=most_turns,json=mostTurns,proto3" json:"most_turns,omitempty"`
+	// Absent when the run only explores.
+	Attempt       *Attempt `protobuf:"bytes,5,opt,name=attempt,proto3" json:"attempt,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -91,6 +93,13 @@ func (x *StartRequest) GetMostTurns() uint32 {
 	return 0
 }
 
+func (x *StartRequest) GetAttempt() *Attempt {
+	if x != nil {
+		return x.Attempt
+	}
+	return nil
+}
+
 // Played is a turn with the truth behind it. The root parts the two.
 type Played struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -149,8 +158,11 @@ type StartResponse struct {
 	// Turn 0, then any that the domain typed for itself.
 	Played []*Played `protobuf:"bytes,1,rep,name=played,proto3" json:"played,omitempty"`
 	// False when the run begins at the spawn point, whatever was asked.
-	CarriedOn     bool    `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
-	Edits         []*Edit `protobuf:"bytes,3,rep,name=edits,proto3" json:"edits,omitempty"`
+	CarriedOn bool    `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
+	Edits     []*Edit `protobuf:"bytes,3,rep,name=edits,proto3" json:"edits,omitempty"`
+	// What the domain has found out about the ground, for every briefing of the run. 4 KB is kept.
+	Facts         string     `protobuf:"bytes,4,opt,name=facts,proto3" json:"facts,omitempty"`
+	Workspace     *Workspace `protobuf:"bytes,5,opt,name=workspace,proto3" json:"workspace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -202,6 +214,20 @@ func (x *StartResponse) GetCarriedOn() bool {
 func (x *StartResponse) GetEdits() []*Edit {
 	if x != nil {
 		return x.Edits
+	}
+	return nil
+}
+
+func (x *StartResponse) GetFacts() string {
+	if x != nil {
+		return x.Facts
+	}
+	return ""
+}
+
+func (x *StartResponse) GetWorkspace() *Workspace {
+	if x != nil {
+		return x.Workspace
 	}
 	return nil
 }
@@ -410,25 +436,464 @@ func (x *FinishResponse) GetEdits() []*Edit {
 	return nil
 }
 
+type WatchRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchRequest) Reset() {
+	*x = WatchRequest{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchRequest) ProtoMessage() {}
+
+func (x *WatchRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchRequest.ProtoReflect.Descriptor instead.
+func (*WatchRequest) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{7}
+}
+
+type WatchResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Oldest first. The recorder gets them. Their text also opens that of the next turn.
+	Glimpses      []*Glimpse `protobuf:"bytes,1,rep,name=glimpses,proto3" json:"glimpses,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchResponse) Reset() {
+	*x = WatchResponse{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchResponse) ProtoMessage() {}
+
+func (x *WatchResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchResponse.ProtoReflect.Descriptor instead.
+func (*WatchResponse) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *WatchResponse) GetGlimpses() []*Glimpse {
+	if x != nil {
+		return x.Glimpses
+	}
+	return nil
+}
+
+type GoalsRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GoalsRequest) Reset() {
+	*x = GoalsRequest{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GoalsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GoalsRequest) ProtoMessage() {}
+
+func (x *GoalsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GoalsRequest.ProtoReflect.Descriptor instead.
+func (*GoalsRequest) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{9}
+}
+
+type GoalsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Absent when there is nothing to do but explore.
+	Whole *Goal `protobuf:"bytes,1,opt,name=whole,proto3" json:"whole,omitempty"`
+	// In the order to take them. With none, the planner splits the whole.
+	Parts []*Goal `protobuf:"bytes,2,rep,name=parts,proto3" json:"parts,omitempty"`
+	// What the user should know before work begins, such as gates that already fail.
+	Concerns []string `protobuf:"bytes,3,rep,name=concerns,proto3" json:"concerns,omitempty"`
+	// As in StartResponse; for the planner and the judge.
+	Facts string `protobuf:"bytes,4,opt,name=facts,proto3" json:"facts,omitempty"`
+	// Set when the goals can't be read, or work can't begin. The session doesn't start.
+	BadSetting    *BadSetting `protobuf:"bytes,5,opt,name=bad_setting,json=badSetting,proto3" json:"bad_setting,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GoalsResponse) Reset() {
+	*x = GoalsResponse{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GoalsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GoalsResponse) ProtoMessage() {}
+
+func (x *GoalsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GoalsResponse.ProtoReflect.Descriptor instead.
+func (*GoalsResponse) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *GoalsResponse) GetWhole() *Goal {
+	if x != nil {
+		return x.Whole
+	}
+	return nil
+}
+
+func (x *GoalsResponse) GetParts() []*Goal {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+func (x *GoalsResponse) GetConcerns() []string {
+	if x != nil {
+		return x.Concerns
+	}
+	return nil
+}
+
+func (x *GoalsResponse) GetFacts() string {
+	if x != nil {
+		return x.Facts
+	}
+	return ""
+}
+
+func (x *GoalsResponse) GetBadSetting() *BadSetting {
+	if x != nil {
+		return x.BadSetting
+	}
+	return nil
+}
+
+type CheckRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Goal  *Goal                  `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
+	// No run is going on: check all that has landed, for the completion gate.
+	Landed        bool `protobuf:"varint,2,opt,name=landed,proto3" json:"landed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckRequest) Reset() {
+	*x = CheckRequest{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckRequest) ProtoMessage() {}
+
+func (x *CheckRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckRequest.ProtoReflect.Descriptor instead.
+func (*CheckRequest) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *CheckRequest) GetGoal() *Goal {
+	if x != nil {
+		return x.Goal
+	}
+	return nil
+}
+
+func (x *CheckRequest) GetLanded() bool {
+	if x != nil {
+		return x.Landed
+	}
+	return false
+}
+
+type CheckResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Findings      []*Finding             `protobuf:"bytes,1,rep,name=findings,proto3" json:"findings,omitempty"`
+	Work          *Work                  `protobuf:"bytes,2,opt,name=work,proto3" json:"work,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CheckResponse) Reset() {
+	*x = CheckResponse{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CheckResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CheckResponse) ProtoMessage() {}
+
+func (x *CheckResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CheckResponse.ProtoReflect.Descriptor instead.
+func (*CheckResponse) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *CheckResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
+func (x *CheckResponse) GetWork() *Work {
+	if x != nil {
+		return x.Work
+	}
+	return nil
+}
+
+type SettleRequest struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Run     uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
+	Attempt *Attempt               `protobuf:"bytes,2,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	// The root has passed the attempt.
+	Land bool `protobuf:"varint,3,opt,name=land,proto3" json:"land,omitempty"`
+	// The evidence, in a few lines, for the record that a landing leaves.
+	Account       string `protobuf:"bytes,4,opt,name=account,proto3" json:"account,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SettleRequest) Reset() {
+	*x = SettleRequest{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SettleRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SettleRequest) ProtoMessage() {}
+
+func (x *SettleRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SettleRequest.ProtoReflect.Descriptor instead.
+func (*SettleRequest) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *SettleRequest) GetRun() uint32 {
+	if x != nil {
+		return x.Run
+	}
+	return 0
+}
+
+func (x *SettleRequest) GetAttempt() *Attempt {
+	if x != nil {
+		return x.Attempt
+	}
+	return nil
+}
+
+func (x *SettleRequest) GetLand() bool {
+	if x != nil {
+		return x.Land
+	}
+	return false
+}
+
+func (x *SettleRequest) GetAccount() string {
+	if x != nil {
+		return x.Account
+	}
+	return ""
+}
+
+type SettleResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Only this meets a goal. It may be false though landing was asked for.
+	Landed bool `protobuf:"varint,1,opt,name=landed,proto3" json:"landed,omitempty"`
+	// Why it didn't land; or, if it did, what went wrong afterwards.
+	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Where the work is now: a commit, a ref.
+	Where         string `protobuf:"bytes,3,opt,name=where,proto3" json:"where,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SettleResponse) Reset() {
+	*x = SettleResponse{}
+	mi := &file_cairn_v1_domain_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SettleResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SettleResponse) ProtoMessage() {}
+
+func (x *SettleResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_domain_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SettleResponse.ProtoReflect.Descriptor instead.
+func (*SettleResponse) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_domain_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *SettleResponse) GetLanded() bool {
+	if x != nil {
+		return x.Landed
+	}
+	return false
+}
+
+func (x *SettleResponse) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *SettleResponse) GetWhere() string {
+	if x != nil {
+		return x.Where
+	}
+	return ""
+}
+
 var File_cairn_v1_domain_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_domain_proto_rawDesc = "" +
 	"\n" +
-	"\x15cairn/v1/domain.proto\x12\bcairn.v1\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"n\n" +
+	"\x15cairn/v1/domain.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\x9b\x01\n" +
 	"\fStartRequest\x12\x10\n" +
 	"\x03run\x18\x01 \x01(\rR\x03run\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\x04R\x04seed\x12\x19\n" +
 	"\bcarry_on\x18\x03 \x01(\bR\acarryOn\x12\x1d\n" +
 	"\n" +
-	"most_turns\x18\x04 \x01(\rR\tmostTurns\"V\n" +
+	"most_turns\x18\x04 \x01(\rR\tmostTurns\x12+\n" +
+	"\aattempt\x18\x05 \x01(\v2\x11.cairn.v1.AttemptR\aattempt\"V\n" +
 	"\x06Played\x12\"\n" +
 	"\x04turn\x18\x01 \x01(\v2\x0e.cairn.v1.TurnR\x04turn\x12(\n" +
-	"\x06unseen\x18\x02 \x01(\v2\x10.cairn.v1.UnseenR\x06unseen\"~\n" +
+	"\x06unseen\x18\x02 \x01(\v2\x10.cairn.v1.UnseenR\x06unseen\"\xc7\x01\n" +
 	"\rStartResponse\x12(\n" +
 	"\x06played\x18\x01 \x03(\v2\x10.cairn.v1.PlayedR\x06played\x12\x1d\n" +
 	"\n" +
 	"carried_on\x18\x02 \x01(\bR\tcarriedOn\x12$\n" +
-	"\x05edits\x18\x03 \x03(\v2\x0e.cairn.v1.EditR\x05edits\"e\n" +
+	"\x05edits\x18\x03 \x03(\v2\x0e.cairn.v1.EditR\x05edits\x12\x14\n" +
+	"\x05facts\x18\x04 \x01(\tR\x05facts\x121\n" +
+	"\tworkspace\x18\x05 \x01(\v2\x13.cairn.v1.WorkspaceR\tworkspace\"e\n" +
 	"\n" +
 	"ActRequest\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12$\n" +
@@ -441,11 +906,41 @@ const file_cairn_v1_domain_proto_rawDesc = "" +
 	"\rFinishRequest\x12+\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x11.cairn.v1.OutcomeR\aoutcome\"6\n" +
 	"\x0eFinishResponse\x12$\n" +
-	"\x05edits\x18\x01 \x03(\v2\x0e.cairn.v1.EditR\x05edits2\xba\x01\n" +
+	"\x05edits\x18\x01 \x03(\v2\x0e.cairn.v1.EditR\x05edits\"\x0e\n" +
+	"\fWatchRequest\">\n" +
+	"\rWatchResponse\x12-\n" +
+	"\bglimpses\x18\x01 \x03(\v2\x11.cairn.v1.GlimpseR\bglimpses\"\x0e\n" +
+	"\fGoalsRequest\"\xc4\x01\n" +
+	"\rGoalsResponse\x12$\n" +
+	"\x05whole\x18\x01 \x01(\v2\x0e.cairn.v1.GoalR\x05whole\x12$\n" +
+	"\x05parts\x18\x02 \x03(\v2\x0e.cairn.v1.GoalR\x05parts\x12\x1a\n" +
+	"\bconcerns\x18\x03 \x03(\tR\bconcerns\x12\x14\n" +
+	"\x05facts\x18\x04 \x01(\tR\x05facts\x125\n" +
+	"\vbad_setting\x18\x05 \x01(\v2\x14.cairn.v1.BadSettingR\n" +
+	"badSetting\"J\n" +
+	"\fCheckRequest\x12\"\n" +
+	"\x04goal\x18\x01 \x01(\v2\x0e.cairn.v1.GoalR\x04goal\x12\x16\n" +
+	"\x06landed\x18\x02 \x01(\bR\x06landed\"b\n" +
+	"\rCheckResponse\x12-\n" +
+	"\bfindings\x18\x01 \x03(\v2\x11.cairn.v1.FindingR\bfindings\x12\"\n" +
+	"\x04work\x18\x02 \x01(\v2\x0e.cairn.v1.WorkR\x04work\"|\n" +
+	"\rSettleRequest\x12\x10\n" +
+	"\x03run\x18\x01 \x01(\rR\x03run\x12+\n" +
+	"\aattempt\x18\x02 \x01(\v2\x11.cairn.v1.AttemptR\aattempt\x12\x12\n" +
+	"\x04land\x18\x03 \x01(\bR\x04land\x12\x18\n" +
+	"\aaccount\x18\x04 \x01(\tR\aaccount\"V\n" +
+	"\x0eSettleResponse\x12\x16\n" +
+	"\x06landed\x18\x01 \x01(\bR\x06landed\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
+	"\x05where\x18\x03 \x01(\tR\x05where2\xa5\x03\n" +
 	"\rDomainService\x128\n" +
 	"\x05Start\x12\x16.cairn.v1.StartRequest\x1a\x17.cairn.v1.StartResponse\x122\n" +
 	"\x03Act\x12\x14.cairn.v1.ActRequest\x1a\x15.cairn.v1.ActResponse\x12;\n" +
-	"\x06Finish\x12\x17.cairn.v1.FinishRequest\x1a\x18.cairn.v1.FinishResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3"
+	"\x06Finish\x12\x17.cairn.v1.FinishRequest\x1a\x18.cairn.v1.FinishResponse\x128\n" +
+	"\x05Watch\x12\x16.cairn.v1.WatchRequest\x1a\x17.cairn.v1.WatchResponse\x128\n" +
+	"\x05Goals\x12\x16.cairn.v1.GoalsRequest\x1a\x17.cairn.v1.GoalsResponse\x128\n" +
+	"\x05Check\x12\x16.cairn.v1.CheckRequest\x1a\x17.cairn.v1.CheckResponse\x12;\n" +
+	"\x06Settle\x12\x17.cairn.v1.SettleRequest\x1a\x18.cairn.v1.SettleResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3"
 
 var (
 	file_cairn_v1_domain_proto_rawDescOnce sync.Once
@@ -459,7 +954,7 @@ func file_cairn_v1_domain_proto_rawDescGZIP() []byte {
 	return file_cairn_v1_domain_proto_rawDescData
 }
 
-var file_cairn_v1_domain_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_cairn_v1_domain_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_cairn_v1_domain_proto_goTypes = []any{
 	(*StartRequest)(nil),   // 0: cairn.v1.StartRequest
 	(*Played)(nil),         // 1: cairn.v1.Played
@@ -468,33 +963,66 @@ var file_cairn_v1_domain_proto_goTypes = []any{
 	(*ActResponse)(nil),    // 4: cairn.v1.ActResponse
 	(*FinishRequest)(nil),  // 5: cairn.v1.FinishRequest
 	(*FinishResponse)(nil), // 6: cairn.v1.FinishResponse
-	(*Turn)(nil),           // 7: cairn.v1.Turn
-	(*Unseen)(nil),         // 8: cairn.v1.Unseen
-	(*Edit)(nil),           // 9: cairn.v1.Edit
-	(*Step)(nil),           // 10: cairn.v1.Step
-	(Outcome)(0),           // 11: cairn.v1.Outcome
+	(*WatchRequest)(nil),   // 7: cairn.v1.WatchRequest
+	(*WatchResponse)(nil),  // 8: cairn.v1.WatchResponse
+	(*GoalsRequest)(nil),   // 9: cairn.v1.GoalsRequest
+	(*GoalsResponse)(nil),  // 10: cairn.v1.GoalsResponse
+	(*CheckRequest)(nil),   // 11: cairn.v1.CheckRequest
+	(*CheckResponse)(nil),  // 12: cairn.v1.CheckResponse
+	(*SettleRequest)(nil),  // 13: cairn.v1.SettleRequest
+	(*SettleResponse)(nil), // 14: cairn.v1.SettleResponse
+	(*Attempt)(nil),        // 15: cairn.v1.Attempt
+	(*Turn)(nil),           // 16: cairn.v1.Turn
+	(*Unseen)(nil),         // 17: cairn.v1.Unseen
+	(*Edit)(nil),           // 18: cairn.v1.Edit
+	(*Workspace)(nil),      // 19: cairn.v1.Workspace
+	(*Step)(nil),           // 20: cairn.v1.Step
+	(Outcome)(0),           // 21: cairn.v1.Outcome
+	(*Glimpse)(nil),        // 22: cairn.v1.Glimpse
+	(*Goal)(nil),           // 23: cairn.v1.Goal
+	(*BadSetting)(nil),     // 24: cairn.v1.BadSetting
+	(*Finding)(nil),        // 25: cairn.v1.Finding
+	(*Work)(nil),           // 26: cairn.v1.Work
 }
 var file_cairn_v1_domain_proto_depIdxs = []int32{
-	7,  // 0: cairn.v1.Played.turn:type_name -> cairn.v1.Turn
-	8,  // 1: cairn.v1.Played.unseen:type_name -> cairn.v1.Unseen
-	1,  // 2: cairn.v1.StartResponse.played:type_name -> cairn.v1.Played
-	9,  // 3: cairn.v1.StartResponse.edits:type_name -> cairn.v1.Edit
-	10, // 4: cairn.v1.ActRequest.steps:type_name -> cairn.v1.Step
-	1,  // 5: cairn.v1.ActResponse.played:type_name -> cairn.v1.Played
-	9,  // 6: cairn.v1.ActResponse.edits:type_name -> cairn.v1.Edit
-	11, // 7: cairn.v1.FinishRequest.outcome:type_name -> cairn.v1.Outcome
-	9,  // 8: cairn.v1.FinishResponse.edits:type_name -> cairn.v1.Edit
-	0,  // 9: cairn.v1.DomainService.Start:input_type -> cairn.v1.StartRequest
-	3,  // 10: cairn.v1.DomainService.Act:input_type -> cairn.v1.ActRequest
-	5,  // 11: cairn.v1.DomainService.Finish:input_type -> cairn.v1.FinishRequest
-	2,  // 12: cairn.v1.DomainService.Start:output_type -> cairn.v1.StartResponse
-	4,  // 13: cairn.v1.DomainService.Act:output_type -> cairn.v1.ActResponse
-	6,  // 14: cairn.v1.DomainService.Finish:output_type -> cairn.v1.FinishResponse
-	12, // [12:15] is the sub-list for method output_type
-	9,  // [9:12] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	15, // 0: cairn.v1.StartRequest.attempt:type_name -> cairn.v1.Attempt
+	16, // 1: cairn.v1.Played.turn:type_name -> cairn.v1.Turn
+	17, // 2: cairn.v1.Played.unseen:type_name -> cairn.v1.Unseen
+	1,  // 3: cairn.v1.StartResponse.played:type_name -> cairn.v1.Played
+	18, // 4: cairn.v1.StartResponse.edits:type_name -> cairn.v1.Edit
+	19, // 5: cairn.v1.StartResponse.workspace:type_name -> cairn.v1.Workspace
+	20, // 6: cairn.v1.ActRequest.steps:type_name -> cairn.v1.Step
+	1,  // 7: cairn.v1.ActResponse.played:type_name -> cairn.v1.Played
+	18, // 8: cairn.v1.ActResponse.edits:type_name -> cairn.v1.Edit
+	21, // 9: cairn.v1.FinishRequest.outcome:type_name -> cairn.v1.Outcome
+	18, // 10: cairn.v1.FinishResponse.edits:type_name -> cairn.v1.Edit
+	22, // 11: cairn.v1.WatchResponse.glimpses:type_name -> cairn.v1.Glimpse
+	23, // 12: cairn.v1.GoalsResponse.whole:type_name -> cairn.v1.Goal
+	23, // 13: cairn.v1.GoalsResponse.parts:type_name -> cairn.v1.Goal
+	24, // 14: cairn.v1.GoalsResponse.bad_setting:type_name -> cairn.v1.BadSetting
+	23, // 15: cairn.v1.CheckRequest.goal:type_name -> cairn.v1.Goal
+	25, // 16: cairn.v1.CheckResponse.findings:type_name -> cairn.v1.Finding
+	26, // 17: cairn.v1.CheckResponse.work:type_name -> cairn.v1.Work
+	15, // 18: cairn.v1.SettleRequest.attempt:type_name -> cairn.v1.Attempt
+	0,  // 19: cairn.v1.DomainService.Start:input_type -> cairn.v1.StartRequest
+	3,  // 20: cairn.v1.DomainService.Act:input_type -> cairn.v1.ActRequest
+	5,  // 21: cairn.v1.DomainService.Finish:input_type -> cairn.v1.FinishRequest
+	7,  // 22: cairn.v1.DomainService.Watch:input_type -> cairn.v1.WatchRequest
+	9,  // 23: cairn.v1.DomainService.Goals:input_type -> cairn.v1.GoalsRequest
+	11, // 24: cairn.v1.DomainService.Check:input_type -> cairn.v1.CheckRequest
+	13, // 25: cairn.v1.DomainService.Settle:input_type -> cairn.v1.SettleRequest
+	2,  // 26: cairn.v1.DomainService.Start:output_type -> cairn.v1.StartResponse
+	4,  // 27: cairn.v1.DomainService.Act:output_type -> cairn.v1.ActResponse
+	6,  // 28: cairn.v1.DomainService.Finish:output_type -> cairn.v1.FinishResponse
+	8,  // 29: cairn.v1.DomainService.Watch:output_type -> cairn.v1.WatchResponse
+	10, // 30: cairn.v1.DomainService.Goals:output_type -> cairn.v1.GoalsResponse
+	12, // 31: cairn.v1.DomainService.Check:output_type -> cairn.v1.CheckResponse
+	14, // 32: cairn.v1.DomainService.Settle:output_type -> cairn.v1.SettleResponse
+	26, // [26:33] is the sub-list for method output_type
+	19, // [19:26] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_domain_proto_init() }
@@ -502,6 +1030,8 @@ func file_cairn_v1_domain_proto_init() {
 	if File_cairn_v1_domain_proto != nil {
 		return
 	}
+	file_cairn_v1_goal_proto_init()
+	file_cairn_v1_plugin_proto_init()
 	file_cairn_v1_state_proto_init()
 	file_cairn_v1_turn_proto_init()
 	type x struct{}
@@ -510,7 +1040,7 @@ func file_cairn_v1_domain_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_domain_proto_rawDesc), len(file_cairn_v1_domain_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -22,6 +22,10 @@ const (
 	DomainService_Start_FullMethodName  = "/cairn.v1.DomainService/Start"
 	DomainService_Act_FullMethodName    = "/cairn.v1.DomainService/Act"
 	DomainService_Finish_FullMethodName = "/cairn.v1.DomainService/Finish"
+	DomainService_Watch_FullMethodName  = "/cairn.v1.DomainService/Watch"
+	DomainService_Goals_FullMethodName  = "/cairn.v1.DomainService/Goals"
+	DomainService_Check_FullMethodName  = "/cairn.v1.DomainService/Check"
+	DomainService_Settle_FullMethodName = "/cairn.v1.DomainService/Settle"
 )
 
 // DomainServiceClient is the client API for DomainService service.
@@ -35,6 +39,16 @@ type DomainServiceClient interface {
 	Act(ctx context.Context, in *ActRequest, opts ...grpc.CallOption) (*ActResponse, error)
 	// Finish follows every run that started. The domain lets go of all inputs.
 	Finish(ctx context.Context, in *FinishRequest, opts ...grpc.CallOption) (*FinishResponse, error)
+	// Watch gives what was seen since the last call of any kind, while the player was choosing.
+	Watch(ctx context.Context, in *WatchRequest, opts ...grpc.CallOption) (*WatchResponse, error)
+	// Goals reads the domain's own goals. It is called as a session begins, and after the user has
+	// edited them; never during a run of this process.
+	Goals(ctx context.Context, in *GoalsRequest, opts ...grpc.CallOption) (*GoalsResponse, error)
+	// Check runs the gates, and changes nothing. It comes before Finish.
+	Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*CheckResponse, error)
+	// Settle lands a run's work, or keeps it aside. It follows the wrap-up of every run that had a
+	// goal, perhaps in a later process, and perhaps twice. No two are ever under way at once.
+	Settle(ctx context.Context, in *SettleRequest, opts ...grpc.CallOption) (*SettleResponse, error)
 }
 
 type domainServiceClient struct {
@@ -75,6 +89,46 @@ func (c *domainServiceClient) Finish(ctx context.Context, in *FinishRequest, opt
 	return out, nil
 }
 
+func (c *domainServiceClient) Watch(ctx context.Context, in *WatchRequest, opts ...grpc.CallOption) (*WatchResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(WatchResponse)
+	err := c.cc.Invoke(ctx, DomainService_Watch_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *domainServiceClient) Goals(ctx context.Context, in *GoalsRequest, opts ...grpc.CallOption) (*GoalsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GoalsResponse)
+	err := c.cc.Invoke(ctx, DomainService_Goals_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *domainServiceClient) Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*CheckResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckResponse)
+	err := c.cc.Invoke(ctx, DomainService_Check_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *domainServiceClient) Settle(ctx context.Context, in *SettleRequest, opts ...grpc.CallOption) (*SettleResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SettleResponse)
+	err := c.cc.Invoke(ctx, DomainService_Settle_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // DomainServiceServer is the server API for DomainService service.
 // All implementations must embed UnimplementedDomainServiceServer
 // for forward compatibility.
@@ -86,6 +140,16 @@ type DomainServiceServer interface {
 	Act(context.Context, *ActRequest) (*ActResponse, error)
 	// Finish follows every run that started. The domain lets go of all inputs.
 	Finish(context.Context, *FinishRequest) (*FinishResponse, error)
+	// Watch gives what was seen since the last call of any kind, while the player was choosing.
+	Watch(context.Context, *WatchRequest) (*WatchResponse, error)
+	// Goals reads the domain's own goals. It is called as a session begins, and after the user has
+	// edited them; never during a run of this process.
+	Goals(context.Context, *GoalsRequest) (*GoalsResponse, error)
+	// Check runs the gates, and changes nothing. It comes before Finish.
+	Check(context.Context, *CheckRequest) (*CheckResponse, error)
+	// Settle lands a run's work, or keeps it aside. It follows the wrap-up of every run that had a
+	// goal, perhaps in a later process, and perhaps twice. No two are ever under way at once.
+	Settle(context.Context, *SettleRequest) (*SettleResponse, error)
 	mustEmbedUnimplementedDomainServiceServer()
 }
 
@@ -104,6 +168,18 @@ func (UnimplementedDomainServiceServer) Act(context.Context, *ActRequest) (*ActR
 }
 func (UnimplementedDomainServiceServer) Finish(context.Context, *FinishRequest) (*FinishResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Finish not implemented")
+}
+func (UnimplementedDomainServiceServer) Watch(context.Context, *WatchRequest) (*WatchResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Watch not implemented")
+}
+func (UnimplementedDomainServiceServer) Goals(context.Context, *GoalsRequest) (*GoalsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Goals not implemented")
+}
+func (UnimplementedDomainServiceServer) Check(context.Context, *CheckRequest) (*CheckResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Check not implemented")
+}
+func (UnimplementedDomainServiceServer) Settle(context.Context, *SettleRequest) (*SettleResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Settle not implemented")
 }
 func (UnimplementedDomainServiceServer) mustEmbedUnimplementedDomainServiceServer() {}
 func (UnimplementedDomainServiceServer) testEmbeddedByValue()                       {}
@@ -180,6 +256,78 @@ func _DomainService_Finish_Handler(srv interface{}, ctx context.Context, dec fun
 	return interceptor(ctx, in, info, handler)
 }
 
+func _DomainService_Watch_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(WatchRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DomainServiceServer).Watch(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DomainService_Watch_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DomainServiceServer).Watch(ctx, req.(*WatchRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _DomainService_Goals_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GoalsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DomainServiceServer).Goals(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DomainService_Goals_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DomainServiceServer).Goals(ctx, req.(*GoalsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _DomainService_Check_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DomainServiceServer).Check(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DomainService_Check_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DomainServiceServer).Check(ctx, req.(*CheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _DomainService_Settle_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SettleRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(DomainServiceServer).Settle(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: DomainService_Settle_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(DomainServiceServer).Settle(ctx, req.(*SettleRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // DomainService_ServiceDesc is the grpc.ServiceDesc for DomainService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -198,6 +346,22 @@ var DomainService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Finish",
 			Handler:    _DomainService_Finish_Handler,
+		},
+		{
+			MethodName: "Watch",
+			Handler:    _DomainService_Watch_Handler,
+		},
+		{
+			MethodName: "Goals",
+			Handler:    _DomainService_Goals_Handler,
+		},
+		{
+			MethodName: "Check",
+			Handler:    _DomainService_Check_Handler,
+		},
+		{
+			MethodName: "Settle",
+			Handler:    _DomainService_Settle_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

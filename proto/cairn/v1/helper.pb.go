@@ -27,8 +27,10 @@ type Note struct {
 	Turn      uint32                 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
 	ElapsedMs uint64                 `protobuf:"varint,2,opt,name=elapsed_ms,json=elapsedMs,proto3" json:"elapsed_ms,omitempty"`
 	// A word for its sort: "scene", "score", "death", ...
-	Kind          string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
-	Text          string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
+	Text string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
+	// A frame of the recording. Notes of the kind "frame" are nothing else.
+	Image         *Image `protobuf:"bytes,5,opt,name=image,proto3" json:"image,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -89,6 +91,13 @@ func (x *Note) GetText() string {
 		return x.Text
 	}
 	return ""
+}
+
+func (x *Note) GetImage() *Image {
+	if x != nil {
+		return x.Image
+	}
+	return nil
 }
 
 // Assessment is the scorer's account of a run. Every number in it is counted by code.
@@ -289,8 +298,10 @@ type HelpRequest struct {
 	// The playbook's prompt file for this slot.
 	Prompt string `protobuf:"bytes,7,opt,name=prompt,proto3" json:"prompt,omitempty"`
 	// The reply to the question in the last response.
-	Answer        *Answer `protobuf:"bytes,8,opt,name=answer,proto3" json:"answer,omitempty"`
-	News          []*Edit `protobuf:"bytes,9,rep,name=news,proto3" json:"news,omitempty"`
+	Answer *Answer `protobuf:"bytes,8,opt,name=answer,proto3" json:"answer,omitempty"`
+	News   []*Edit `protobuf:"bytes,9,rep,name=news,proto3" json:"news,omitempty"`
+	// For the planner, the evaluator and the judge, who get no run.
+	Review        *Review `protobuf:"bytes,10,opt,name=review,proto3" json:"review,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -388,6 +399,117 @@ func (x *HelpRequest) GetNews() []*Edit {
 	return nil
 }
 
+func (x *HelpRequest) GetReview() *Review {
+	if x != nil {
+		return x.Review
+	}
+	return nil
+}
+
+// Review is a goal with the evidence on it. It holds nothing that the player said.
+type Review struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For the evaluator, the goal attempted; for the planner and the judge, the whole.
+	Goal     *Goal      `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
+	Work     *Work      `protobuf:"bytes,2,opt,name=work,proto3" json:"work,omitempty"`
+	Findings []*Finding `protobuf:"bytes,3,rep,name=findings,proto3" json:"findings,omitempty"`
+	PassMark uint32     `protobuf:"varint,4,opt,name=pass_mark,json=passMark,proto3" json:"pass_mark,omitempty"`
+	// The planner and the judge also get how the parts stand, and the domain's facts.
+	Parts []*Progress `protobuf:"bytes,5,rep,name=parts,proto3" json:"parts,omitempty"`
+	Facts string      `protobuf:"bytes,6,opt,name=facts,proto3" json:"facts,omitempty"`
+	// For the planner: what the completion gate last found wanting, and the user's guidance.
+	Unmet         []string `protobuf:"bytes,7,rep,name=unmet,proto3" json:"unmet,omitempty"`
+	Guidance      []string `protobuf:"bytes,8,rep,name=guidance,proto3" json:"guidance,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Review) Reset() {
+	*x = Review{}
+	mi := &file_cairn_v1_helper_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Review) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Review) ProtoMessage() {}
+
+func (x *Review) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_helper_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Review.ProtoReflect.Descriptor instead.
+func (*Review) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Review) GetGoal() *Goal {
+	if x != nil {
+		return x.Goal
+	}
+	return nil
+}
+
+func (x *Review) GetWork() *Work {
+	if x != nil {
+		return x.Work
+	}
+	return nil
+}
+
+func (x *Review) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
+func (x *Review) GetPassMark() uint32 {
+	if x != nil {
+		return x.PassMark
+	}
+	return 0
+}
+
+func (x *Review) GetParts() []*Progress {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
+func (x *Review) GetFacts() string {
+	if x != nil {
+		return x.Facts
+	}
+	return ""
+}
+
+func (x *Review) GetUnmet() []string {
+	if x != nil {
+		return x.Unmet
+	}
+	return nil
+}
+
+func (x *Review) GetGuidance() []string {
+	if x != nil {
+		return x.Guidance
+	}
+	return nil
+}
+
 // HelpResponse holds a question or a result. Edits that come with a question are kept only if a
 // result follows.
 type HelpResponse struct {
@@ -399,14 +521,21 @@ type HelpResponse struct {
 	// From the scorer.
 	Assessment *Assessment `protobuf:"bytes,4,opt,name=assessment,proto3" json:"assessment,omitempty"`
 	// One line for the run's record on what the helper did.
-	Summary       string `protobuf:"bytes,5,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary string `protobuf:"bytes,5,opt,name=summary,proto3" json:"summary,omitempty"`
+	// From the evaluator and the judge.
+	Verdict *Verdict `protobuf:"bytes,6,opt,name=verdict,proto3" json:"verdict,omitempty"`
+	// From the planner: the chunks that remain. They replace those still pending that have had no
+	// attempt; one with the id of any other is ignored.
+	Goals []*Goal `protobuf:"bytes,7,rep,name=goals,proto3" json:"goals,omitempty"`
+	// A sentence or two for the next run's briefing.
+	Briefing      string `protobuf:"bytes,8,opt,name=briefing,proto3" json:"briefing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *HelpResponse) Reset() {
 	*x = HelpResponse{}
-	mi := &file_cairn_v1_helper_proto_msgTypes[4]
+	mi := &file_cairn_v1_helper_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -418,7 +547,7 @@ func (x *HelpResponse) String() string {
 func (*HelpResponse) ProtoMessage() {}
 
 func (x *HelpResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_helper_proto_msgTypes[4]
+	mi := &file_cairn_v1_helper_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -431,7 +560,7 @@ func (x *HelpResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use HelpResponse.ProtoReflect.Descriptor instead.
 func (*HelpResponse) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{4}
+	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *HelpResponse) GetQuestion() *Question {
@@ -469,20 +598,43 @@ func (x *HelpResponse) GetSummary() string {
 	return ""
 }
 
+func (x *HelpResponse) GetVerdict() *Verdict {
+	if x != nil {
+		return x.Verdict
+	}
+	return nil
+}
+
+func (x *HelpResponse) GetGoals() []*Goal {
+	if x != nil {
+		return x.Goals
+	}
+	return nil
+}
+
+func (x *HelpResponse) GetBriefing() string {
+	if x != nil {
+		return x.Briefing
+	}
+	return ""
+}
+
 type ObserveRequest struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Run       uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
 	CarriedOn bool                   `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
 	// A group of the player's turn and the domain's own is never parted.
-	Turns         []*Turn `protobuf:"bytes,3,rep,name=turns,proto3" json:"turns,omitempty"`
-	News          []*Edit `protobuf:"bytes,4,rep,name=news,proto3" json:"news,omitempty"`
+	Turns []*Turn `protobuf:"bytes,3,rep,name=turns,proto3" json:"turns,omitempty"`
+	News  []*Edit `protobuf:"bytes,4,rep,name=news,proto3" json:"news,omitempty"`
+	// What the domain showed between turns. Only the recorder gets it.
+	Glimpses      []*Glimpse `protobuf:"bytes,5,rep,name=glimpses,proto3" json:"glimpses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ObserveRequest) Reset() {
 	*x = ObserveRequest{}
-	mi := &file_cairn_v1_helper_proto_msgTypes[5]
+	mi := &file_cairn_v1_helper_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -494,7 +646,7 @@ func (x *ObserveRequest) String() string {
 func (*ObserveRequest) ProtoMessage() {}
 
 func (x *ObserveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_helper_proto_msgTypes[5]
+	mi := &file_cairn_v1_helper_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -507,7 +659,7 @@ func (x *ObserveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ObserveRequest.ProtoReflect.Descriptor instead.
 func (*ObserveRequest) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{5}
+	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *ObserveRequest) GetRun() uint32 {
@@ -538,19 +690,28 @@ func (x *ObserveRequest) GetNews() []*Edit {
 	return nil
 }
 
+func (x *ObserveRequest) GetGlimpses() []*Glimpse {
+	if x != nil {
+		return x.Glimpses
+	}
+	return nil
+}
+
 type ObserveResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// From the map keeper: the place after each of the turns.
-	Places        []string `protobuf:"bytes,1,rep,name=places,proto3" json:"places,omitempty"`
-	Edits         []*Edit  `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
-	Notes         []*Note  `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
+	Places []string `protobuf:"bytes,1,rep,name=places,proto3" json:"places,omitempty"`
+	Edits  []*Edit  `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
+	Notes  []*Note  `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
+	// From the map keeper, on open ground: the pose after each of the turns.
+	Poses         []*Pose `protobuf:"bytes,4,rep,name=poses,proto3" json:"poses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ObserveResponse) Reset() {
 	*x = ObserveResponse{}
-	mi := &file_cairn_v1_helper_proto_msgTypes[6]
+	mi := &file_cairn_v1_helper_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -562,7 +723,7 @@ func (x *ObserveResponse) String() string {
 func (*ObserveResponse) ProtoMessage() {}
 
 func (x *ObserveResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_helper_proto_msgTypes[6]
+	mi := &file_cairn_v1_helper_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -575,7 +736,7 @@ func (x *ObserveResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ObserveResponse.ProtoReflect.Descriptor instead.
 func (*ObserveResponse) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{6}
+	return file_cairn_v1_helper_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ObserveResponse) GetPlaces() []string {
@@ -599,17 +760,25 @@ func (x *ObserveResponse) GetNotes() []*Note {
 	return nil
 }
 
+func (x *ObserveResponse) GetPoses() []*Pose {
+	if x != nil {
+		return x.Poses
+	}
+	return nil
+}
+
 var File_cairn_v1_helper_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_helper_proto_rawDesc = "" +
 	"\n" +
-	"\x15cairn/v1/helper.proto\x12\bcairn.v1\x1a\x14cairn/v1/model.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"a\n" +
+	"\x15cairn/v1/helper.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x14cairn/v1/model.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\x88\x01\n" +
 	"\x04Note\x12\x12\n" +
 	"\x04turn\x18\x01 \x01(\rR\x04turn\x12\x1d\n" +
 	"\n" +
 	"elapsed_ms\x18\x02 \x01(\x04R\telapsedMs\x12\x12\n" +
 	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x12\n" +
-	"\x04text\x18\x04 \x01(\tR\x04text\"\x95\x02\n" +
+	"\x04text\x18\x04 \x01(\tR\x04text\x12%\n" +
+	"\x05image\x18\x05 \x01(\v2\x0f.cairn.v1.ImageR\x05image\"\x95\x02\n" +
 	"\n" +
 	"Assessment\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
@@ -630,7 +799,7 @@ const file_cairn_v1_helper_proto_rawDesc = "" +
 	"\aoutcome\x18\x04 \x01(\x0e2\x11.cairn.v1.OutcomeR\aoutcome\x12\x16\n" +
 	"\x06reason\x18\x05 \x01(\tR\x06reason\x12\x19\n" +
 	"\x05score\x18\x06 \x01(\x03H\x00R\x05score\x88\x01\x01B\b\n" +
-	"\x06_score\"\xa8\x02\n" +
+	"\x06_score\"\xd2\x02\n" +
 	"\vHelpRequest\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\tR\x04slot\x12\x1f\n" +
 	"\x03run\x18\x02 \x01(\v2\r.cairn.v1.RunR\x03run\x12!\n" +
@@ -640,7 +809,18 @@ const file_cairn_v1_helper_proto_rawDesc = "" +
 	"\thas_model\x18\x06 \x01(\bR\bhasModel\x12\x16\n" +
 	"\x06prompt\x18\a \x01(\tR\x06prompt\x12(\n" +
 	"\x06answer\x18\b \x01(\v2\x10.cairn.v1.AnswerR\x06answer\x12\"\n" +
-	"\x04news\x18\t \x03(\v2\x0e.cairn.v1.EditR\x04news\"\xda\x01\n" +
+	"\x04news\x18\t \x03(\v2\x0e.cairn.v1.EditR\x04news\x12(\n" +
+	"\x06review\x18\n" +
+	" \x01(\v2\x10.cairn.v1.ReviewR\x06review\"\x8e\x02\n" +
+	"\x06Review\x12\"\n" +
+	"\x04goal\x18\x01 \x01(\v2\x0e.cairn.v1.GoalR\x04goal\x12\"\n" +
+	"\x04work\x18\x02 \x01(\v2\x0e.cairn.v1.WorkR\x04work\x12-\n" +
+	"\bfindings\x18\x03 \x03(\v2\x11.cairn.v1.FindingR\bfindings\x12\x1b\n" +
+	"\tpass_mark\x18\x04 \x01(\rR\bpassMark\x12(\n" +
+	"\x05parts\x18\x05 \x03(\v2\x12.cairn.v1.ProgressR\x05parts\x12\x14\n" +
+	"\x05facts\x18\x06 \x01(\tR\x05facts\x12\x14\n" +
+	"\x05unmet\x18\a \x03(\tR\x05unmet\x12\x1a\n" +
+	"\bguidance\x18\b \x03(\tR\bguidance\"\xc9\x02\n" +
 	"\fHelpResponse\x12.\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.cairn.v1.QuestionR\bquestion\x12$\n" +
 	"\x05edits\x18\x02 \x03(\v2\x0e.cairn.v1.EditR\x05edits\x12$\n" +
@@ -648,17 +828,22 @@ const file_cairn_v1_helper_proto_rawDesc = "" +
 	"\n" +
 	"assessment\x18\x04 \x01(\v2\x14.cairn.v1.AssessmentR\n" +
 	"assessment\x12\x18\n" +
-	"\asummary\x18\x05 \x01(\tR\asummary\"\x8b\x01\n" +
+	"\asummary\x18\x05 \x01(\tR\asummary\x12+\n" +
+	"\averdict\x18\x06 \x01(\v2\x11.cairn.v1.VerdictR\averdict\x12$\n" +
+	"\x05goals\x18\a \x03(\v2\x0e.cairn.v1.GoalR\x05goals\x12\x1a\n" +
+	"\bbriefing\x18\b \x01(\tR\bbriefing\"\xba\x01\n" +
 	"\x0eObserveRequest\x12\x10\n" +
 	"\x03run\x18\x01 \x01(\rR\x03run\x12\x1d\n" +
 	"\n" +
 	"carried_on\x18\x02 \x01(\bR\tcarriedOn\x12$\n" +
 	"\x05turns\x18\x03 \x03(\v2\x0e.cairn.v1.TurnR\x05turns\x12\"\n" +
-	"\x04news\x18\x04 \x03(\v2\x0e.cairn.v1.EditR\x04news\"u\n" +
+	"\x04news\x18\x04 \x03(\v2\x0e.cairn.v1.EditR\x04news\x12-\n" +
+	"\bglimpses\x18\x05 \x03(\v2\x11.cairn.v1.GlimpseR\bglimpses\"\x9b\x01\n" +
 	"\x0fObserveResponse\x12\x16\n" +
 	"\x06places\x18\x01 \x03(\tR\x06places\x12$\n" +
 	"\x05edits\x18\x02 \x03(\v2\x0e.cairn.v1.EditR\x05edits\x12$\n" +
-	"\x05notes\x18\x03 \x03(\v2\x0e.cairn.v1.NoteR\x05notes2\x86\x01\n" +
+	"\x05notes\x18\x03 \x03(\v2\x0e.cairn.v1.NoteR\x05notes\x12$\n" +
+	"\x05poses\x18\x04 \x03(\v2\x0e.cairn.v1.PoseR\x05poses2\x86\x01\n" +
 	"\rHelperService\x125\n" +
 	"\x04Help\x12\x15.cairn.v1.HelpRequest\x1a\x16.cairn.v1.HelpResponse\x12>\n" +
 	"\aObserve\x12\x18.cairn.v1.ObserveRequest\x1a\x19.cairn.v1.ObserveResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3"
@@ -675,46 +860,65 @@ func file_cairn_v1_helper_proto_rawDescGZIP() []byte {
 	return file_cairn_v1_helper_proto_rawDescData
 }
 
-var file_cairn_v1_helper_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_cairn_v1_helper_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_cairn_v1_helper_proto_goTypes = []any{
 	(*Note)(nil),            // 0: cairn.v1.Note
 	(*Assessment)(nil),      // 1: cairn.v1.Assessment
 	(*Run)(nil),             // 2: cairn.v1.Run
 	(*HelpRequest)(nil),     // 3: cairn.v1.HelpRequest
-	(*HelpResponse)(nil),    // 4: cairn.v1.HelpResponse
-	(*ObserveRequest)(nil),  // 5: cairn.v1.ObserveRequest
-	(*ObserveResponse)(nil), // 6: cairn.v1.ObserveResponse
-	(*Turn)(nil),            // 7: cairn.v1.Turn
-	(Outcome)(0),            // 8: cairn.v1.Outcome
-	(*Answer)(nil),          // 9: cairn.v1.Answer
-	(*Edit)(nil),            // 10: cairn.v1.Edit
-	(*Question)(nil),        // 11: cairn.v1.Question
+	(*Review)(nil),          // 4: cairn.v1.Review
+	(*HelpResponse)(nil),    // 5: cairn.v1.HelpResponse
+	(*ObserveRequest)(nil),  // 6: cairn.v1.ObserveRequest
+	(*ObserveResponse)(nil), // 7: cairn.v1.ObserveResponse
+	(*Image)(nil),           // 8: cairn.v1.Image
+	(*Turn)(nil),            // 9: cairn.v1.Turn
+	(Outcome)(0),            // 10: cairn.v1.Outcome
+	(*Answer)(nil),          // 11: cairn.v1.Answer
+	(*Edit)(nil),            // 12: cairn.v1.Edit
+	(*Goal)(nil),            // 13: cairn.v1.Goal
+	(*Work)(nil),            // 14: cairn.v1.Work
+	(*Finding)(nil),         // 15: cairn.v1.Finding
+	(*Progress)(nil),        // 16: cairn.v1.Progress
+	(*Question)(nil),        // 17: cairn.v1.Question
+	(*Verdict)(nil),         // 18: cairn.v1.Verdict
+	(*Glimpse)(nil),         // 19: cairn.v1.Glimpse
+	(*Pose)(nil),            // 20: cairn.v1.Pose
 }
 var file_cairn_v1_helper_proto_depIdxs = []int32{
-	7,  // 0: cairn.v1.Run.turns:type_name -> cairn.v1.Turn
-	8,  // 1: cairn.v1.Run.outcome:type_name -> cairn.v1.Outcome
-	2,  // 2: cairn.v1.HelpRequest.run:type_name -> cairn.v1.Run
-	2,  // 3: cairn.v1.HelpRequest.best:type_name -> cairn.v1.Run
-	0,  // 4: cairn.v1.HelpRequest.notes:type_name -> cairn.v1.Note
-	9,  // 5: cairn.v1.HelpRequest.answer:type_name -> cairn.v1.Answer
-	10, // 6: cairn.v1.HelpRequest.news:type_name -> cairn.v1.Edit
-	11, // 7: cairn.v1.HelpResponse.question:type_name -> cairn.v1.Question
-	10, // 8: cairn.v1.HelpResponse.edits:type_name -> cairn.v1.Edit
-	0,  // 9: cairn.v1.HelpResponse.notes:type_name -> cairn.v1.Note
-	1,  // 10: cairn.v1.HelpResponse.assessment:type_name -> cairn.v1.Assessment
-	7,  // 11: cairn.v1.ObserveRequest.turns:type_name -> cairn.v1.Turn
-	10, // 12: cairn.v1.ObserveRequest.news:type_name -> cairn.v1.Edit
-	10, // 13: cairn.v1.ObserveResponse.edits:type_name -> cairn.v1.Edit
-	0,  // 14: cairn.v1.ObserveResponse.notes:type_name -> cairn.v1.Note
-	3,  // 15: cairn.v1.HelperService.Help:input_type -> cairn.v1.HelpRequest
-	5,  // 16: cairn.v1.HelperService.Observe:input_type -> cairn.v1.ObserveRequest
-	4,  // 17: cairn.v1.HelperService.Help:output_type -> cairn.v1.HelpResponse
-	6,  // 18: cairn.v1.HelperService.Observe:output_type -> cairn.v1.ObserveResponse
-	17, // [17:19] is the sub-list for method output_type
-	15, // [15:17] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	8,  // 0: cairn.v1.Note.image:type_name -> cairn.v1.Image
+	9,  // 1: cairn.v1.Run.turns:type_name -> cairn.v1.Turn
+	10, // 2: cairn.v1.Run.outcome:type_name -> cairn.v1.Outcome
+	2,  // 3: cairn.v1.HelpRequest.run:type_name -> cairn.v1.Run
+	2,  // 4: cairn.v1.HelpRequest.best:type_name -> cairn.v1.Run
+	0,  // 5: cairn.v1.HelpRequest.notes:type_name -> cairn.v1.Note
+	11, // 6: cairn.v1.HelpRequest.answer:type_name -> cairn.v1.Answer
+	12, // 7: cairn.v1.HelpRequest.news:type_name -> cairn.v1.Edit
+	4,  // 8: cairn.v1.HelpRequest.review:type_name -> cairn.v1.Review
+	13, // 9: cairn.v1.Review.goal:type_name -> cairn.v1.Goal
+	14, // 10: cairn.v1.Review.work:type_name -> cairn.v1.Work
+	15, // 11: cairn.v1.Review.findings:type_name -> cairn.v1.Finding
+	16, // 12: cairn.v1.Review.parts:type_name -> cairn.v1.Progress
+	17, // 13: cairn.v1.HelpResponse.question:type_name -> cairn.v1.Question
+	12, // 14: cairn.v1.HelpResponse.edits:type_name -> cairn.v1.Edit
+	0,  // 15: cairn.v1.HelpResponse.notes:type_name -> cairn.v1.Note
+	1,  // 16: cairn.v1.HelpResponse.assessment:type_name -> cairn.v1.Assessment
+	18, // 17: cairn.v1.HelpResponse.verdict:type_name -> cairn.v1.Verdict
+	13, // 18: cairn.v1.HelpResponse.goals:type_name -> cairn.v1.Goal
+	9,  // 19: cairn.v1.ObserveRequest.turns:type_name -> cairn.v1.Turn
+	12, // 20: cairn.v1.ObserveRequest.news:type_name -> cairn.v1.Edit
+	19, // 21: cairn.v1.ObserveRequest.glimpses:type_name -> cairn.v1.Glimpse
+	12, // 22: cairn.v1.ObserveResponse.edits:type_name -> cairn.v1.Edit
+	0,  // 23: cairn.v1.ObserveResponse.notes:type_name -> cairn.v1.Note
+	20, // 24: cairn.v1.ObserveResponse.poses:type_name -> cairn.v1.Pose
+	3,  // 25: cairn.v1.HelperService.Help:input_type -> cairn.v1.HelpRequest
+	6,  // 26: cairn.v1.HelperService.Observe:input_type -> cairn.v1.ObserveRequest
+	5,  // 27: cairn.v1.HelperService.Help:output_type -> cairn.v1.HelpResponse
+	7,  // 28: cairn.v1.HelperService.Observe:output_type -> cairn.v1.ObserveResponse
+	27, // [27:29] is the sub-list for method output_type
+	25, // [25:27] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_helper_proto_init() }
@@ -722,6 +926,7 @@ func file_cairn_v1_helper_proto_init() {
 	if File_cairn_v1_helper_proto != nil {
 		return
 	}
+	file_cairn_v1_goal_proto_init()
 	file_cairn_v1_model_proto_init()
 	file_cairn_v1_state_proto_init()
 	file_cairn_v1_turn_proto_init()
@@ -733,7 +938,7 @@ func file_cairn_v1_helper_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_helper_proto_rawDesc), len(file_cairn_v1_helper_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -34,7 +34,10 @@ type Briefing struct {
 	// The coach's latest lines in this session, oldest first.
 	Coaching []string `protobuf:"bytes,5,rep,name=coaching,proto3" json:"coaching,omitempty"`
 	// The loop guard's order, if it has one.
-	Directive     string `protobuf:"bytes,6,opt,name=directive,proto3" json:"directive,omitempty"`
+	Directive string `protobuf:"bytes,6,opt,name=directive,proto3" json:"directive,omitempty"`
+	// The part of the text that stays the same through the run, and opens it: the domain's facts,
+	// and the goal with its criteria and feedback.
+	Lasting       string `protobuf:"bytes,7,opt,name=lasting,proto3" json:"lasting,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -111,6 +114,13 @@ func (x *Briefing) GetDirective() string {
 	return ""
 }
 
+func (x *Briefing) GetLasting() string {
+	if x != nil {
+		return x.Lasting
+	}
+	return ""
+}
+
 // Opening tells a player about a run.
 type Opening struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -124,7 +134,11 @@ type Opening struct {
 	// The ledger gives this slot a model, so questions can be asked.
 	HasModel bool `protobuf:"varint,6,opt,name=has_model,json=hasModel,proto3" json:"has_model,omitempty"`
 	// The playbook's prompt file for this slot.
-	Prompt        string `protobuf:"bytes,7,opt,name=prompt,proto3" json:"prompt,omitempty"`
+	Prompt string `protobuf:"bytes,7,opt,name=prompt,proto3" json:"prompt,omitempty"`
+	// Absent when the run only explores. With a goal, ending as done has the work checked; if that
+	// fails the run goes on, with a turn by the root that says what is unmet.
+	Attempt       *Attempt   `protobuf:"bytes,8,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	Workspace     *Workspace `protobuf:"bytes,9,opt,name=workspace,proto3" json:"workspace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -206,6 +220,20 @@ func (x *Opening) GetPrompt() string {
 		return x.Prompt
 	}
 	return ""
+}
+
+func (x *Opening) GetAttempt() *Attempt {
+	if x != nil {
+		return x.Attempt
+	}
+	return nil
+}
+
+func (x *Opening) GetWorkspace() *Workspace {
+	if x != nil {
+		return x.Workspace
+	}
+	return nil
 }
 
 type ChooseRequest struct {
@@ -358,7 +386,96 @@ func (x *Ending) GetReason() string {
 	return ""
 }
 
-// ChooseResponse sets one of steps, question, ending and forfeit.
+// Report is what a player has done by itself, in the workspace, since it was last called.
+// An empty one says that it is still at work. It is not given these turns back.
+type Report struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Each with its action, and its observation's text and effect.
+	Turns        []*Turn `protobuf:"bytes,1,rep,name=turns,proto3" json:"turns,omitempty"`
+	InputTokens  uint64  `protobuf:"varint,2,opt,name=input_tokens,json=inputTokens,proto3" json:"input_tokens,omitempty"`
+	OutputTokens uint64  `protobuf:"varint,3,opt,name=output_tokens,json=outputTokens,proto3" json:"output_tokens,omitempty"`
+	Cost         float64 `protobuf:"fixed64,4,opt,name=cost,proto3" json:"cost,omitempty"`
+	// It has met a usage limit. The root waits so long before it calls again, off the run's clock.
+	WaitSeconds uint32 `protobuf:"varint,5,opt,name=wait_seconds,json=waitSeconds,proto3" json:"wait_seconds,omitempty"`
+	// What it is waiting for.
+	WaitReason    string `protobuf:"bytes,6,opt,name=wait_reason,json=waitReason,proto3" json:"wait_reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Report) Reset() {
+	*x = Report{}
+	mi := &file_cairn_v1_player_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Report) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Report) ProtoMessage() {}
+
+func (x *Report) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_player_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Report.ProtoReflect.Descriptor instead.
+func (*Report) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_player_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Report) GetTurns() []*Turn {
+	if x != nil {
+		return x.Turns
+	}
+	return nil
+}
+
+func (x *Report) GetInputTokens() uint64 {
+	if x != nil {
+		return x.InputTokens
+	}
+	return 0
+}
+
+func (x *Report) GetOutputTokens() uint64 {
+	if x != nil {
+		return x.OutputTokens
+	}
+	return 0
+}
+
+func (x *Report) GetCost() float64 {
+	if x != nil {
+		return x.Cost
+	}
+	return 0
+}
+
+func (x *Report) GetWaitSeconds() uint32 {
+	if x != nil {
+		return x.WaitSeconds
+	}
+	return 0
+}
+
+func (x *Report) GetWaitReason() string {
+	if x != nil {
+		return x.WaitReason
+	}
+	return ""
+}
+
+// ChooseResponse sets one of steps, question, ending, forfeit and report.
 type ChooseResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// At most 256.
@@ -368,15 +485,17 @@ type ChooseResponse struct {
 	// Gives up a turn, and says why: the model's reply made no sense, say.
 	Forfeit string `protobuf:"bytes,4,opt,name=forfeit,proto3" json:"forfeit,omitempty"`
 	// With an ending, or when the run is over: the next run begins at the spawn point.
-	Respawn       bool    `protobuf:"varint,5,opt,name=respawn,proto3" json:"respawn,omitempty"`
-	Edits         []*Edit `protobuf:"bytes,6,rep,name=edits,proto3" json:"edits,omitempty"`
+	Respawn bool    `protobuf:"varint,5,opt,name=respawn,proto3" json:"respawn,omitempty"`
+	Edits   []*Edit `protobuf:"bytes,6,rep,name=edits,proto3" json:"edits,omitempty"`
+	// It may also come with an ending, or when the run is over.
+	Report        *Report `protobuf:"bytes,7,opt,name=report,proto3" json:"report,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ChooseResponse) Reset() {
 	*x = ChooseResponse{}
-	mi := &file_cairn_v1_player_proto_msgTypes[4]
+	mi := &file_cairn_v1_player_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -388,7 +507,7 @@ func (x *ChooseResponse) String() string {
 func (*ChooseResponse) ProtoMessage() {}
 
 func (x *ChooseResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_player_proto_msgTypes[4]
+	mi := &file_cairn_v1_player_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -401,7 +520,7 @@ func (x *ChooseResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ChooseResponse.ProtoReflect.Descriptor instead.
 func (*ChooseResponse) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_player_proto_rawDescGZIP(), []int{4}
+	return file_cairn_v1_player_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ChooseResponse) GetSteps() []*Step {
@@ -446,11 +565,18 @@ func (x *ChooseResponse) GetEdits() []*Edit {
 	return nil
 }
 
+func (x *ChooseResponse) GetReport() *Report {
+	if x != nil {
+		return x.Report
+	}
+	return nil
+}
+
 var File_cairn_v1_player_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_player_proto_rawDesc = "" +
 	"\n" +
-	"\x15cairn/v1/player.proto\x12\bcairn.v1\x1a\x14cairn/v1/model.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\xd0\x01\n" +
+	"\x15cairn/v1/player.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x14cairn/v1/model.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\xea\x01\n" +
 	"\bBriefing\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
 	"\x05place\x18\x02 \x01(\tR\x05place\x12*\n" +
@@ -459,7 +585,8 @@ const file_cairn_v1_player_proto_rawDesc = "" +
 	"suggestion\x18\x04 \x01(\v2\x14.cairn.v1.SuggestionR\n" +
 	"suggestion\x12\x1a\n" +
 	"\bcoaching\x18\x05 \x03(\tR\bcoaching\x12\x1c\n" +
-	"\tdirective\x18\x06 \x01(\tR\tdirective\"\xc3\x01\n" +
+	"\tdirective\x18\x06 \x01(\tR\tdirective\x12\x18\n" +
+	"\alasting\x18\a \x01(\tR\alasting\"\xa3\x02\n" +
 	"\aOpening\x12\x10\n" +
 	"\x03run\x18\x01 \x01(\rR\x03run\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\x04R\x04seed\x12\x1d\n" +
@@ -468,7 +595,9 @@ const file_cairn_v1_player_proto_rawDesc = "" +
 	"\x06ground\x18\x04 \x01(\v2\x10.cairn.v1.GroundR\x06ground\x12\x14\n" +
 	"\x05rules\x18\x05 \x03(\tR\x05rules\x12\x1b\n" +
 	"\thas_model\x18\x06 \x01(\bR\bhasModel\x12\x16\n" +
-	"\x06prompt\x18\a \x01(\tR\x06prompt\"\x90\x02\n" +
+	"\x06prompt\x18\a \x01(\tR\x06prompt\x12+\n" +
+	"\aattempt\x18\b \x01(\v2\x11.cairn.v1.AttemptR\aattempt\x121\n" +
+	"\tworkspace\x18\t \x01(\v2\x13.cairn.v1.WorkspaceR\tworkspace\"\x90\x02\n" +
 	"\rChooseRequest\x12+\n" +
 	"\aopening\x18\x01 \x01(\v2\x11.cairn.v1.OpeningR\aopening\x12$\n" +
 	"\x05turns\x18\x02 \x03(\v2\x0e.cairn.v1.TurnR\x05turns\x12.\n" +
@@ -479,14 +608,23 @@ const file_cairn_v1_player_proto_rawDesc = "" +
 	"\x04over\x18\a \x01(\bR\x04over\"M\n" +
 	"\x06Ending\x12+\n" +
 	"\aoutcome\x18\x01 \x01(\x0e2\x11.cairn.v1.OutcomeR\aoutcome\x12\x16\n" +
-	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xea\x01\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\xce\x01\n" +
+	"\x06Report\x12$\n" +
+	"\x05turns\x18\x01 \x03(\v2\x0e.cairn.v1.TurnR\x05turns\x12!\n" +
+	"\finput_tokens\x18\x02 \x01(\x04R\vinputTokens\x12#\n" +
+	"\routput_tokens\x18\x03 \x01(\x04R\foutputTokens\x12\x12\n" +
+	"\x04cost\x18\x04 \x01(\x01R\x04cost\x12!\n" +
+	"\fwait_seconds\x18\x05 \x01(\rR\vwaitSeconds\x12\x1f\n" +
+	"\vwait_reason\x18\x06 \x01(\tR\n" +
+	"waitReason\"\x94\x02\n" +
 	"\x0eChooseResponse\x12$\n" +
 	"\x05steps\x18\x01 \x03(\v2\x0e.cairn.v1.StepR\x05steps\x12.\n" +
 	"\bquestion\x18\x02 \x01(\v2\x12.cairn.v1.QuestionR\bquestion\x12(\n" +
 	"\x06ending\x18\x03 \x01(\v2\x10.cairn.v1.EndingR\x06ending\x12\x18\n" +
 	"\aforfeit\x18\x04 \x01(\tR\aforfeit\x12\x18\n" +
 	"\arespawn\x18\x05 \x01(\bR\arespawn\x12$\n" +
-	"\x05edits\x18\x06 \x03(\v2\x0e.cairn.v1.EditR\x05edits2L\n" +
+	"\x05edits\x18\x06 \x03(\v2\x0e.cairn.v1.EditR\x05edits\x12(\n" +
+	"\x06report\x18\a \x01(\v2\x10.cairn.v1.ReportR\x06report2L\n" +
 	"\rPlayerService\x12;\n" +
 	"\x06Choose\x12\x17.cairn.v1.ChooseRequest\x1a\x18.cairn.v1.ChooseResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3"
 
@@ -502,44 +640,51 @@ func file_cairn_v1_player_proto_rawDescGZIP() []byte {
 	return file_cairn_v1_player_proto_rawDescData
 }
 
-var file_cairn_v1_player_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_cairn_v1_player_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_cairn_v1_player_proto_goTypes = []any{
 	(*Briefing)(nil),       // 0: cairn.v1.Briefing
 	(*Opening)(nil),        // 1: cairn.v1.Opening
 	(*ChooseRequest)(nil),  // 2: cairn.v1.ChooseRequest
 	(*Ending)(nil),         // 3: cairn.v1.Ending
-	(*ChooseResponse)(nil), // 4: cairn.v1.ChooseResponse
-	(*Lesson)(nil),         // 5: cairn.v1.Lesson
-	(*Suggestion)(nil),     // 6: cairn.v1.Suggestion
-	(*Ground)(nil),         // 7: cairn.v1.Ground
-	(*Turn)(nil),           // 8: cairn.v1.Turn
-	(*Answer)(nil),         // 9: cairn.v1.Answer
-	(*Edit)(nil),           // 10: cairn.v1.Edit
-	(Outcome)(0),           // 11: cairn.v1.Outcome
-	(*Step)(nil),           // 12: cairn.v1.Step
-	(*Question)(nil),       // 13: cairn.v1.Question
+	(*Report)(nil),         // 4: cairn.v1.Report
+	(*ChooseResponse)(nil), // 5: cairn.v1.ChooseResponse
+	(*Lesson)(nil),         // 6: cairn.v1.Lesson
+	(*Suggestion)(nil),     // 7: cairn.v1.Suggestion
+	(*Ground)(nil),         // 8: cairn.v1.Ground
+	(*Attempt)(nil),        // 9: cairn.v1.Attempt
+	(*Workspace)(nil),      // 10: cairn.v1.Workspace
+	(*Turn)(nil),           // 11: cairn.v1.Turn
+	(*Answer)(nil),         // 12: cairn.v1.Answer
+	(*Edit)(nil),           // 13: cairn.v1.Edit
+	(Outcome)(0),           // 14: cairn.v1.Outcome
+	(*Step)(nil),           // 15: cairn.v1.Step
+	(*Question)(nil),       // 16: cairn.v1.Question
 }
 var file_cairn_v1_player_proto_depIdxs = []int32{
-	5,  // 0: cairn.v1.Briefing.lessons:type_name -> cairn.v1.Lesson
-	6,  // 1: cairn.v1.Briefing.suggestion:type_name -> cairn.v1.Suggestion
-	7,  // 2: cairn.v1.Opening.ground:type_name -> cairn.v1.Ground
-	1,  // 3: cairn.v1.ChooseRequest.opening:type_name -> cairn.v1.Opening
-	8,  // 4: cairn.v1.ChooseRequest.turns:type_name -> cairn.v1.Turn
-	0,  // 5: cairn.v1.ChooseRequest.briefing:type_name -> cairn.v1.Briefing
-	9,  // 6: cairn.v1.ChooseRequest.answer:type_name -> cairn.v1.Answer
-	10, // 7: cairn.v1.ChooseRequest.news:type_name -> cairn.v1.Edit
-	11, // 8: cairn.v1.Ending.outcome:type_name -> cairn.v1.Outcome
-	12, // 9: cairn.v1.ChooseResponse.steps:type_name -> cairn.v1.Step
-	13, // 10: cairn.v1.ChooseResponse.question:type_name -> cairn.v1.Question
-	3,  // 11: cairn.v1.ChooseResponse.ending:type_name -> cairn.v1.Ending
-	10, // 12: cairn.v1.ChooseResponse.edits:type_name -> cairn.v1.Edit
-	2,  // 13: cairn.v1.PlayerService.Choose:input_type -> cairn.v1.ChooseRequest
-	4,  // 14: cairn.v1.PlayerService.Choose:output_type -> cairn.v1.ChooseResponse
-	14, // [14:15] is the sub-list for method output_type
-	13, // [13:14] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	6,  // 0: cairn.v1.Briefing.lessons:type_name -> cairn.v1.Lesson
+	7,  // 1: cairn.v1.Briefing.suggestion:type_name -> cairn.v1.Suggestion
+	8,  // 2: cairn.v1.Opening.ground:type_name -> cairn.v1.Ground
+	9,  // 3: cairn.v1.Opening.attempt:type_name -> cairn.v1.Attempt
+	10, // 4: cairn.v1.Opening.workspace:type_name -> cairn.v1.Workspace
+	1,  // 5: cairn.v1.ChooseRequest.opening:type_name -> cairn.v1.Opening
+	11, // 6: cairn.v1.ChooseRequest.turns:type_name -> cairn.v1.Turn
+	0,  // 7: cairn.v1.ChooseRequest.briefing:type_name -> cairn.v1.Briefing
+	12, // 8: cairn.v1.ChooseRequest.answer:type_name -> cairn.v1.Answer
+	13, // 9: cairn.v1.ChooseRequest.news:type_name -> cairn.v1.Edit
+	14, // 10: cairn.v1.Ending.outcome:type_name -> cairn.v1.Outcome
+	11, // 11: cairn.v1.Report.turns:type_name -> cairn.v1.Turn
+	15, // 12: cairn.v1.ChooseResponse.steps:type_name -> cairn.v1.Step
+	16, // 13: cairn.v1.ChooseResponse.question:type_name -> cairn.v1.Question
+	3,  // 14: cairn.v1.ChooseResponse.ending:type_name -> cairn.v1.Ending
+	13, // 15: cairn.v1.ChooseResponse.edits:type_name -> cairn.v1.Edit
+	4,  // 16: cairn.v1.ChooseResponse.report:type_name -> cairn.v1.Report
+	2,  // 17: cairn.v1.PlayerService.Choose:input_type -> cairn.v1.ChooseRequest
+	5,  // 18: cairn.v1.PlayerService.Choose:output_type -> cairn.v1.ChooseResponse
+	18, // [18:19] is the sub-list for method output_type
+	17, // [17:18] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_player_proto_init() }
@@ -547,6 +692,7 @@ func file_cairn_v1_player_proto_init() {
 	if File_cairn_v1_player_proto != nil {
 		return
 	}
+	file_cairn_v1_goal_proto_init()
 	file_cairn_v1_model_proto_init()
 	file_cairn_v1_plugin_proto_init()
 	file_cairn_v1_state_proto_init()
@@ -557,7 +703,7 @@ func file_cairn_v1_player_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_player_proto_rawDesc), len(file_cairn_v1_player_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

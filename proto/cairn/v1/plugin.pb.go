@@ -73,7 +73,7 @@ func (Kind) EnumDescriptor() ([]byte, []int) {
 	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{0}
 }
 
-// Settings are a playbook's settings for its domain.
+// Settings are a playbook's for its domain, or the ledger's for a slot.
 type Settings struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A JSON object.
@@ -129,9 +129,13 @@ func (x *Settings) GetFolders() map[string]string {
 }
 
 type DescribeRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Domains only.
-	Settings      *Settings `protobuf:"bytes,1,opt,name=settings,proto3" json:"settings,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Settings *Settings              `protobuf:"bytes,1,opt,name=settings,proto3" json:"settings,omitempty"`
+	// The name that the session's records are kept under.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// A folder that the plugin may make and keep files in, from session to session. Parallel runs
+	// share it.
+	Folder        string `protobuf:"bytes,3,opt,name=folder,proto3" json:"folder,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -173,6 +177,20 @@ func (x *DescribeRequest) GetSettings() *Settings {
 	return nil
 }
 
+func (x *DescribeRequest) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DescribeRequest) GetFolder() string {
+	if x != nil {
+		return x.Folder
+	}
+	return ""
+}
+
 type DescribeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kind  Kind                   `protobuf:"varint,1,opt,name=kind,proto3,enum=cairn.v1.Kind" json:"kind,omitempty"`
@@ -183,7 +201,10 @@ type DescribeResponse struct {
 	// Domains only.
 	Ground *Ground `protobuf:"bytes,5,opt,name=ground,proto3" json:"ground,omitempty"`
 	// Set when the settings can't be used. The session doesn't start.
-	BadSetting    *BadSetting `protobuf:"bytes,6,opt,name=bad_setting,json=badSetting,proto3" json:"bad_setting,omitempty"`
+	BadSetting *BadSetting `protobuf:"bytes,6,opt,name=bad_setting,json=badSetting,proto3" json:"bad_setting,omitempty"`
+	Watches    bool        `protobuf:"varint,7,opt,name=watches,proto3" json:"watches,omitempty"`
+	// Goals, Check and Settle.
+	Builds        bool `protobuf:"varint,8,opt,name=builds,proto3" json:"builds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -260,6 +281,20 @@ func (x *DescribeResponse) GetBadSetting() *BadSetting {
 	return nil
 }
 
+func (x *DescribeResponse) GetWatches() bool {
+	if x != nil {
+		return x.Watches
+	}
+	return false
+}
+
+func (x *DescribeResponse) GetBuilds() bool {
+	if x != nil {
+		return x.Builds
+	}
+	return false
+}
+
 // Ground is what a domain says of itself.
 type Ground struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -275,8 +310,18 @@ type Ground struct {
 	Actions  []*ActionSpec `protobuf:"bytes,5,rep,name=actions,proto3" json:"actions,omitempty"`
 	// A JSON Schema for the settings. The root checks them against it.
 	SettingsSchema string `protobuf:"bytes,6,opt,name=settings_schema,json=settingsSchema,proto3" json:"settings_schema,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// How many runs it can hold at once, each in a process of its own. Zero is read as 1.
+	Lanes uint32 `protobuf:"varint,7,opt,name=lanes,proto3" json:"lanes,omitempty"`
+	// The longest that one call may take, if more than two minutes.
+	CallSeconds uint32 `protobuf:"varint,8,opt,name=call_seconds,json=callSeconds,proto3" json:"call_seconds,omitempty"`
+	// Once the domain has ended a run as done there is nothing left to explore, and the session ends.
+	Exhaustible bool `protobuf:"varint,9,opt,name=exhaustible,proto3" json:"exhaustible,omitempty"`
+	// It can't be reset: every run carries on, and no player is sent back to a spawn point.
+	Live bool `protobuf:"varint,10,opt,name=live,proto3" json:"live,omitempty"`
+	// The root sends no more actions than this. Zero is no limit.
+	ActionsPerMinute float32 `protobuf:"fixed32,11,opt,name=actions_per_minute,json=actionsPerMinute,proto3" json:"actions_per_minute,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Ground) Reset() {
@@ -351,12 +396,50 @@ func (x *Ground) GetSettingsSchema() string {
 	return ""
 }
 
+func (x *Ground) GetLanes() uint32 {
+	if x != nil {
+		return x.Lanes
+	}
+	return 0
+}
+
+func (x *Ground) GetCallSeconds() uint32 {
+	if x != nil {
+		return x.CallSeconds
+	}
+	return 0
+}
+
+func (x *Ground) GetExhaustible() bool {
+	if x != nil {
+		return x.Exhaustible
+	}
+	return false
+}
+
+func (x *Ground) GetLive() bool {
+	if x != nil {
+		return x.Live
+	}
+	return false
+}
+
+func (x *Ground) GetActionsPerMinute() float32 {
+	if x != nil {
+		return x.ActionsPerMinute
+	}
+	return 0
+}
+
 type ActionSpec struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Name        string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Description string                 `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
 	// A JSON Schema for the arguments. Empty means that it takes none.
-	Schema        string `protobuf:"bytes,3,opt,name=schema,proto3" json:"schema,omitempty"`
+	Schema string `protobuf:"bytes,3,opt,name=schema,proto3" json:"schema,omitempty"`
+	// It can't be undone, and is sent only with the user's permission. Where the domain takes free
+	// text, this covers every line that begins with the name as a word.
+	Irreversible  bool `protobuf:"varint,4,opt,name=irreversible,proto3" json:"irreversible,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -410,6 +493,13 @@ func (x *ActionSpec) GetSchema() string {
 		return x.Schema
 	}
 	return ""
+}
+
+func (x *ActionSpec) GetIrreversible() bool {
+	if x != nil {
+		return x.Irreversible
+	}
+	return false
 }
 
 type BadSetting struct {
@@ -573,9 +663,11 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\afolders\x18\x02 \x03(\v2\x1f.cairn.v1.Settings.FoldersEntryR\afolders\x1a:\n" +
 	"\fFoldersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"A\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"m\n" +
 	"\x0fDescribeRequest\x12.\n" +
-	"\bsettings\x18\x01 \x01(\v2\x12.cairn.v1.SettingsR\bsettings\"\xe5\x01\n" +
+	"\bsettings\x18\x01 \x01(\v2\x12.cairn.v1.SettingsR\bsettings\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder\"\x97\x02\n" +
 	"\x10DescribeResponse\x12\"\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x0e.cairn.v1.KindR\x04kind\x12\x14\n" +
 	"\x05loads\x18\x02 \x01(\bR\x05loads\x12\x1a\n" +
@@ -583,7 +675,9 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\bfinishes\x18\x04 \x01(\bR\bfinishes\x12(\n" +
 	"\x06ground\x18\x05 \x01(\v2\x10.cairn.v1.GroundR\x06ground\x125\n" +
 	"\vbad_setting\x18\x06 \x01(\v2\x14.cairn.v1.BadSettingR\n" +
-	"badSetting\"\xca\x01\n" +
+	"badSetting\x12\x18\n" +
+	"\awatches\x18\a \x01(\bR\awatches\x12\x16\n" +
+	"\x06builds\x18\b \x01(\bR\x06builds\"\xe7\x02\n" +
 	"\x06Ground\x12\x14\n" +
 	"\x05about\x18\x01 \x01(\tR\x05about\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12\x1e\n" +
@@ -592,12 +686,19 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"repeatable\x12\x1b\n" +
 	"\tfree_text\x18\x04 \x01(\bR\bfreeText\x12.\n" +
 	"\aactions\x18\x05 \x03(\v2\x14.cairn.v1.ActionSpecR\aactions\x12'\n" +
-	"\x0fsettings_schema\x18\x06 \x01(\tR\x0esettingsSchema\"Z\n" +
+	"\x0fsettings_schema\x18\x06 \x01(\tR\x0esettingsSchema\x12\x14\n" +
+	"\x05lanes\x18\a \x01(\rR\x05lanes\x12!\n" +
+	"\fcall_seconds\x18\b \x01(\rR\vcallSeconds\x12 \n" +
+	"\vexhaustible\x18\t \x01(\bR\vexhaustible\x12\x12\n" +
+	"\x04live\x18\n" +
+	" \x01(\bR\x04live\x12,\n" +
+	"\x12actions_per_minute\x18\v \x01(\x02R\x10actionsPerMinute\"~\n" +
 	"\n" +
 	"ActionSpec\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x16\n" +
-	"\x06schema\x18\x03 \x01(\tR\x06schema\"8\n" +
+	"\x06schema\x18\x03 \x01(\tR\x06schema\x12\"\n" +
+	"\firreversible\x18\x04 \x01(\bR\firreversible\"8\n" +
 	"\n" +
 	"BadSetting\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x18\n" +

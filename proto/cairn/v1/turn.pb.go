@@ -521,6 +521,132 @@ func (x *Image) GetData() []byte {
 	return nil
 }
 
+// Pose is where the player stands on open ground, and which way it looks. Seen from above, x is
+// to the right of where it looked at the first spawn, and y ahead; the unit is the domain's.
+type Pose struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	X     float32                `protobuf:"fixed32,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y     float32                `protobuf:"fixed32,2,opt,name=y,proto3" json:"y,omitempty"`
+	// Degrees clockwise from the y axis.
+	Heading       float32 `protobuf:"fixed32,3,opt,name=heading,proto3" json:"heading,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Pose) Reset() {
+	*x = Pose{}
+	mi := &file_cairn_v1_turn_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Pose) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Pose) ProtoMessage() {}
+
+func (x *Pose) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_turn_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Pose.ProtoReflect.Descriptor instead.
+func (*Pose) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Pose) GetX() float32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Pose) GetY() float32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Pose) GetHeading() float32 {
+	if x != nil {
+		return x.Heading
+	}
+	return 0
+}
+
+// Glimpse is something that the domain showed between turns.
+type Glimpse struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Observation *Observation           `protobuf:"bytes,1,opt,name=observation,proto3" json:"observation,omitempty"`
+	// From the domain, how long before its reply. To the recorder, how long after the run began.
+	Ms uint64 `protobuf:"varint,2,opt,name=ms,proto3" json:"ms,omitempty"`
+	// The last turn before it. The root fills it in.
+	Turn          uint32 `protobuf:"varint,3,opt,name=turn,proto3" json:"turn,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Glimpse) Reset() {
+	*x = Glimpse{}
+	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Glimpse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Glimpse) ProtoMessage() {}
+
+func (x *Glimpse) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Glimpse.ProtoReflect.Descriptor instead.
+func (*Glimpse) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Glimpse) GetObservation() *Observation {
+	if x != nil {
+		return x.Observation
+	}
+	return nil
+}
+
+func (x *Glimpse) GetMs() uint64 {
+	if x != nil {
+		return x.Ms
+	}
+	return 0
+}
+
+func (x *Glimpse) GetTurn() uint32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
 // Observation is what the player lived. Text and images are what was shown. The rest are cues,
 // all optional, which the domain works out only from what was shown or sent.
 type Observation struct {
@@ -550,7 +676,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[5]
+	mi := &file_cairn_v1_turn_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -562,7 +688,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[5]
+	mi := &file_cairn_v1_turn_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -575,7 +701,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{5}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Observation) GetText() string {
@@ -662,13 +788,15 @@ type Unseen struct {
 	Room string `protobuf:"bytes,1,opt,name=room,proto3" json:"room,omitempty"`
 	// How many rooms a player can reach, if the domain knows. Once a run is enough.
 	ReachableRooms uint32 `protobuf:"varint,2,opt,name=reachable_rooms,json=reachableRooms,proto3" json:"reachable_rooms,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// On open ground, the true pose.
+	Pose          *Pose `protobuf:"bytes,3,opt,name=pose,proto3" json:"pose,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Unseen) Reset() {
 	*x = Unseen{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	mi := &file_cairn_v1_turn_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -680,7 +808,7 @@ func (x *Unseen) String() string {
 func (*Unseen) ProtoMessage() {}
 
 func (x *Unseen) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	mi := &file_cairn_v1_turn_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -693,7 +821,7 @@ func (x *Unseen) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unseen.ProtoReflect.Descriptor instead.
 func (*Unseen) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{6}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Unseen) GetRoom() string {
@@ -710,6 +838,13 @@ func (x *Unseen) GetReachableRooms() uint32 {
 	return 0
 }
 
+func (x *Unseen) GetPose() *Pose {
+	if x != nil {
+		return x.Pose
+	}
+	return nil
+}
+
 // Turn is one action and what came back.
 type Turn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -723,14 +858,16 @@ type Turn struct {
 	// Milliseconds since the run began.
 	ElapsedMs uint64 `protobuf:"varint,6,opt,name=elapsed_ms,json=elapsedMs,proto3" json:"elapsed_ms,omitempty"`
 	// What the coach said before the action was chosen.
-	Coaching      []string `protobuf:"bytes,7,rep,name=coaching,proto3" json:"coaching,omitempty"`
+	Coaching []string `protobuf:"bytes,7,rep,name=coaching,proto3" json:"coaching,omitempty"`
+	// On open ground, the map keeper's reckoning after the turn.
+	Pose          *Pose `protobuf:"bytes,8,opt,name=pose,proto3" json:"pose,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[7]
+	mi := &file_cairn_v1_turn_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -742,7 +879,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[7]
+	mi := &file_cairn_v1_turn_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -755,7 +892,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{7}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Turn) GetNumber() uint32 {
@@ -807,6 +944,13 @@ func (x *Turn) GetCoaching() []string {
 	return nil
 }
 
+func (x *Turn) GetPose() *Pose {
+	if x != nil {
+		return x.Pose
+	}
+	return nil
+}
+
 // Step is an action with what should follow from it. A list of steps stops at the first surprise.
 type Step struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -821,7 +965,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[8]
+	mi := &file_cairn_v1_turn_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -833,7 +977,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[8]
+	mi := &file_cairn_v1_turn_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -846,7 +990,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{8}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Step) GetAction() *Action {
@@ -901,7 +1045,15 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x05Image\x12\x1d\n" +
 	"\n" +
 	"media_type\x18\x01 \x01(\tR\tmediaType\x12\x12\n" +
-	"\x04data\x18\x02 \x01(\fR\x04data\"\x8e\x03\n" +
+	"\x04data\x18\x02 \x01(\fR\x04data\"<\n" +
+	"\x04Pose\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x02R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x02R\x01y\x12\x18\n" +
+	"\aheading\x18\x03 \x01(\x02R\aheading\"f\n" +
+	"\aGlimpse\x127\n" +
+	"\vobservation\x18\x01 \x01(\v2\x15.cairn.v1.ObservationR\vobservation\x12\x0e\n" +
+	"\x02ms\x18\x02 \x01(\x04R\x02ms\x12\x12\n" +
+	"\x04turn\x18\x03 \x01(\rR\x04turn\"\x8e\x03\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12'\n" +
 	"\x06images\x18\x02 \x03(\v2\x0f.cairn.v1.ImageR\x06images\x12%\n" +
@@ -915,10 +1067,11 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\aoutcome\x18\n" +
 	" \x01(\x0e2\x11.cairn.v1.OutcomeR\aoutcome\x12\x16\n" +
 	"\x06reason\x18\v \x01(\tR\x06reasonB\b\n" +
-	"\x06_score\"E\n" +
+	"\x06_score\"i\n" +
 	"\x06Unseen\x12\x12\n" +
 	"\x04room\x18\x01 \x01(\tR\x04room\x12'\n" +
-	"\x0freachable_rooms\x18\x02 \x01(\rR\x0ereachableRooms\"\xf9\x01\n" +
+	"\x0freachable_rooms\x18\x02 \x01(\rR\x0ereachableRooms\x12\"\n" +
+	"\x04pose\x18\x03 \x01(\v2\x0e.cairn.v1.PoseR\x04pose\"\x9d\x02\n" +
 	"\x04Turn\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\x12%\n" +
 	"\x05actor\x18\x02 \x01(\x0e2\x0f.cairn.v1.ActorR\x05actor\x12(\n" +
@@ -927,7 +1080,8 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x05place\x18\x05 \x01(\tR\x05place\x12\x1d\n" +
 	"\n" +
 	"elapsed_ms\x18\x06 \x01(\x04R\telapsedMs\x12\x1a\n" +
-	"\bcoaching\x18\a \x03(\tR\bcoaching\"\xa6\x01\n" +
+	"\bcoaching\x18\a \x03(\tR\bcoaching\x12\"\n" +
+	"\x04pose\x18\b \x01(\v2\x0e.cairn.v1.PoseR\x04pose\"\xa6\x01\n" +
 	"\x04Step\x12(\n" +
 	"\x06action\x18\x01 \x01(\v2\x10.cairn.v1.ActionR\x06action\x12\x19\n" +
 	"\x05title\x18\x02 \x01(\tH\x00R\x05title\x88\x01\x01\x12\x19\n" +
@@ -971,7 +1125,7 @@ func file_cairn_v1_turn_proto_rawDescGZIP() []byte {
 }
 
 var file_cairn_v1_turn_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_cairn_v1_turn_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_cairn_v1_turn_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_cairn_v1_turn_proto_goTypes = []any{
 	(Effect)(0),         // 0: cairn.v1.Effect
 	(Outcome)(0),        // 1: cairn.v1.Outcome
@@ -981,33 +1135,38 @@ var file_cairn_v1_turn_proto_goTypes = []any{
 	(*Offer)(nil),       // 5: cairn.v1.Offer
 	(*Scene)(nil),       // 6: cairn.v1.Scene
 	(*Image)(nil),       // 7: cairn.v1.Image
-	(*Observation)(nil), // 8: cairn.v1.Observation
-	(*Unseen)(nil),      // 9: cairn.v1.Unseen
-	(*Turn)(nil),        // 10: cairn.v1.Turn
-	(*Step)(nil),        // 11: cairn.v1.Step
+	(*Pose)(nil),        // 8: cairn.v1.Pose
+	(*Glimpse)(nil),     // 9: cairn.v1.Glimpse
+	(*Observation)(nil), // 10: cairn.v1.Observation
+	(*Unseen)(nil),      // 11: cairn.v1.Unseen
+	(*Turn)(nil),        // 12: cairn.v1.Turn
+	(*Step)(nil),        // 13: cairn.v1.Step
 }
 var file_cairn_v1_turn_proto_depIdxs = []int32{
 	3,  // 0: cairn.v1.Way.action:type_name -> cairn.v1.Action
 	3,  // 1: cairn.v1.Way.reverse:type_name -> cairn.v1.Action
 	3,  // 2: cairn.v1.Offer.action:type_name -> cairn.v1.Action
 	4,  // 3: cairn.v1.Offer.way:type_name -> cairn.v1.Way
-	7,  // 4: cairn.v1.Observation.images:type_name -> cairn.v1.Image
-	6,  // 5: cairn.v1.Observation.scene:type_name -> cairn.v1.Scene
-	0,  // 6: cairn.v1.Observation.effect:type_name -> cairn.v1.Effect
-	4,  // 7: cairn.v1.Observation.way:type_name -> cairn.v1.Way
-	4,  // 8: cairn.v1.Observation.links:type_name -> cairn.v1.Way
-	5,  // 9: cairn.v1.Observation.offers:type_name -> cairn.v1.Offer
-	1,  // 10: cairn.v1.Observation.outcome:type_name -> cairn.v1.Outcome
-	2,  // 11: cairn.v1.Turn.actor:type_name -> cairn.v1.Actor
-	3,  // 12: cairn.v1.Turn.action:type_name -> cairn.v1.Action
-	8,  // 13: cairn.v1.Turn.observation:type_name -> cairn.v1.Observation
-	3,  // 14: cairn.v1.Step.action:type_name -> cairn.v1.Action
-	0,  // 15: cairn.v1.Step.effects:type_name -> cairn.v1.Effect
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	10, // 4: cairn.v1.Glimpse.observation:type_name -> cairn.v1.Observation
+	7,  // 5: cairn.v1.Observation.images:type_name -> cairn.v1.Image
+	6,  // 6: cairn.v1.Observation.scene:type_name -> cairn.v1.Scene
+	0,  // 7: cairn.v1.Observation.effect:type_name -> cairn.v1.Effect
+	4,  // 8: cairn.v1.Observation.way:type_name -> cairn.v1.Way
+	4,  // 9: cairn.v1.Observation.links:type_name -> cairn.v1.Way
+	5,  // 10: cairn.v1.Observation.offers:type_name -> cairn.v1.Offer
+	1,  // 11: cairn.v1.Observation.outcome:type_name -> cairn.v1.Outcome
+	8,  // 12: cairn.v1.Unseen.pose:type_name -> cairn.v1.Pose
+	2,  // 13: cairn.v1.Turn.actor:type_name -> cairn.v1.Actor
+	3,  // 14: cairn.v1.Turn.action:type_name -> cairn.v1.Action
+	10, // 15: cairn.v1.Turn.observation:type_name -> cairn.v1.Observation
+	8,  // 16: cairn.v1.Turn.pose:type_name -> cairn.v1.Pose
+	3,  // 17: cairn.v1.Step.action:type_name -> cairn.v1.Action
+	0,  // 18: cairn.v1.Step.effects:type_name -> cairn.v1.Effect
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_turn_proto_init() }
@@ -1015,15 +1174,15 @@ func file_cairn_v1_turn_proto_init() {
 	if File_cairn_v1_turn_proto != nil {
 		return
 	}
-	file_cairn_v1_turn_proto_msgTypes[5].OneofWrappers = []any{}
-	file_cairn_v1_turn_proto_msgTypes[8].OneofWrappers = []any{}
+	file_cairn_v1_turn_proto_msgTypes[7].OneofWrappers = []any{}
+	file_cairn_v1_turn_proto_msgTypes[10].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_turn_proto_rawDesc), len(file_cairn_v1_turn_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

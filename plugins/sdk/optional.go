@@ -1,0 +1,60 @@
+package sdk
+
+import (
+	"context"
+
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+func (d *domainServer) Watch(ctx context.Context, req *pb.WatchRequest) (*pb.WatchResponse, error) {
+	w, ok := d.domain.(Watcher)
+	if !ok {
+		return d.UnimplementedDomainServiceServer.Watch(ctx, req)
+	}
+	glimpses, err := w.Watch(ctx)
+	for _, g := range glimpses {
+		if g.Observation != nil {
+			g.Observation.Text = valid(g.Observation.Text)
+		}
+	}
+	return &pb.WatchResponse{Glimpses: glimpses}, err
+}
+
+func (d *domainServer) Goals(ctx context.Context, req *pb.GoalsRequest) (*GoalsResponse, error) {
+	b, ok := d.domain.(Builder)
+	if !ok {
+		return d.UnimplementedDomainServiceServer.Goals(ctx, req)
+	}
+	resp, err := b.Goals(ctx)
+	if bad, err := badSetting(err); bad != nil || err != nil {
+		return &GoalsResponse{BadSetting: bad}, err
+	}
+	return resp, nil
+}
+
+func (d *domainServer) Check(ctx context.Context, req *CheckRequest) (*CheckResponse, error) {
+	b, ok := d.domain.(Builder)
+	if !ok {
+		return d.UnimplementedDomainServiceServer.Check(ctx, req)
+	}
+	resp, err := b.Check(ctx, req)
+	for _, f := range resp.GetFindings() {
+		f.Summary, f.Detail = valid(f.Summary), valid(f.Detail)
+	}
+	if w := resp.GetWork(); w != nil {
+		w.Diff, w.Report = valid(w.Diff), valid(w.Report)
+	}
+	return resp, err
+}
+
+func (d *domainServer) Settle(ctx context.Context, req *SettleRequest) (*SettleResponse, error) {
+	b, ok := d.domain.(Builder)
+	if !ok {
+		return d.UnimplementedDomainServiceServer.Settle(ctx, req)
+	}
+	resp, err := b.Settle(ctx, req)
+	if resp != nil {
+		resp.Reason = valid(resp.Reason)
+	}
+	return resp, err
+}
