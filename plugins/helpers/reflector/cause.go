@@ -43,7 +43,7 @@ func (c *cause) succeed(l *life, place string) {
 // It reports whether a missing deed explains it.
 func (c *cause) fail(l *life, at spot, before []deed) bool {
 	missing := only(before, func(d deed) bool { return !l.has(d, at.place) })
-	telling := slices.ContainsFunc(missing, func(d deed) bool { return d.Place == at.place && d.onGround() || at.act.concerns(d.Act) })
+	telling := slices.ContainsFunc(missing, func(d deed) bool { return d.Place == at.place && d.onGround() || d.serves(at.act) })
 	if l.whole && telling {
 		c.lacked(missing)
 	}
@@ -69,8 +69,8 @@ func (c *cause) needs(at spot) (needs []deed, sure bool) {
 	var likely []deed
 	for _, lack := range c.Lacks {
 		for _, preferred := range []func(deed) bool{
-			func(d deed) bool { return d.Place == at.place || at.act.concerns(d.Act) },
-			func(d deed) bool { return at.act.concerns(d.Act) },
+			func(d deed) bool { return d.Place == at.place || d.serves(at.act) },
+			func(d deed) bool { return d.serves(at.act) },
 			deed.onGround,
 		} {
 			if fewer := only(lack, preferred); len(fewer) > 0 {
@@ -89,7 +89,7 @@ func (c *cause) preparation(at spot) []deed {
 	needs, _ := c.needs(at)
 	end := 0
 	for i, d := range c.Always {
-		if d.Place == at.place && (slices.Contains(needs, d) || d.onGround() && at.act.concerns(d.Act)) {
+		if d.Place == at.place && (slices.Contains(needs, d) || d.onGround() && d.serves(at.act)) {
 			end = i + 1
 		}
 	}

@@ -137,7 +137,9 @@ func (b *book) deathLesson(f *finding) *sdk.Lesson {
 	}
 	l.Text = fmt.Sprintf("%s was fatal in %s", b.doing(f.Place, p.Act, p.Bearing), f.runs())
 	if p.Bearing == "" && p.Deaths == 1 {
-		l.Text = fmt.Sprintf("Death came at %s in %s, after %s", b.name(f.Place), f.runs(), p.Act.quoted())
+		// One death may be another's doing, whatever the player did or carried.
+		l.Text, l.Weight = fmt.Sprintf("Death came at %s in %s, after %s%s.", b.name(f.Place), f.runs(), p.Act.quoted(), f.quoted()), 0.65
+		return l
 	}
 	// Of many things carried, none stands out.
 	if len(f.Things) > 0 && len(f.Things) <= 2 {

@@ -3,6 +3,7 @@ package reflector
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
@@ -59,7 +60,7 @@ func (b *book) wording(f *finding) *sdk.Lesson {
 		return &sdk.Lesson{Weight: 0.45, Text: fmt.Sprintf("%s is one way: from %s, %s doesn't lead back%s.", doing, b.name(f.Other), f.Second.quoted(), f.quoted())}
 	case tool:
 		return &sdk.Lesson{
-			Weight: 0.75, Text: fmt.Sprintf("%s gets what %s needs.", doing, f.Second.quoted()),
+			Weight: 0.75, Text: fmt.Sprintf("%s gets the %s that %s needs.", doing, things(f.Things), f.Second.quoted()),
 			Advice: &sdk.Advice{Actions: []*sdk.Action{f.Act.action()}},
 		}
 	}
@@ -84,14 +85,14 @@ func (b *book) name(place string) string {
 // deeds names the last few, each with its place unless that is here.
 func (b *book) deeds(deeds []deed, here string) string {
 	var names []string
-	for _, d := range lastOf(deeds, mostNamed) {
+	for _, d := range deeds {
 		name := d.Act.quoted()
 		if d.Place != here && d.Place != "" {
 			name += " at " + b.name(d.Place)
 		}
 		names = append(names, name)
 	}
-	return prompt.And(names)
+	return prompt.And(lastOf(slices.Compact(names), mostNamed))
 }
 
 func (f *finding) runs() string {
@@ -115,9 +116,11 @@ func (f *finding) quoted() string {
 func things(names []string) string { return prompt.Clip(prompt.And(names), 120) }
 
 func actions(deeds []deed) []*sdk.Action {
-	list := make([]*sdk.Action, len(deeds))
+	var list []*sdk.Action
 	for i, d := range deeds {
-		list[i] = d.Act.action()
+		if i == 0 || d.Act != deeds[i-1].Act {
+			list = append(list, d.Act.action())
+		}
 	}
 	return list
 }

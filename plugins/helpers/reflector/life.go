@@ -9,13 +9,21 @@ const mostDeeds = 256
 type deed struct {
 	Act   act    `json:"act"`
 	Place string `json:"place,omitempty"`
-	// Took is a thing that it brought to hand; Shed says that it left less in hand.
+	// Took is a thing that it brought to hand: an action that took several is as many deeds.
+	// Shed says that it left less in hand.
 	Took string `json:"took,omitempty"`
 	Shed bool   `json:"shed,omitempty"`
 }
 
 // onGround reports whether the deed changed something other than what is carried.
 func (d deed) onGround() bool { return d.Took == "" && !d.Shed }
+
+func (d deed) took(thing string) bool { return d.Took != "" && sameThing(d.Took, thing) }
+
+// serves reports whether an action names what the deed was about.
+func (d deed) serves(a act) bool {
+	return a.concerns(d.Act) && d.Took == "" || d.Took != "" && a.names(d.Took)
+}
 
 // spot is an action at a place.
 type spot struct {
@@ -53,17 +61,23 @@ func (l *life) add(s *step) {
 	if !s.changed() {
 		return
 	}
-	d, lost := deed{Act: s.act, Place: s.from}, s.lost()
-	if gained := s.gained(); len(gained) > 0 {
-		d.Took = gained[0]
-	} else {
-		d.Shed = len(lost) > 0
+	gained, lost := s.gained(), s.lost()
+	for _, thing := range gained {
+		l.do(deed{Act: s.act, Place: s.from, Took: thing}, lost)
 	}
+	if len(gained) == 0 {
+		l.do(deed{Act: s.act, Place: s.from, Shed: len(lost) > 0}, lost)
+	}
+}
+
+// do adds a deed, and forgets those that it undid.
+func (l *life) do(d deed, lost []string) {
 	again, repeated := l.when[d]
 	l.deeds = slices.DeleteFunc(l.deeds, func(old deed) bool {
 		// A deed that could be done again was undone, by what was done to the same thing since.
 		undone := repeated && l.when[old] > again && old.Place == d.Place && old.Act.concerns(d.Act) && d.Act.concerns(old.Act)
-		if old == d || undone || slices.Contains(lost, old.Took) {
+		undone = undone && old.Act != d.Act || slices.ContainsFunc(lost, old.took)
+		if old == d || undone {
 			delete(l.when, old)
 			return true
 		}
@@ -86,6 +100,9 @@ func (l *life) since(time int) []deed {
 // A thing counts however it was taken.
 func (l *life) has(d deed, place string) bool {
 	return slices.ContainsFunc(l.deeds, func(done deed) bool {
-		return d.Took != "" && done.Took == d.Took || done.Act == d.Act && (d.Place != place || done.Place == place)
+		if d.Took != "" {
+			return done.took(d.Took)
+		}
+		return done.Act == d.Act && (d.Place != place || done.Place == place)
 	})
 }

@@ -12,8 +12,10 @@ func (b *book) noteLight(s *step, l *life) {
 	case s.changed() && s.wasDark() && !s.isDark() && s.after.GetScene() != nil:
 		// A deed that names nothing carried may work on something fixed, such as a switch.
 		like := &finding{Kind: light, Place: s.from, Act: s.act}
-		if like.Things = only(held(s.before), s.act.names); len(like.Things) > 0 {
-			like.Place = ""
+		if i := slices.IndexFunc(held(s.before), s.act.names); i >= 0 {
+			like.Place, like.Things = "", []string{noun(held(s.before)[i])}
+		} else if i := slices.IndexFunc(b.byPlace[""], func(f *finding) bool { return f.Kind == light && f.Act == s.act }); i >= 0 {
+			like = b.byPlace[""][i]
 		}
 		b.open(like).cite(s.cite)
 		b.noteTools(s, l, s.act)
@@ -30,7 +32,7 @@ func (b *book) noteLight(s *step, l *life) {
 // noteLit takes in an arrival, with light, at a place that has been dark.
 func (b *book) noteLit(s *step, l *life) {
 	for _, f := range b.byPlace[""] {
-		if f.Kind == light && l.has(deed{Act: f.Act, Place: s.to}, "") {
+		if f.Kind == light && slices.ContainsFunc(l.deeds, func(d deed) bool { return d.Act == f.Act }) {
 			b.open(f).cite(s.cite)
 			b.noteTools(s, l, f.Act)
 			return
@@ -44,6 +46,9 @@ func (b *book) noteLit(s *step, l *life) {
 		f.Cause, f.Evidence, f.Other = newCause(l, ""), nil, s.to
 	}
 	f.cite(s.cite)
+	for _, d := range litNeeds(f) {
+		b.noteTools(s, l, d.Act)
+	}
 }
 
 func (b *book) lightLesson(f *finding) *sdk.Lesson {
@@ -56,18 +61,22 @@ func (b *book) lightLesson(f *finding) *sdk.Lesson {
 	}
 }
 
-// litLesson speaks only when few deeds are left that could have made the difference, and each
-// has to do with something carried.
-func (b *book) litLesson(f *finding) *sdk.Lesson {
+// litNeeds gives the deeds that could have made the difference, once they are few. Only those
+// that have to do with something carried count.
+func litNeeds(f *finding) []deed {
 	needs := only(f.Cause.Always, func(d deed) bool {
-		return len(f.Cause.Lacks) > 0 && !slices.ContainsFunc(f.Cause.Lacks, func(lack []deed) bool { return !slices.Contains(lack, d) })
+		portable := d.Took != "" || slices.ContainsFunc(f.Cause.Always, func(taken deed) bool { return taken.Took != "" && taken.serves(d.Act) })
+		return portable && !slices.ContainsFunc(f.Cause.Lacks, func(lack []deed) bool { return !slices.Contains(lack, d) })
 	})
-	portable := func(d deed) bool {
-		return slices.ContainsFunc(f.Cause.Always, func(taken deed) bool {
-			return taken.Took != "" && (taken == d || d.Act.concerns(taken.Act) || d.Act.names(taken.Took))
-		})
+	if len(f.Cause.Lacks) == 0 || len(needs) > 2 {
+		return nil
 	}
-	if needs = only(needs, portable); len(needs) == 0 || len(needs) > 2 {
+	return needs
+}
+
+func (b *book) litLesson(f *finding) *sdk.Lesson {
+	needs := litNeeds(f)
+	if len(needs) == 0 {
 		return nil
 	}
 	place := needs[0].Place

@@ -53,7 +53,7 @@ func TestDarknessAndLight(t *testing.T) {
 		"Moving about in the dark was fatal in runs 1 and 2 (“Reply to north.”). [avoid in the dark]",
 		"Going down from Hall without a light leads into the dark, which was fatal in runs 1 and 2.",
 		"In the dark, 'light lamp' brought light. [do 'light lamp' in the dark]",
-		"At Hall, 'get lamp' gets what 'light lamp' needs. [do 'get lamp' at Hall]")
+		"At Hall, 'get lamp' gets the lamp that 'light lamp' needs. [do 'get lamp' at Hall]")
 }
 
 func TestLightThatIsOnlyCarried(t *testing.T) {
@@ -128,6 +128,28 @@ func TestArrivingIsOneLessonWhateverTheRouteOrTheMerges(t *testing.T) {
 	s.want("Reaching Lair scored 10; one way there is east from Hall.")
 	if l := s.Notebook.Lesson("r0001"); l.Standing != sdk.Confirmed || l.Place != "Lair" || len(l.Evidence) != 3 {
 		t.Errorf("got %v", l)
+	}
+}
+
+func TestAThingIsTheSameUnderALongerName(t *testing.T) {
+	s := newSession(t)
+	s.run("take all: changed +hat +lamp", "east: >Den", "drink: changed -lamp +brass_lamp", "down: >Cellar dark", "light lamp: changed lit")
+	s.want("In the dark, 'light lamp' brought light. [do 'light lamp' in the dark]", "At Hall, 'take all' gets the lamp that 'light lamp' needs. [do 'take all' at Hall]")
+}
+
+func TestAWallThatGivesWayIsDoubted(t *testing.T) {
+	for _, twin := range []bool{false, true} {
+		s := newSession(t)
+		for _, id := range []string{"Hall", "A", "B", "C"} {
+			title := map[bool]string{true: "Cave", false: id}[twin]
+			s.Apply(sdk.Put(&sdk.Place{Id: id, Name: id, Scenes: []*sdk.Scene{{Title: title}}}),
+				sdk.Put(&sdk.Edge{From: id, Action: &sdk.Action{Name: "up"}, State: sdk.Blocked, Reply: "Reply to west."}))
+		}
+		s.run("west: none", "pray: changed", "west: >Den")
+		s.want()
+		if s.run("pray: changed", "west: >Den"); (len(s.Notebook.Lessons()) == 0) != twin {
+			t.Errorf("among twins %v: %v", twin, s.Notebook.Lessons())
+		}
 	}
 }
 

@@ -95,14 +95,16 @@ func (b *book) noteFailedNeed(f *finding, s *step, l *life) {
 
 // noteTools records where the player got the things that a useful action names.
 func (b *book) noteTools(s *step, l *life, use act) {
-	for _, d := range l.deeds {
-		if d.Took == "" || d.Place == "" || d.Act == use || !use.concerns(d.Act) && !use.names(d.Took) {
-			continue
-		}
-		like := &finding{Kind: tool, Place: d.Place, Act: d.Act, Things: []string{d.Took}, Second: use}
+	named := only(l.deeds, func(d deed) bool { return d.Took != "" && d.Place != "" && d.Act != use && d.serves(use) })
+	for _, d := range named {
+		twins := only(named, func(other deed) bool { return noun(other.Took) == noun(d.Took) })
 		// The lesson on the points for taking a thing already says where it is.
-		if b.find(&finding{Kind: gain, Things: like.Things}) == nil {
-			b.open(like).cite(s.cite)
+		scored := slices.ContainsFunc(b.byPlace[d.Place], func(f *finding) bool { return f.Kind == gain && slices.ContainsFunc(f.Things, d.took) })
+		if len(twins) == 1 && !scored {
+			f := b.open(&finding{Kind: tool, Place: d.Place, Act: d.Act, Things: []string{noun(d.Took)}, Second: use})
+			if f.Place == d.Place {
+				f.cite(s.cite)
+			}
 		}
 	}
 }

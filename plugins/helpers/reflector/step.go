@@ -29,9 +29,10 @@ func (a act) concerns(other act) bool {
 
 // names reports whether a names a thing, by the thing's last word.
 func (a act) names(thing string) bool {
-	theirs := words(thing)
-	return len(theirs) > 0 && slices.Contains(words(a.line()), theirs[len(theirs)-1])
+	return slices.Contains(words(a.line()), noun(thing))
 }
+
+func noun(thing string) string { return strings.Join(lastOf(words(thing), 1), "") }
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -86,8 +87,21 @@ func (s *step) moved() bool {
 	return effect == sdk.EffectMoved || effect == sdk.EffectUnknown && s.from != s.to && s.from != "" && s.to != ""
 }
 
-func (s *step) gained() []string { return without(held(s.after), held(s.before)) }
-func (s *step) lost() []string   { return without(held(s.before), held(s.after)) }
+func (s *step) gained() []string { return beyond(held(s.after), held(s.before)) }
+func (s *step) lost() []string   { return beyond(held(s.before), held(s.after)) }
+
+// beyond lists the things that others lacks. One that only goes by a longer or a shorter name
+// there is not among them.
+func beyond(things, others []string) []string {
+	renamed := without(others, things)
+	return only(without(things, others), func(thing string) bool {
+		return !slices.ContainsFunc(renamed, func(other string) bool { return sameThing(thing, other) })
+	})
+}
+
+func sameThing(a, b string) bool {
+	return a == b || strings.HasSuffix(a, " "+b) || strings.HasSuffix(b, " "+a)
+}
 
 // held lists what is carried, less any state in brackets: "lamp (lit)" is still the lamp.
 func held(o *sdk.Observation) []string {
@@ -103,7 +117,7 @@ var banner = regexp.MustCompile(`(?s)\n\s*[*=#_-]{3}.*`)
 
 // quote is the start of a reply: whole sentences, where they fit.
 func quote(reply string) string {
-	text := prompt.Clip(banner.ReplaceAllString(strings.TrimSpace(reply), ""), 140)
+	text := prompt.Clip(banner.ReplaceAllString(strings.TrimSpace(reply), ""), 180)
 	if end := strings.LastIndexAny(text, ".!?"); strings.HasSuffix(text, "…") && end > 30 {
 		return text[:end+1]
 	}

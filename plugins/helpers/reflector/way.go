@@ -11,6 +11,9 @@ import (
 // shortWayBack is the most steps that a way back can take and not be worth a warning.
 const shortWayBack = 2
 
+// mostAlike is the most ways that can share a refusal which is still their own.
+const mostAlike = 2
+
 func (b *book) noteWay(s *step, l *life) {
 	if s.way == nil && !s.moved() || b.definite(s.from) == "" {
 		return
@@ -63,7 +66,12 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 	default:
 		return
 	}
-	f.Other = s.to
+	// A wall that gives way is more often two places taken for one than a secret door.
+	if f.Other = s.to; len(f.Evidence) == 1 && !b.rare(reply) {
+		if f.Shy = true; b.hasTwin(s.from) {
+			f.Cause = cause{}
+		}
+	}
 	if needs, sure := f.Cause.needs(f.spot()); sure {
 		for _, d := range needs {
 			b.noteTools(s, l, d.Act)
@@ -142,20 +150,18 @@ func (b *book) noteOneWays(steps []*step) {
 		}
 		judged[spot{s.from, s.act}] = true
 		like := &finding{Kind: oneWay, Place: s.from, Act: s.act, Bearing: s.way.Bearing, Other: s.to, Second: actOf(s.way.Reverse), Shy: true}
-		back := m.Edge(s.to, s.way.Reverse)
-		if back.GetState() != sdk.Blocked || m.Edge(s.from, s.act.action()).GetVaries() {
-			if f := b.find(like); f != nil {
-				f.Against, b.touched[f] = enough, true
-			}
-			continue
+		back, found := m.Edge(s.to, s.way.Reverse), false
+		holds := back.GetState() == sdk.Blocked && !m.Edge(s.from, s.act.action()).GetVaries()
+		if holds {
+			var edges []*sdk.Edge
+			edges, found = route.Find(m, s.to, s.from)
+			holds = !found || len(edges) > shortWayBack
 		}
 		// Until every way out has been tried, the passage may only bend.
 		untried := slices.ContainsFunc(m.Edges(s.to), func(e *sdk.Edge) bool { return e.State == sdk.Seen })
-		if edges, found := route.Find(m, s.to, s.from); found && len(edges) <= shortWayBack {
-			if f := b.find(like); f != nil {
-				f.Against, b.touched[f] = enough, true
-			}
-		} else if !untried && (found || b.rare(back)) {
+		if f := b.find(like); f != nil && !holds {
+			f.Against, b.touched[f] = enough, true
+		} else if holds && !untried && (found || b.rare(back.Reply)) && !b.hasTwin(s.from) && !b.hasTwin(s.to) {
 			f := b.open(like)
 			f.cite(s.cite)
 			f.Other, f.Against, f.Quote = s.to, 0, quote(back.Reply)
@@ -163,8 +169,20 @@ func (b *book) noteOneWays(steps []*step) {
 	}
 }
 
-// rare reports whether a blocked way got an answer of its own, and not the one for any wall.
-func (b *book) rare(blocked *sdk.Edge) bool { return b.refusals()[blocked.Reply] <= 2 }
+// hasTwin reports whether another place has this one's title, so that the map may mistake them.
+func (b *book) hasTwin(place string) bool {
+	title := func(p *sdk.Place) string {
+		if i := slices.IndexFunc(p.GetScenes(), func(s *sdk.Scene) bool { return !s.Dark }); i >= 0 {
+			return p.Scenes[i].Title
+		}
+		return ""
+	}
+	mine := title(b.state.Map.Place(place))
+	return mine != "" && slices.ContainsFunc(b.state.Map.Places(), func(p *sdk.Place) bool { return p.Id != place && title(p) == mine })
+}
+
+// rare reports whether a way's refusal is its own, and not the one for any wall.
+func (b *book) rare(reply string) bool { return b.refusals()[reply] <= mostAlike }
 
 // refusals counts the blocked ways that got each reply.
 func (b *book) refusals() map[string]int {
