@@ -42,6 +42,11 @@ func (k *keeper) move(t try, s *sdk.Scene) {
 	}
 	e := k.Map.Edge(k.here(), t.action)
 	k.dazed = max(k.dazed-1, 0)
+	if e.GetState() == sdk.Walked && lookOf(s).whole() && k.source(e.From, e.Action).Blind {
+		k.checkBlind(e, s)
+		k.move(t, s)
+		return
+	}
 	if e.GetState() == sdk.Walked && k.bearsOut(e, s) {
 		by := hopOf(e.From, t.action)
 		k.enter(stay{place: k.see(e.To, s), by: by, way: t.way, scene: s})
@@ -81,7 +86,7 @@ func (k *keeper) bearsOut(e *sdk.Edge, s *sdk.Scene) bool {
 	switch {
 	case to.Vague:
 		// A look that had its fill may have room again.
-		return fit == same && (e.Varies || k.unplaceable(s) || len(k.byLook[lookOf(s)]) >= mostTwins)
+		return fit == same && (e.Varies || len(k.byLook[lookOf(s)]) >= mostTwins)
 	case e.Varies:
 		return fit == same && !k.hasTwins(to.Id)
 	case fit != reworded:
@@ -114,7 +119,7 @@ func (k *keeper) walk(t try, s *sdk.Scene) {
 	}
 	e.From = k.here()
 	if !old.GetVaries() || old.To != e.To {
-		k.learn(e)
+		k.learn(e, s.Dark && k.unplaceable(s) && !k.sameHop(k.origin(e.To).Entrance, hopOf(e.From, e.Action)))
 	}
 	k.enter(stay{place: e.To, by: hopOf(e.From, t.action), way: t.way, scene: s})
 	if !e.Varies {
@@ -144,7 +149,7 @@ func (k *keeper) moveByway(t try, old *sdk.Edge, s *sdk.Scene) {
 }
 
 // learn puts an edge that leaves from here on the map, and notes how things stood.
-func (k *keeper) learn(e *sdk.Edge) {
+func (k *keeper) learn(e *sdk.Edge, blind bool) {
 	if old := k.Map.Edge(e.From, e.Action); old.GetState() == sdk.Seen && old.To != "" && e.State != sdk.Fatal {
 		wrong := e.To == "" && k.wall(e.Reply) || e.To != "" && face(k.Map.Place(e.To)) != face(k.Map.Place(old.To))
 		if wrong {
@@ -153,7 +158,7 @@ func (k *keeper) learn(e *sdk.Edge) {
 		}
 	}
 	k.putEdge(e)
-	k.setSource(e.From, e.Action, source{By: k.cameBy(), Changed: k.changedIn(e.From)})
+	k.setSource(e.From, e.Action, source{By: k.cameBy(), Changed: k.changedIn(e.From), Blind: blind})
 }
 
 func (k *keeper) changedIn(id string) bool { return k.changed == nil || k.changed[id] }
@@ -212,7 +217,7 @@ func (k *keeper) refused(t try, e *sdk.Edge) {
 			k.changeEdge(e, func(e *sdk.Edge) { e.Reply = reply })
 		}
 	case state != sdk.Fatal || k.wall(t.firstLine()):
-		k.learn(&sdk.Edge{From: k.here(), Action: t.action, State: sdk.Blocked, Bearing: t.way.GetBearing(), Reply: t.firstLine()})
+		k.learn(&sdk.Edge{From: k.here(), Action: t.action, State: sdk.Blocked, Bearing: t.way.GetBearing(), Reply: t.firstLine()}, false)
 	}
 }
 
@@ -223,6 +228,6 @@ func (k *keeper) died(t try) {
 	}
 	e := k.Map.Edge(k.here(), t.action)
 	if e == nil || e.State == sdk.Seen || e.State == sdk.Blocked && !k.wall(e.Reply) {
-		k.learn(&sdk.Edge{From: k.here(), Action: t.action, State: sdk.Fatal, Bearing: t.way.Bearing, Reply: t.firstLine()})
+		k.learn(&sdk.Edge{From: k.here(), Action: t.action, State: sdk.Fatal, Bearing: t.way.Bearing, Reply: t.firstLine()}, false)
 	}
 }

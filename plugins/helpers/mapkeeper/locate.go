@@ -82,9 +82,9 @@ func (k *keeper) spawnAt(s *sdk.Scene) string {
 }
 
 // newPlace adds the place that an edge leads to, or gives the vague one if the look has its fill.
-// Darkness has no cap: it is bounded by the lit places that it borders on.
+// Darkness that is entered from the light has no cap: the lit places bound it.
 func (k *keeper) newPlace(s *sdk.Scene, entrance hop) string {
-	if len(k.byLook[lookOf(s)]) >= mostTwins && !k.unplaceable(s) {
+	if len(k.byLook[lookOf(s)]) >= mostTwins && (!s.Dark || face(k.Map.Place(entrance.From)).dark) {
 		return k.vaguePlace(s)
 	}
 	id := k.addPlace(s, k.now, false)
@@ -100,14 +100,10 @@ func (k *keeper) destination(t try, s *sdk.Scene) string {
 		return k.see(e.To, s)
 	}
 	ids := k.candidates(s)
-	switch {
-	case len(ids) == 1 && ids[0] != from.Id:
+	if len(ids) == 1 && ids[0] != from.Id {
 		return k.see(ids[0], s)
-	case k.unplaceable(s) && k.unplaceable(from.Scenes[0]) && !face(from).whole():
-		return k.vaguePlace(s)
-	default:
-		return k.newPlace(s, hopOf(from.Id, t.action))
 	}
+	return k.newPlace(s, hopOf(from.Id, t.action))
 }
 
 // cameBack reports whether a scene bears out the guess that a way leads back to a place.

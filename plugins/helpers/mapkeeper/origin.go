@@ -31,6 +31,8 @@ type source struct {
 	By hop `json:"by,omitzero"`
 	// Changed says that something in the place may have been changed since the respawn.
 	Changed bool `json:"changed,omitempty"`
+	// Blind says that where the edge leads is a guess, which only darkness has borne out.
+	Blind bool `json:"blind,omitempty"`
 }
 
 const originPrefix = "origin/"
@@ -69,7 +71,7 @@ func (a *atlas) setSource(id string, action *sdk.Action, s source) {
 		o.Sources = map[string]source{}
 	}
 	o.Sources[sdk.Line(action)] = s
-	if !s.Changed && a.sameHop(s.By, o.Entrance) {
+	if !s.Changed && !s.Blind && a.sameHop(s.By, o.Entrance) {
 		delete(o.Sources, sdk.Line(action))
 	}
 	a.saveOrigin(id)

@@ -26,12 +26,21 @@ const dazedMoves = 4
 // when the edge was learned: it came out where another of the place's edges leads.
 func (k *keeper) slipped(e *sdk.Edge, s *sdk.Scene) bool {
 	if k.hasTwins(e.From) {
-		return false
+		return k.dazed > 0
 	}
-	return k.dazed > 0 || k.strayed(e) || slices.ContainsFunc(k.Map.Edges(e.From), func(other *sdk.Edge) bool {
+	return k.dazed > 0 || k.vouched(e) || k.strayed(e) || slices.ContainsFunc(k.Map.Edges(e.From), func(other *sdk.Edge) bool {
 		return other.To != "" && !k.hasTwins(other.To) && k.fit(k.Map.Place(other.To), s) == same &&
 			(k.cameBy() == hop{} || !k.sameHop(k.source(e.From, other.Action).By, k.cameBy()))
 	})
+}
+
+// vouched reports whether the player is surely where an edge was learned: the way back to the
+// landmark just left was learned there too.
+func (k *keeper) vouched(e *sdk.Edge) bool {
+	s, then := k.trail[len(k.trail)-1], k.source(e.From, e.Action).By
+	back := k.Map.Edge(e.From, s.way.GetReverse())
+	return back.GetState() == sdk.Walked && back.To == k.Map.Resolve(s.by.From) && !k.hasTwins(back.To) && !k.hasTwins(e.From) &&
+		!k.sameHop(then, s.by) && k.sameHop(k.source(e.From, back.Action).By, then)
 }
 
 // strayed reports whether a walked edge may be a slip: another edge, learned after coming by
@@ -52,7 +61,7 @@ func (a *atlas) unlike(id string, s *sdk.Scene) bool {
 
 // contradictsRefusal is contradictsMove for a walked edge that is refused.
 func (k *keeper) contradictsRefusal(e *sdk.Edge, reply string) bool {
-	return k.wall(reply) && !e.Varies && k.dazed == 0 && !k.strayed(e) && (k.hasTwins(e.From) || !k.changedIn(e.From) && !k.source(e.From, e.Action).Changed)
+	return k.wall(reply) && !e.Varies && k.dazed == 0 && !k.vouched(e) && !k.strayed(e) && (k.hasTwins(e.From) || !k.changedIn(e.From) && !k.source(e.From, e.Action).Changed)
 }
 
 // erratic reports whether a place has an edge that varies, so that where its edges lead proves nothing.
@@ -105,6 +114,17 @@ func (k *keeper) split(e *sdk.Edge) bool {
 		return true
 	}
 	return false
+}
+
+// checkBlind follows the first sight, in the light, of where a blind edge leads. If the guess was
+// wrong, the edge gets a dark place of its own, for the scene to reveal.
+func (k *keeper) checkBlind(e *sdk.Edge, s *sdk.Scene) {
+	src, by := k.source(e.From, e.Action), hopOf(e.From, e.Action)
+	src.Blind = false
+	k.setSource(e.From, e.Action, src)
+	if to := k.Map.Place(e.To); k.leadsTo(by, e.To) && !to.Vague && e.To != e.From && k.fit(to, s) != same {
+		k.splitOff(e.To, by, &sdk.Scene{Dark: true})
+	}
 }
 
 // doubt follows the news that a look has twins. Each edge that was taken to lead to its place,
@@ -161,11 +181,14 @@ func (k *keeper) otherScene(id string) *sdk.Scene {
 }
 
 // splitOff makes a twin of a place for one of the edges that lead to it. The twin takes along what
-// was learned after coming that way, and the scene that it showed, if that was a later variant.
+// was learned after coming that way, and the scene that it showed, if that was darkness or a
+// later variant.
 func (k *keeper) splitOff(id string, by hop, s *sdk.Scene) string {
-	if f := face(k.Map.Place(id)); !lookOf(s).whole() || lookOf(s) == f {
+	switch f := face(k.Map.Place(id)); {
+	case s.GetDark() && k.unplaceable(s):
+	case !lookOf(s).whole() || lookOf(s) == f:
 		s = &sdk.Scene{Title: f.title, Description: f.description, Dark: f.dark}
-	} else {
+	default:
 		k.changePlace(id, func(p *sdk.Place) {
 			p.Scenes = slices.DeleteFunc(p.Scenes, func(known *sdk.Scene) bool { return lookOf(known) == lookOf(s) })
 		})
