@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/explorer/cli"
 	"github.com/cairn/cairn/plugins/domains/adventure"
+	"github.com/cairn/cairn/plugins/domains/codebase"
 	"github.com/cairn/cairn/plugins/helpers/mapkeeper"
 	"github.com/cairn/cairn/plugins/helpers/recorder"
 	"github.com/cairn/cairn/plugins/helpers/reflector"
@@ -16,6 +17,7 @@ import (
 
 var bundled = map[string]func() any{
 	"adventure": func() any { return adventure.New() },
+	"codebase":  func() any { return codebase.New() },
 	"scout":     func() any { return scout.New() },
 	"model":     func() any { return model.New() },
 	"recorder":  func() any { return recorder.New() },
