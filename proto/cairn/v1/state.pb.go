@@ -143,7 +143,9 @@ type Place struct {
 	// Stands for any of several places that can't be told apart. No edge leaves it.
 	Vague bool `protobuf:"varint,6,opt,name=vague,proto3" json:"vague,omitempty"`
 	// One line that says what it is, for people.
-	Summary       string `protobuf:"bytes,7,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary string `protobuf:"bytes,7,opt,name=summary,proto3" json:"summary,omitempty"`
+	// Set on open ground, where an edge's action is a direction in words that no domain takes.
+	Site          *Site `protobuf:"bytes,8,opt,name=site,proto3" json:"site,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -227,6 +229,181 @@ func (x *Place) GetSummary() string {
 	return ""
 }
 
+func (x *Place) GetSite() *Site {
+	if x != nil {
+		return x.Site
+	}
+	return nil
+}
+
+// Site is where a place lies on open ground, and what has happened there.
+type Site struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in a Pose.
+	X       float32 `protobuf:"fixed32,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y       float32 `protobuf:"fixed32,2,opt,name=y,proto3" json:"y,omitempty"`
+	Feature Feature `protobuf:"varint,3,opt,name=feature,proto3,enum=cairn.v1.Feature" json:"feature,omitempty"`
+	// The player has been there, and has not only seen it.
+	Visited bool   `protobuf:"varint,4,opt,name=visited,proto3" json:"visited,omitempty"`
+	Falls   uint32 `protobuf:"varint,5,opt,name=falls,proto3" json:"falls,omitempty"`
+	Hits    uint32 `protobuf:"varint,6,opt,name=hits,proto3" json:"hits,omitempty"`
+	// Where the latest few of the falls began.
+	FellFrom []*Pose `protobuf:"bytes,7,rep,name=fell_from,json=fellFrom,proto3" json:"fell_from,omitempty"`
+	// The ground that was first seen from here. No two sites hold the same patch.
+	Patches       []*Patch `protobuf:"bytes,8,rep,name=patches,proto3" json:"patches,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Site) Reset() {
+	*x = Site{}
+	mi := &file_cairn_v1_state_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Site) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Site) ProtoMessage() {}
+
+func (x *Site) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_state_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Site.ProtoReflect.Descriptor instead.
+func (*Site) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Site) GetX() float32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Site) GetY() float32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Site) GetFeature() Feature {
+	if x != nil {
+		return x.Feature
+	}
+	return Feature_FEATURE_UNSPECIFIED
+}
+
+func (x *Site) GetVisited() bool {
+	if x != nil {
+		return x.Visited
+	}
+	return false
+}
+
+func (x *Site) GetFalls() uint32 {
+	if x != nil {
+		return x.Falls
+	}
+	return 0
+}
+
+func (x *Site) GetHits() uint32 {
+	if x != nil {
+		return x.Hits
+	}
+	return 0
+}
+
+func (x *Site) GetFellFrom() []*Pose {
+	if x != nil {
+		return x.FellFrom
+	}
+	return nil
+}
+
+func (x *Site) GetPatches() []*Patch {
+	if x != nil {
+		return x.Patches
+	}
+	return nil
+}
+
+// Patch is a square of open ground: 16 by 16 cells, each half a metre wide.
+type Patch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its corner of least x and y is at 8 metres times these.
+	Column int32 `protobuf:"zigzag32,1,opt,name=column,proto3" json:"column,omitempty"`
+	Row    int32 `protobuf:"zigzag32,2,opt,name=row,proto3" json:"row,omitempty"`
+	// A Terrain for each cell, row by row from that corner.
+	Cells         []byte `protobuf:"bytes,3,opt,name=cells,proto3" json:"cells,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Patch) Reset() {
+	*x = Patch{}
+	mi := &file_cairn_v1_state_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Patch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Patch) ProtoMessage() {}
+
+func (x *Patch) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_state_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Patch.ProtoReflect.Descriptor instead.
+func (*Patch) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Patch) GetColumn() int32 {
+	if x != nil {
+		return x.Column
+	}
+	return 0
+}
+
+func (x *Patch) GetRow() int32 {
+	if x != nil {
+		return x.Row
+	}
+	return 0
+}
+
+func (x *Patch) GetCells() []byte {
+	if x != nil {
+		return x.Cells
+	}
+	return nil
+}
+
 // Edge is directed. A place has one edge for each action.
 type Edge struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -246,7 +423,7 @@ type Edge struct {
 
 func (x *Edge) Reset() {
 	*x = Edge{}
-	mi := &file_cairn_v1_state_proto_msgTypes[1]
+	mi := &file_cairn_v1_state_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -258,7 +435,7 @@ func (x *Edge) String() string {
 func (*Edge) ProtoMessage() {}
 
 func (x *Edge) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[1]
+	mi := &file_cairn_v1_state_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -271,7 +448,7 @@ func (x *Edge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edge.ProtoReflect.Descriptor instead.
 func (*Edge) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{1}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Edge) GetFrom() string {
@@ -335,7 +512,7 @@ type Merge struct {
 
 func (x *Merge) Reset() {
 	*x = Merge{}
-	mi := &file_cairn_v1_state_proto_msgTypes[2]
+	mi := &file_cairn_v1_state_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -347,7 +524,7 @@ func (x *Merge) String() string {
 func (*Merge) ProtoMessage() {}
 
 func (x *Merge) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[2]
+	mi := &file_cairn_v1_state_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -360,7 +537,7 @@ func (x *Merge) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Merge.ProtoReflect.Descriptor instead.
 func (*Merge) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{2}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Merge) GetPlace() string {
@@ -388,7 +565,7 @@ type Citation struct {
 
 func (x *Citation) Reset() {
 	*x = Citation{}
-	mi := &file_cairn_v1_state_proto_msgTypes[3]
+	mi := &file_cairn_v1_state_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -400,7 +577,7 @@ func (x *Citation) String() string {
 func (*Citation) ProtoMessage() {}
 
 func (x *Citation) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[3]
+	mi := &file_cairn_v1_state_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -413,7 +590,7 @@ func (x *Citation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Citation.ProtoReflect.Descriptor instead.
 func (*Citation) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{3}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Citation) GetRun() uint32 {
@@ -444,7 +621,7 @@ type Advice struct {
 
 func (x *Advice) Reset() {
 	*x = Advice{}
-	mi := &file_cairn_v1_state_proto_msgTypes[4]
+	mi := &file_cairn_v1_state_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -456,7 +633,7 @@ func (x *Advice) String() string {
 func (*Advice) ProtoMessage() {}
 
 func (x *Advice) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[4]
+	mi := &file_cairn_v1_state_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -469,7 +646,7 @@ func (x *Advice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Advice.ProtoReflect.Descriptor instead.
 func (*Advice) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{4}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Advice) GetActions() []*Action {
@@ -512,7 +689,7 @@ type Lesson struct {
 
 func (x *Lesson) Reset() {
 	*x = Lesson{}
-	mi := &file_cairn_v1_state_proto_msgTypes[5]
+	mi := &file_cairn_v1_state_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -524,7 +701,7 @@ func (x *Lesson) String() string {
 func (*Lesson) ProtoMessage() {}
 
 func (x *Lesson) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[5]
+	mi := &file_cairn_v1_state_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -537,7 +714,7 @@ func (x *Lesson) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Lesson.ProtoReflect.Descriptor instead.
 func (*Lesson) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{5}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Lesson) GetId() string {
@@ -602,7 +779,7 @@ type Suggestion struct {
 
 func (x *Suggestion) Reset() {
 	*x = Suggestion{}
-	mi := &file_cairn_v1_state_proto_msgTypes[6]
+	mi := &file_cairn_v1_state_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -614,7 +791,7 @@ func (x *Suggestion) String() string {
 func (*Suggestion) ProtoMessage() {}
 
 func (x *Suggestion) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[6]
+	mi := &file_cairn_v1_state_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -627,7 +804,7 @@ func (x *Suggestion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggestion.ProtoReflect.Descriptor instead.
 func (*Suggestion) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{6}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Suggestion) GetText() string {
@@ -662,7 +839,7 @@ type Memo struct {
 
 func (x *Memo) Reset() {
 	*x = Memo{}
-	mi := &file_cairn_v1_state_proto_msgTypes[7]
+	mi := &file_cairn_v1_state_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -674,7 +851,7 @@ func (x *Memo) String() string {
 func (*Memo) ProtoMessage() {}
 
 func (x *Memo) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[7]
+	mi := &file_cairn_v1_state_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -687,7 +864,7 @@ func (x *Memo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Memo.ProtoReflect.Descriptor instead.
 func (*Memo) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{7}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Memo) GetKey() string {
@@ -724,7 +901,7 @@ type Edit struct {
 
 func (x *Edit) Reset() {
 	*x = Edit{}
-	mi := &file_cairn_v1_state_proto_msgTypes[8]
+	mi := &file_cairn_v1_state_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -736,7 +913,7 @@ func (x *Edit) String() string {
 func (*Edit) ProtoMessage() {}
 
 func (x *Edit) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_state_proto_msgTypes[8]
+	mi := &file_cairn_v1_state_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -749,7 +926,7 @@ func (x *Edit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Edit.ProtoReflect.Descriptor instead.
 func (*Edit) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_state_proto_rawDescGZIP(), []int{8}
+	return file_cairn_v1_state_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Edit) GetChange() isEdit_Change {
@@ -873,7 +1050,7 @@ var File_cairn_v1_state_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_state_proto_rawDesc = "" +
 	"\n" +
-	"\x14cairn/v1/state.proto\x12\bcairn.v1\x1a\x13cairn/v1/turn.proto\"\xcd\x01\n" +
+	"\x14cairn/v1/state.proto\x12\bcairn.v1\x1a\x13cairn/v1/turn.proto\"\xf1\x01\n" +
 	"\x05Place\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12'\n" +
@@ -882,7 +1059,21 @@ const file_cairn_v1_state_proto_rawDesc = "" +
 	"first_seen\x18\x04 \x01(\v2\x12.cairn.v1.CitationR\tfirstSeen\x12\x14\n" +
 	"\x05spawn\x18\x05 \x01(\bR\x05spawn\x12\x14\n" +
 	"\x05vague\x18\x06 \x01(\bR\x05vague\x12\x18\n" +
-	"\asummary\x18\a \x01(\tR\asummary\"\xc7\x01\n" +
+	"\asummary\x18\a \x01(\tR\asummary\x12\"\n" +
+	"\x04site\x18\b \x01(\v2\x0e.cairn.v1.SiteR\x04site\"\xeb\x01\n" +
+	"\x04Site\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x02R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x02R\x01y\x12+\n" +
+	"\afeature\x18\x03 \x01(\x0e2\x11.cairn.v1.FeatureR\afeature\x12\x18\n" +
+	"\avisited\x18\x04 \x01(\bR\avisited\x12\x14\n" +
+	"\x05falls\x18\x05 \x01(\rR\x05falls\x12\x12\n" +
+	"\x04hits\x18\x06 \x01(\rR\x04hits\x12+\n" +
+	"\tfell_from\x18\a \x03(\v2\x0e.cairn.v1.PoseR\bfellFrom\x12)\n" +
+	"\apatches\x18\b \x03(\v2\x0f.cairn.v1.PatchR\apatches\"G\n" +
+	"\x05Patch\x12\x16\n" +
+	"\x06column\x18\x01 \x01(\x11R\x06column\x12\x10\n" +
+	"\x03row\x18\x02 \x01(\x11R\x03row\x12\x14\n" +
+	"\x05cells\x18\x03 \x01(\fR\x05cells\"\xc7\x01\n" +
 	"\x04Edge\x12\x12\n" +
 	"\x04from\x18\x01 \x01(\tR\x04from\x12(\n" +
 	"\x06action\x18\x02 \x01(\v2\x10.cairn.v1.ActionR\x06action\x12\x0e\n" +
@@ -952,44 +1143,52 @@ func file_cairn_v1_state_proto_rawDescGZIP() []byte {
 }
 
 var file_cairn_v1_state_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_cairn_v1_state_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_cairn_v1_state_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_cairn_v1_state_proto_goTypes = []any{
 	(EdgeState)(0),     // 0: cairn.v1.EdgeState
 	(Standing)(0),      // 1: cairn.v1.Standing
 	(*Place)(nil),      // 2: cairn.v1.Place
-	(*Edge)(nil),       // 3: cairn.v1.Edge
-	(*Merge)(nil),      // 4: cairn.v1.Merge
-	(*Citation)(nil),   // 5: cairn.v1.Citation
-	(*Advice)(nil),     // 6: cairn.v1.Advice
-	(*Lesson)(nil),     // 7: cairn.v1.Lesson
-	(*Suggestion)(nil), // 8: cairn.v1.Suggestion
-	(*Memo)(nil),       // 9: cairn.v1.Memo
-	(*Edit)(nil),       // 10: cairn.v1.Edit
-	(*Scene)(nil),      // 11: cairn.v1.Scene
-	(*Action)(nil),     // 12: cairn.v1.Action
+	(*Site)(nil),       // 3: cairn.v1.Site
+	(*Patch)(nil),      // 4: cairn.v1.Patch
+	(*Edge)(nil),       // 5: cairn.v1.Edge
+	(*Merge)(nil),      // 6: cairn.v1.Merge
+	(*Citation)(nil),   // 7: cairn.v1.Citation
+	(*Advice)(nil),     // 8: cairn.v1.Advice
+	(*Lesson)(nil),     // 9: cairn.v1.Lesson
+	(*Suggestion)(nil), // 10: cairn.v1.Suggestion
+	(*Memo)(nil),       // 11: cairn.v1.Memo
+	(*Edit)(nil),       // 12: cairn.v1.Edit
+	(*Scene)(nil),      // 13: cairn.v1.Scene
+	(Feature)(0),       // 14: cairn.v1.Feature
+	(*Pose)(nil),       // 15: cairn.v1.Pose
+	(*Action)(nil),     // 16: cairn.v1.Action
 }
 var file_cairn_v1_state_proto_depIdxs = []int32{
-	11, // 0: cairn.v1.Place.scenes:type_name -> cairn.v1.Scene
-	5,  // 1: cairn.v1.Place.first_seen:type_name -> cairn.v1.Citation
-	12, // 2: cairn.v1.Edge.action:type_name -> cairn.v1.Action
-	0,  // 3: cairn.v1.Edge.state:type_name -> cairn.v1.EdgeState
-	12, // 4: cairn.v1.Advice.actions:type_name -> cairn.v1.Action
-	5,  // 5: cairn.v1.Lesson.evidence:type_name -> cairn.v1.Citation
-	1,  // 6: cairn.v1.Lesson.standing:type_name -> cairn.v1.Standing
-	6,  // 7: cairn.v1.Lesson.advice:type_name -> cairn.v1.Advice
-	12, // 8: cairn.v1.Suggestion.action:type_name -> cairn.v1.Action
-	2,  // 9: cairn.v1.Edit.place:type_name -> cairn.v1.Place
-	3,  // 10: cairn.v1.Edit.edge:type_name -> cairn.v1.Edge
-	3,  // 11: cairn.v1.Edit.drop_edge:type_name -> cairn.v1.Edge
-	4,  // 12: cairn.v1.Edit.merge:type_name -> cairn.v1.Merge
-	7,  // 13: cairn.v1.Edit.lesson:type_name -> cairn.v1.Lesson
-	8,  // 14: cairn.v1.Edit.suggestion:type_name -> cairn.v1.Suggestion
-	9,  // 15: cairn.v1.Edit.memo:type_name -> cairn.v1.Memo
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	13, // 0: cairn.v1.Place.scenes:type_name -> cairn.v1.Scene
+	7,  // 1: cairn.v1.Place.first_seen:type_name -> cairn.v1.Citation
+	3,  // 2: cairn.v1.Place.site:type_name -> cairn.v1.Site
+	14, // 3: cairn.v1.Site.feature:type_name -> cairn.v1.Feature
+	15, // 4: cairn.v1.Site.fell_from:type_name -> cairn.v1.Pose
+	4,  // 5: cairn.v1.Site.patches:type_name -> cairn.v1.Patch
+	16, // 6: cairn.v1.Edge.action:type_name -> cairn.v1.Action
+	0,  // 7: cairn.v1.Edge.state:type_name -> cairn.v1.EdgeState
+	16, // 8: cairn.v1.Advice.actions:type_name -> cairn.v1.Action
+	7,  // 9: cairn.v1.Lesson.evidence:type_name -> cairn.v1.Citation
+	1,  // 10: cairn.v1.Lesson.standing:type_name -> cairn.v1.Standing
+	8,  // 11: cairn.v1.Lesson.advice:type_name -> cairn.v1.Advice
+	16, // 12: cairn.v1.Suggestion.action:type_name -> cairn.v1.Action
+	2,  // 13: cairn.v1.Edit.place:type_name -> cairn.v1.Place
+	5,  // 14: cairn.v1.Edit.edge:type_name -> cairn.v1.Edge
+	5,  // 15: cairn.v1.Edit.drop_edge:type_name -> cairn.v1.Edge
+	6,  // 16: cairn.v1.Edit.merge:type_name -> cairn.v1.Merge
+	9,  // 17: cairn.v1.Edit.lesson:type_name -> cairn.v1.Lesson
+	10, // 18: cairn.v1.Edit.suggestion:type_name -> cairn.v1.Suggestion
+	11, // 19: cairn.v1.Edit.memo:type_name -> cairn.v1.Memo
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_state_proto_init() }
@@ -998,7 +1197,7 @@ func file_cairn_v1_state_proto_init() {
 		return
 	}
 	file_cairn_v1_turn_proto_init()
-	file_cairn_v1_state_proto_msgTypes[8].OneofWrappers = []any{
+	file_cairn_v1_state_proto_msgTypes[10].OneofWrappers = []any{
 		(*Edit_Place)(nil),
 		(*Edit_Edge)(nil),
 		(*Edit_DropEdge)(nil),
@@ -1013,7 +1212,7 @@ func file_cairn_v1_state_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_state_proto_rawDesc), len(file_cairn_v1_state_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   9,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -155,6 +155,124 @@ func (Outcome) EnumDescriptor() ([]byte, []int) {
 	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{1}
 }
 
+// Feature is what sort of thing a landmark or a site is.
+type Feature int32
+
+const (
+	// Plain ground.
+	Feature_FEATURE_UNSPECIFIED Feature = 0
+	// Something narrow that stays put, to steer by.
+	Feature_FEATURE_MARK Feature = 1
+	// A resting point. It stays put, too.
+	Feature_FEATURE_REST Feature = 2
+	// A bridge, a ledge or the like. It has a length, so its position is rough.
+	Feature_FEATURE_PASSAGE Feature = 3
+	Feature_FEATURE_ENEMY   Feature = 4
+)
+
+// Enum value maps for Feature.
+var (
+	Feature_name = map[int32]string{
+		0: "FEATURE_UNSPECIFIED",
+		1: "FEATURE_MARK",
+		2: "FEATURE_REST",
+		3: "FEATURE_PASSAGE",
+		4: "FEATURE_ENEMY",
+	}
+	Feature_value = map[string]int32{
+		"FEATURE_UNSPECIFIED": 0,
+		"FEATURE_MARK":        1,
+		"FEATURE_REST":        2,
+		"FEATURE_PASSAGE":     3,
+		"FEATURE_ENEMY":       4,
+	}
+)
+
+func (x Feature) Enum() *Feature {
+	p := new(Feature)
+	*p = x
+	return p
+}
+
+func (x Feature) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Feature) Descriptor() protoreflect.EnumDescriptor {
+	return file_cairn_v1_turn_proto_enumTypes[2].Descriptor()
+}
+
+func (Feature) Type() protoreflect.EnumType {
+	return &file_cairn_v1_turn_proto_enumTypes[2]
+}
+
+func (x Feature) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Feature.Descriptor instead.
+func (Feature) EnumDescriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{2}
+}
+
+// Terrain is what a spot of open ground is.
+type Terrain int32
+
+const (
+	// Not known.
+	Terrain_TERRAIN_UNSPECIFIED Terrain = 0
+	// It looked fit to walk on.
+	Terrain_TERRAIN_CLEAR  Terrain = 1
+	Terrain_TERRAIN_WALKED Terrain = 2
+	Terrain_TERRAIN_WALL   Terrain = 3
+	Terrain_TERRAIN_DROP   Terrain = 4
+)
+
+// Enum value maps for Terrain.
+var (
+	Terrain_name = map[int32]string{
+		0: "TERRAIN_UNSPECIFIED",
+		1: "TERRAIN_CLEAR",
+		2: "TERRAIN_WALKED",
+		3: "TERRAIN_WALL",
+		4: "TERRAIN_DROP",
+	}
+	Terrain_value = map[string]int32{
+		"TERRAIN_UNSPECIFIED": 0,
+		"TERRAIN_CLEAR":       1,
+		"TERRAIN_WALKED":      2,
+		"TERRAIN_WALL":        3,
+		"TERRAIN_DROP":        4,
+	}
+)
+
+func (x Terrain) Enum() *Terrain {
+	p := new(Terrain)
+	*p = x
+	return p
+}
+
+func (x Terrain) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Terrain) Descriptor() protoreflect.EnumDescriptor {
+	return file_cairn_v1_turn_proto_enumTypes[3].Descriptor()
+}
+
+func (Terrain) Type() protoreflect.EnumType {
+	return &file_cairn_v1_turn_proto_enumTypes[3]
+}
+
+func (x Terrain) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Terrain.Descriptor instead.
+func (Terrain) EnumDescriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{3}
+}
+
 // Actor says who chose a turn's action.
 type Actor int32
 
@@ -196,11 +314,11 @@ func (x Actor) String() string {
 }
 
 func (Actor) Descriptor() protoreflect.EnumDescriptor {
-	return file_cairn_v1_turn_proto_enumTypes[2].Descriptor()
+	return file_cairn_v1_turn_proto_enumTypes[4].Descriptor()
 }
 
 func (Actor) Type() protoreflect.EnumType {
-	return &file_cairn_v1_turn_proto_enumTypes[2]
+	return &file_cairn_v1_turn_proto_enumTypes[4]
 }
 
 func (x Actor) Number() protoreflect.EnumNumber {
@@ -209,7 +327,7 @@ func (x Actor) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Actor.Descriptor instead.
 func (Actor) EnumDescriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{2}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{4}
 }
 
 // Action is one thing that a player does.
@@ -340,7 +458,9 @@ type Offer struct {
 	// Set when the action is an attempt to go somewhere.
 	Way *Way `protobuf:"bytes,3,opt,name=way,proto3" json:"way,omitempty"`
 	// The action concerns only what is carried, so a try in one place counts for all.
-	Anywhere      bool `protobuf:"varint,4,opt,name=anywhere,proto3" json:"anywhere,omitempty"`
+	Anywhere bool `protobuf:"varint,4,opt,name=anywhere,proto3" json:"anywhere,omitempty"`
+	// On open ground, how the action should move the player. A wait has one of all zeros.
+	Motion        *Motion `protobuf:"bytes,5,opt,name=motion,proto3" json:"motion,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -401,6 +521,13 @@ func (x *Offer) GetAnywhere() bool {
 		return x.Anywhere
 	}
 	return false
+}
+
+func (x *Offer) GetMotion() *Motion {
+	if x != nil {
+		return x.Motion
+	}
+	return nil
 }
 
 // Scene is how the player's surroundings look.
@@ -522,7 +649,8 @@ func (x *Image) GetData() []byte {
 }
 
 // Pose is where the player stands on open ground, and which way it looks. Seen from above, x is
-// to the right of where it looked at the first spawn, and y ahead; the unit is the domain's.
+// to the right of where it looked at the first spawn, and y ahead.
+// Lengths on open ground are in metres, on the scale at which the player is as tall as a person.
 type Pose struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	X     float32                `protobuf:"fixed32,1,opt,name=x,proto3" json:"x,omitempty"`
@@ -584,6 +712,317 @@ func (x *Pose) GetHeading() float32 {
 	return 0
 }
 
+// Motion is a move, as the player faced before it, and then a turn.
+type Motion struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Ahead float32                `protobuf:"fixed32,1,opt,name=ahead,proto3" json:"ahead,omitempty"`
+	Right float32                `protobuf:"fixed32,2,opt,name=right,proto3" json:"right,omitempty"`
+	// Degrees clockwise.
+	Turn          float32 `protobuf:"fixed32,3,opt,name=turn,proto3" json:"turn,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Motion) Reset() {
+	*x = Motion{}
+	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Motion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Motion) ProtoMessage() {}
+
+func (x *Motion) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Motion.ProtoReflect.Descriptor instead.
+func (*Motion) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Motion) GetAhead() float32 {
+	if x != nil {
+		return x.Ahead
+	}
+	return 0
+}
+
+func (x *Motion) GetRight() float32 {
+	if x != nil {
+		return x.Right
+	}
+	return 0
+}
+
+func (x *Motion) GetTurn() float32 {
+	if x != nil {
+		return x.Turn
+	}
+	return 0
+}
+
+// Landmark is something in sight. Several may share a name.
+type Landmark struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Without an article: "red tower".
+	Name    string  `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Feature Feature `protobuf:"varint,2,opt,name=feature,proto3,enum=cairn.v1.Feature" json:"feature,omitempty"`
+	// Degrees clockwise from where the player looks.
+	Bearing  float32 `protobuf:"fixed32,3,opt,name=bearing,proto3" json:"bearing,omitempty"`
+	Distance float32 `protobuf:"fixed32,4,opt,name=distance,proto3" json:"distance,omitempty"`
+	// An enemy is striking, or about to.
+	Threatening   bool `protobuf:"varint,5,opt,name=threatening,proto3" json:"threatening,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Landmark) Reset() {
+	*x = Landmark{}
+	mi := &file_cairn_v1_turn_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Landmark) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Landmark) ProtoMessage() {}
+
+func (x *Landmark) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_turn_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Landmark.ProtoReflect.Descriptor instead.
+func (*Landmark) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Landmark) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Landmark) GetFeature() Feature {
+	if x != nil {
+		return x.Feature
+	}
+	return Feature_FEATURE_UNSPECIFIED
+}
+
+func (x *Landmark) GetBearing() float32 {
+	if x != nil {
+		return x.Bearing
+	}
+	return 0
+}
+
+func (x *Landmark) GetDistance() float32 {
+	if x != nil {
+		return x.Distance
+	}
+	return 0
+}
+
+func (x *Landmark) GetThreatening() bool {
+	if x != nil {
+		return x.Threatening
+	}
+	return false
+}
+
+// Sightline says how far the ground looks fit to walk on, in one direction from the player.
+type Sightline struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As a landmark's.
+	Bearing float32 `protobuf:"fixed32,1,opt,name=bearing,proto3" json:"bearing,omitempty"`
+	Clear   float32 `protobuf:"fixed32,2,opt,name=clear,proto3" json:"clear,omitempty"`
+	// What ends it: a wall, a drop, or only the reach of sight.
+	End           Terrain `protobuf:"varint,3,opt,name=end,proto3,enum=cairn.v1.Terrain" json:"end,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sightline) Reset() {
+	*x = Sightline{}
+	mi := &file_cairn_v1_turn_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sightline) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sightline) ProtoMessage() {}
+
+func (x *Sightline) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_turn_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sightline.ProtoReflect.Descriptor instead.
+func (*Sightline) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Sightline) GetBearing() float32 {
+	if x != nil {
+		return x.Bearing
+	}
+	return 0
+}
+
+func (x *Sightline) GetClear() float32 {
+	if x != nil {
+		return x.Clear
+	}
+	return 0
+}
+
+func (x *Sightline) GetEnd() Terrain {
+	if x != nil {
+		return x.End
+	}
+	return Terrain_TERRAIN_UNSPECIFIED
+}
+
+// Field holds the cues of open ground.
+type Field struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// From the hand log: what the input does when nothing is in the way.
+	Meant *Motion `protobuf:"bytes,1,opt,name=meant,proto3" json:"meant,omitempty"`
+	// What the frames show of the same move. Absent when they can't tell.
+	Shown *Motion `protobuf:"bytes,2,opt,name=shown,proto3" json:"shown,omitempty"`
+	// Something got in the move's way. If it went nowhere at all, the effect is NONE.
+	Hindered  bool        `protobuf:"varint,3,opt,name=hindered,proto3" json:"hindered,omitempty"`
+	Landmarks []*Landmark `protobuf:"bytes,4,rep,name=landmarks,proto3" json:"landmarks,omitempty"`
+	// From left to right.
+	Sightlines []*Sightline `protobuf:"bytes,5,rep,name=sightlines,proto3" json:"sightlines,omitempty"`
+	Fell       bool         `protobuf:"varint,6,opt,name=fell,proto3" json:"fell,omitempty"`
+	Hit        bool         `protobuf:"varint,7,opt,name=hit,proto3" json:"hit,omitempty"`
+	// The player has come to a resting point, and will respawn as it now stands.
+	Rested        bool `protobuf:"varint,8,opt,name=rested,proto3" json:"rested,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Field) Reset() {
+	*x = Field{}
+	mi := &file_cairn_v1_turn_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Field) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Field) ProtoMessage() {}
+
+func (x *Field) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_turn_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Field.ProtoReflect.Descriptor instead.
+func (*Field) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Field) GetMeant() *Motion {
+	if x != nil {
+		return x.Meant
+	}
+	return nil
+}
+
+func (x *Field) GetShown() *Motion {
+	if x != nil {
+		return x.Shown
+	}
+	return nil
+}
+
+func (x *Field) GetHindered() bool {
+	if x != nil {
+		return x.Hindered
+	}
+	return false
+}
+
+func (x *Field) GetLandmarks() []*Landmark {
+	if x != nil {
+		return x.Landmarks
+	}
+	return nil
+}
+
+func (x *Field) GetSightlines() []*Sightline {
+	if x != nil {
+		return x.Sightlines
+	}
+	return nil
+}
+
+func (x *Field) GetFell() bool {
+	if x != nil {
+		return x.Fell
+	}
+	return false
+}
+
+func (x *Field) GetHit() bool {
+	if x != nil {
+		return x.Hit
+	}
+	return false
+}
+
+func (x *Field) GetRested() bool {
+	if x != nil {
+		return x.Rested
+	}
+	return false
+}
+
 // Glimpse is something that the domain showed between turns.
 type Glimpse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
@@ -598,7 +1037,7 @@ type Glimpse struct {
 
 func (x *Glimpse) Reset() {
 	*x = Glimpse{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	mi := &file_cairn_v1_turn_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -610,7 +1049,7 @@ func (x *Glimpse) String() string {
 func (*Glimpse) ProtoMessage() {}
 
 func (x *Glimpse) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[6]
+	mi := &file_cairn_v1_turn_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -623,7 +1062,7 @@ func (x *Glimpse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Glimpse.ProtoReflect.Descriptor instead.
 func (*Glimpse) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{6}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Glimpse) GetObservation() *Observation {
@@ -668,15 +1107,17 @@ type Observation struct {
 	// Only the latest observation keeps its offers, and only the player gets them.
 	Offers []*Offer `protobuf:"bytes,9,rep,name=offers,proto3" json:"offers,omitempty"`
 	// A domain ends a run with DIED, STUCK, LOST or DONE.
-	Outcome       Outcome `protobuf:"varint,10,opt,name=outcome,proto3,enum=cairn.v1.Outcome" json:"outcome,omitempty"`
-	Reason        string  `protobuf:"bytes,11,opt,name=reason,proto3" json:"reason,omitempty"`
+	Outcome Outcome `protobuf:"varint,10,opt,name=outcome,proto3,enum=cairn.v1.Outcome" json:"outcome,omitempty"`
+	Reason  string  `protobuf:"bytes,11,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Set in every observation of open ground, and in no other.
+	Field         *Field `protobuf:"bytes,12,opt,name=field,proto3" json:"field,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[7]
+	mi := &file_cairn_v1_turn_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -688,7 +1129,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[7]
+	mi := &file_cairn_v1_turn_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -701,7 +1142,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{7}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Observation) GetText() string {
@@ -781,6 +1222,13 @@ func (x *Observation) GetReason() string {
 	return ""
 }
 
+func (x *Observation) GetField() *Field {
+	if x != nil {
+		return x.Field
+	}
+	return nil
+}
+
 // Unseen is the truth behind a turn. It is journaled to grade with, and reaches no plugin.
 type Unseen struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -796,7 +1244,7 @@ type Unseen struct {
 
 func (x *Unseen) Reset() {
 	*x = Unseen{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[8]
+	mi := &file_cairn_v1_turn_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -808,7 +1256,7 @@ func (x *Unseen) String() string {
 func (*Unseen) ProtoMessage() {}
 
 func (x *Unseen) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[8]
+	mi := &file_cairn_v1_turn_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -821,7 +1269,7 @@ func (x *Unseen) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unseen.ProtoReflect.Descriptor instead.
 func (*Unseen) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{8}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Unseen) GetRoom() string {
@@ -867,7 +1315,7 @@ type Turn struct {
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[9]
+	mi := &file_cairn_v1_turn_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -879,7 +1327,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[9]
+	mi := &file_cairn_v1_turn_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -892,7 +1340,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{9}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Turn) GetNumber() uint32 {
@@ -965,7 +1413,7 @@ type Step struct {
 
 func (x *Step) Reset() {
 	*x = Step{}
-	mi := &file_cairn_v1_turn_proto_msgTypes[10]
+	mi := &file_cairn_v1_turn_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -977,7 +1425,7 @@ func (x *Step) String() string {
 func (*Step) ProtoMessage() {}
 
 func (x *Step) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_turn_proto_msgTypes[10]
+	mi := &file_cairn_v1_turn_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -990,7 +1438,7 @@ func (x *Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Step.ProtoReflect.Descriptor instead.
 func (*Step) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{10}
+	return file_cairn_v1_turn_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Step) GetAction() *Action {
@@ -1032,12 +1480,13 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x03Way\x12(\n" +
 	"\x06action\x18\x01 \x01(\v2\x10.cairn.v1.ActionR\x06action\x12\x18\n" +
 	"\abearing\x18\x02 \x01(\tR\abearing\x12*\n" +
-	"\areverse\x18\x03 \x01(\v2\x10.cairn.v1.ActionR\areverse\"\x82\x01\n" +
+	"\areverse\x18\x03 \x01(\v2\x10.cairn.v1.ActionR\areverse\"\xac\x01\n" +
 	"\x05Offer\x12(\n" +
 	"\x06action\x18\x01 \x01(\v2\x10.cairn.v1.ActionR\x06action\x12\x12\n" +
 	"\x04rank\x18\x02 \x01(\x02R\x04rank\x12\x1f\n" +
 	"\x03way\x18\x03 \x01(\v2\r.cairn.v1.WayR\x03way\x12\x1a\n" +
-	"\banywhere\x18\x04 \x01(\bR\banywhere\"S\n" +
+	"\banywhere\x18\x04 \x01(\bR\banywhere\x12(\n" +
+	"\x06motion\x18\x05 \x01(\v2\x10.cairn.v1.MotionR\x06motion\"S\n" +
 	"\x05Scene\x12\x14\n" +
 	"\x05title\x18\x01 \x01(\tR\x05title\x12 \n" +
 	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x12\n" +
@@ -1049,11 +1498,36 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x04Pose\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x02R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x02R\x01y\x12\x18\n" +
-	"\aheading\x18\x03 \x01(\x02R\aheading\"f\n" +
+	"\aheading\x18\x03 \x01(\x02R\aheading\"H\n" +
+	"\x06Motion\x12\x14\n" +
+	"\x05ahead\x18\x01 \x01(\x02R\x05ahead\x12\x14\n" +
+	"\x05right\x18\x02 \x01(\x02R\x05right\x12\x12\n" +
+	"\x04turn\x18\x03 \x01(\x02R\x04turn\"\xa3\x01\n" +
+	"\bLandmark\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12+\n" +
+	"\afeature\x18\x02 \x01(\x0e2\x11.cairn.v1.FeatureR\afeature\x12\x18\n" +
+	"\abearing\x18\x03 \x01(\x02R\abearing\x12\x1a\n" +
+	"\bdistance\x18\x04 \x01(\x02R\bdistance\x12 \n" +
+	"\vthreatening\x18\x05 \x01(\bR\vthreatening\"`\n" +
+	"\tSightline\x12\x18\n" +
+	"\abearing\x18\x01 \x01(\x02R\abearing\x12\x14\n" +
+	"\x05clear\x18\x02 \x01(\x02R\x05clear\x12#\n" +
+	"\x03end\x18\x03 \x01(\x0e2\x11.cairn.v1.TerrainR\x03end\"\x98\x02\n" +
+	"\x05Field\x12&\n" +
+	"\x05meant\x18\x01 \x01(\v2\x10.cairn.v1.MotionR\x05meant\x12&\n" +
+	"\x05shown\x18\x02 \x01(\v2\x10.cairn.v1.MotionR\x05shown\x12\x1a\n" +
+	"\bhindered\x18\x03 \x01(\bR\bhindered\x120\n" +
+	"\tlandmarks\x18\x04 \x03(\v2\x12.cairn.v1.LandmarkR\tlandmarks\x123\n" +
+	"\n" +
+	"sightlines\x18\x05 \x03(\v2\x13.cairn.v1.SightlineR\n" +
+	"sightlines\x12\x12\n" +
+	"\x04fell\x18\x06 \x01(\bR\x04fell\x12\x10\n" +
+	"\x03hit\x18\a \x01(\bR\x03hit\x12\x16\n" +
+	"\x06rested\x18\b \x01(\bR\x06rested\"f\n" +
 	"\aGlimpse\x127\n" +
 	"\vobservation\x18\x01 \x01(\v2\x15.cairn.v1.ObservationR\vobservation\x12\x0e\n" +
 	"\x02ms\x18\x02 \x01(\x04R\x02ms\x12\x12\n" +
-	"\x04turn\x18\x03 \x01(\rR\x04turn\"\x8e\x03\n" +
+	"\x04turn\x18\x03 \x01(\rR\x04turn\"\xb5\x03\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12'\n" +
 	"\x06images\x18\x02 \x03(\v2\x0f.cairn.v1.ImageR\x06images\x12%\n" +
@@ -1066,7 +1540,8 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x06offers\x18\t \x03(\v2\x0f.cairn.v1.OfferR\x06offers\x12+\n" +
 	"\aoutcome\x18\n" +
 	" \x01(\x0e2\x11.cairn.v1.OutcomeR\aoutcome\x12\x16\n" +
-	"\x06reason\x18\v \x01(\tR\x06reasonB\b\n" +
+	"\x06reason\x18\v \x01(\tR\x06reason\x12%\n" +
+	"\x05field\x18\f \x01(\v2\x0f.cairn.v1.FieldR\x05fieldB\b\n" +
 	"\x06_score\"i\n" +
 	"\x06Unseen\x12\x12\n" +
 	"\x04room\x18\x01 \x01(\tR\x04room\x12'\n" +
@@ -1104,7 +1579,19 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\rOUTCOME_LIMIT\x10\x05\x12\x13\n" +
 	"\x0fOUTCOME_STOPPED\x10\x06\x12\x11\n" +
 	"\rOUTCOME_FAULT\x10\a\x12\x17\n" +
-	"\x13OUTCOME_INTERRUPTED\x10\b*R\n" +
+	"\x13OUTCOME_INTERRUPTED\x10\b*n\n" +
+	"\aFeature\x12\x17\n" +
+	"\x13FEATURE_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fFEATURE_MARK\x10\x01\x12\x10\n" +
+	"\fFEATURE_REST\x10\x02\x12\x13\n" +
+	"\x0fFEATURE_PASSAGE\x10\x03\x12\x11\n" +
+	"\rFEATURE_ENEMY\x10\x04*m\n" +
+	"\aTerrain\x12\x17\n" +
+	"\x13TERRAIN_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rTERRAIN_CLEAR\x10\x01\x12\x12\n" +
+	"\x0eTERRAIN_WALKED\x10\x02\x12\x10\n" +
+	"\fTERRAIN_WALL\x10\x03\x12\x10\n" +
+	"\fTERRAIN_DROP\x10\x04*R\n" +
 	"\x05Actor\x12\x15\n" +
 	"\x11ACTOR_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fACTOR_PLAYER\x10\x01\x12\x10\n" +
@@ -1124,49 +1611,63 @@ func file_cairn_v1_turn_proto_rawDescGZIP() []byte {
 	return file_cairn_v1_turn_proto_rawDescData
 }
 
-var file_cairn_v1_turn_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_cairn_v1_turn_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_cairn_v1_turn_proto_enumTypes = make([]protoimpl.EnumInfo, 5)
+var file_cairn_v1_turn_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_cairn_v1_turn_proto_goTypes = []any{
 	(Effect)(0),         // 0: cairn.v1.Effect
 	(Outcome)(0),        // 1: cairn.v1.Outcome
-	(Actor)(0),          // 2: cairn.v1.Actor
-	(*Action)(nil),      // 3: cairn.v1.Action
-	(*Way)(nil),         // 4: cairn.v1.Way
-	(*Offer)(nil),       // 5: cairn.v1.Offer
-	(*Scene)(nil),       // 6: cairn.v1.Scene
-	(*Image)(nil),       // 7: cairn.v1.Image
-	(*Pose)(nil),        // 8: cairn.v1.Pose
-	(*Glimpse)(nil),     // 9: cairn.v1.Glimpse
-	(*Observation)(nil), // 10: cairn.v1.Observation
-	(*Unseen)(nil),      // 11: cairn.v1.Unseen
-	(*Turn)(nil),        // 12: cairn.v1.Turn
-	(*Step)(nil),        // 13: cairn.v1.Step
+	(Feature)(0),        // 2: cairn.v1.Feature
+	(Terrain)(0),        // 3: cairn.v1.Terrain
+	(Actor)(0),          // 4: cairn.v1.Actor
+	(*Action)(nil),      // 5: cairn.v1.Action
+	(*Way)(nil),         // 6: cairn.v1.Way
+	(*Offer)(nil),       // 7: cairn.v1.Offer
+	(*Scene)(nil),       // 8: cairn.v1.Scene
+	(*Image)(nil),       // 9: cairn.v1.Image
+	(*Pose)(nil),        // 10: cairn.v1.Pose
+	(*Motion)(nil),      // 11: cairn.v1.Motion
+	(*Landmark)(nil),    // 12: cairn.v1.Landmark
+	(*Sightline)(nil),   // 13: cairn.v1.Sightline
+	(*Field)(nil),       // 14: cairn.v1.Field
+	(*Glimpse)(nil),     // 15: cairn.v1.Glimpse
+	(*Observation)(nil), // 16: cairn.v1.Observation
+	(*Unseen)(nil),      // 17: cairn.v1.Unseen
+	(*Turn)(nil),        // 18: cairn.v1.Turn
+	(*Step)(nil),        // 19: cairn.v1.Step
 }
 var file_cairn_v1_turn_proto_depIdxs = []int32{
-	3,  // 0: cairn.v1.Way.action:type_name -> cairn.v1.Action
-	3,  // 1: cairn.v1.Way.reverse:type_name -> cairn.v1.Action
-	3,  // 2: cairn.v1.Offer.action:type_name -> cairn.v1.Action
-	4,  // 3: cairn.v1.Offer.way:type_name -> cairn.v1.Way
-	10, // 4: cairn.v1.Glimpse.observation:type_name -> cairn.v1.Observation
-	7,  // 5: cairn.v1.Observation.images:type_name -> cairn.v1.Image
-	6,  // 6: cairn.v1.Observation.scene:type_name -> cairn.v1.Scene
-	0,  // 7: cairn.v1.Observation.effect:type_name -> cairn.v1.Effect
-	4,  // 8: cairn.v1.Observation.way:type_name -> cairn.v1.Way
-	4,  // 9: cairn.v1.Observation.links:type_name -> cairn.v1.Way
-	5,  // 10: cairn.v1.Observation.offers:type_name -> cairn.v1.Offer
-	1,  // 11: cairn.v1.Observation.outcome:type_name -> cairn.v1.Outcome
-	8,  // 12: cairn.v1.Unseen.pose:type_name -> cairn.v1.Pose
-	2,  // 13: cairn.v1.Turn.actor:type_name -> cairn.v1.Actor
-	3,  // 14: cairn.v1.Turn.action:type_name -> cairn.v1.Action
-	10, // 15: cairn.v1.Turn.observation:type_name -> cairn.v1.Observation
-	8,  // 16: cairn.v1.Turn.pose:type_name -> cairn.v1.Pose
-	3,  // 17: cairn.v1.Step.action:type_name -> cairn.v1.Action
-	0,  // 18: cairn.v1.Step.effects:type_name -> cairn.v1.Effect
-	19, // [19:19] is the sub-list for method output_type
-	19, // [19:19] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	5,  // 0: cairn.v1.Way.action:type_name -> cairn.v1.Action
+	5,  // 1: cairn.v1.Way.reverse:type_name -> cairn.v1.Action
+	5,  // 2: cairn.v1.Offer.action:type_name -> cairn.v1.Action
+	6,  // 3: cairn.v1.Offer.way:type_name -> cairn.v1.Way
+	11, // 4: cairn.v1.Offer.motion:type_name -> cairn.v1.Motion
+	2,  // 5: cairn.v1.Landmark.feature:type_name -> cairn.v1.Feature
+	3,  // 6: cairn.v1.Sightline.end:type_name -> cairn.v1.Terrain
+	11, // 7: cairn.v1.Field.meant:type_name -> cairn.v1.Motion
+	11, // 8: cairn.v1.Field.shown:type_name -> cairn.v1.Motion
+	12, // 9: cairn.v1.Field.landmarks:type_name -> cairn.v1.Landmark
+	13, // 10: cairn.v1.Field.sightlines:type_name -> cairn.v1.Sightline
+	16, // 11: cairn.v1.Glimpse.observation:type_name -> cairn.v1.Observation
+	9,  // 12: cairn.v1.Observation.images:type_name -> cairn.v1.Image
+	8,  // 13: cairn.v1.Observation.scene:type_name -> cairn.v1.Scene
+	0,  // 14: cairn.v1.Observation.effect:type_name -> cairn.v1.Effect
+	6,  // 15: cairn.v1.Observation.way:type_name -> cairn.v1.Way
+	6,  // 16: cairn.v1.Observation.links:type_name -> cairn.v1.Way
+	7,  // 17: cairn.v1.Observation.offers:type_name -> cairn.v1.Offer
+	1,  // 18: cairn.v1.Observation.outcome:type_name -> cairn.v1.Outcome
+	14, // 19: cairn.v1.Observation.field:type_name -> cairn.v1.Field
+	10, // 20: cairn.v1.Unseen.pose:type_name -> cairn.v1.Pose
+	4,  // 21: cairn.v1.Turn.actor:type_name -> cairn.v1.Actor
+	5,  // 22: cairn.v1.Turn.action:type_name -> cairn.v1.Action
+	16, // 23: cairn.v1.Turn.observation:type_name -> cairn.v1.Observation
+	10, // 24: cairn.v1.Turn.pose:type_name -> cairn.v1.Pose
+	5,  // 25: cairn.v1.Step.action:type_name -> cairn.v1.Action
+	0,  // 26: cairn.v1.Step.effects:type_name -> cairn.v1.Effect
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_turn_proto_init() }
@@ -1174,15 +1675,15 @@ func file_cairn_v1_turn_proto_init() {
 	if File_cairn_v1_turn_proto != nil {
 		return
 	}
-	file_cairn_v1_turn_proto_msgTypes[7].OneofWrappers = []any{}
-	file_cairn_v1_turn_proto_msgTypes[10].OneofWrappers = []any{}
+	file_cairn_v1_turn_proto_msgTypes[11].OneofWrappers = []any{}
+	file_cairn_v1_turn_proto_msgTypes[14].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_turn_proto_rawDesc), len(file_cairn_v1_turn_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   11,
+			NumEnums:      5,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
