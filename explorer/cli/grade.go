@@ -104,6 +104,9 @@ func (a *app) printGrades(maps []graded, total grade.Figures) error {
 		return err
 	}
 	fmt.Fprintf(a.stdout, "\nTurns placed right: %s.\n", share(total.Placed, total.Turns))
+	if total.Ungraded > 0 {
+		fmt.Fprintf(a.stdout, "Left out, as the domain gave no room id there: %s.\n", count(total.Ungraded, "place"))
+	}
 	if len(maps) == 1 {
 		a.printFaults("Wrong outside mazes:", maps[0].Faults, false)
 		a.printFaults("Wrong in mazes:", maps[0].Faults, true)

@@ -3,6 +3,7 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -37,6 +38,9 @@ func (p *Part) add(q Part) {
 type Figures struct {
 	Plain Part `json:"plain"`
 	Mazes Part `json:"mazes"`
+	// Ungraded counts the places for which the domain never gave a room id. They and their edges
+	// are in no other figure.
+	Ungraded int `json:"places_ungraded"`
 	// Entered counts the rooms that the player was in, and Found those that have a place.
 	Entered int `json:"rooms_entered"`
 	Found   int `json:"rooms_found"`
@@ -52,6 +56,7 @@ type Figures struct {
 func (f *Figures) Add(g Figures) {
 	f.Plain.add(g.Plain)
 	f.Mazes.add(g.Mazes)
+	f.Ungraded += g.Ungraded
 	f.Entered += g.Entered
 	f.Found += g.Found
 	f.Reachable += g.Reachable
@@ -81,9 +86,13 @@ func (t *Truth) Report() Report {
 	g := grading{Truth: t, mazes: t.mazeRooms(), report: Report{Faults: []Fault{}}}
 	g.assign()
 	for _, p := range t.m.Places() {
+		if g.ungraded(p.Id) {
+			g.report.Ungraded++
+			continue
+		}
 		g.gradePlace(p)
 		for _, e := range t.m.Edges(p.Id) {
-			if e.State == sdk.Walked {
+			if e.State == sdk.Walked && !g.ungraded(e.To) {
 				g.gradeEdge(e)
 			}
 		}
@@ -110,14 +119,15 @@ type grading struct {
 	report      Report
 }
 
-// assign gives each place the room where most of its turns were spent. A place that has no turns,
-// being the fruit of a later split, takes the room that an edge to it truly leads to.
+// assign gives each place the room where most of its turns were spent, going by the visits that the
+// map upholds, if any. A place with no turns, being the fruit of a later split, takes the room that
+// an edge to it truly leads to.
 func (g *grading) assign() {
 	g.room, g.owner = map[string]string{}, map[string]string{}
 	var known []*sdk.Place
 	for _, p := range g.m.Places() {
 		if rooms := g.stays[p.Id]; len(rooms) > 0 {
-			g.room[p.Id] = rooms.most()
+			g.room[p.Id] = cmp.Or(g.upheld[p.Id].most(), rooms.most())
 			known = append(known, p)
 		}
 	}
@@ -139,6 +149,8 @@ func (g *grading) assign() {
 // ends counts the rooms that an edge's action led to from its place's room. Coming back
 // to the same room is among them only if the player was seen to move.
 func (g *grading) ends(e *sdk.Edge) tally { return g.moves[move{g.room[e.From], sdk.Line(e.Action)}] }
+
+func (g *grading) ungraded(id string) bool { return g.room[id] == "" && g.untold[id] }
 
 func (g *grading) inMaze(id string) bool { return g.mazes[g.room[id]] }
 

@@ -82,6 +82,9 @@ func TestFigures(t *testing.T) {
 			name: "a merge that was mended", turns: "- A a, n B b, w B b, s A a, e C b, w A a, e C c", places: "a b c", edges: "a n b, a e c",
 			plain: grade.Part{Edges: 2, RightEdges: 2, Places: 3}, found: 3,
 		}, {
+			name: "a mend that left the id with the rarer room", turns: "- A a, n B b, s A a, e C b, e C b, w A a, e C c", places: "a b c", edges: "a n b, a e c",
+			plain: grade.Part{Edges: 2, RightEdges: 2, Places: 3}, found: 3,
+		}, {
 			name: "a merge that an edge keeps", turns: "- A a, n B b, w B b, s A a, e C b, w A a, u C c", places: "a b c", edges: "a e b, a u c",
 			plain: grade.Part{Edges: 2, RightEdges: 1, Places: 3, Merged: 1}, found: 3,
 		}, {
@@ -128,6 +131,16 @@ func TestDarknessMakesNoMazeOfRoomsSeenLit(t *testing.T) {
 	truth := grade.New(chart("a b", "a n b"))
 	truth.Add(run)
 	if r := truth.Report(); r.Mazes.Places != 0 || r.Plain.Places != 2 {
+		t.Errorf("got %+v", r.Figures)
+	}
+}
+
+func TestAPlaceWithNoRoomIDIsLeftOutAndCounted(t *testing.T) {
+	run := journal("- A a, n B b, s A a")
+	run[1].Unseen = nil
+	truth := grade.New(chart("a b", "a n b, b s a"))
+	truth.Add(run)
+	if r := truth.Report(); r.Ungraded != 1 || r.Plain != (grade.Part{Places: 1}) {
 		t.Errorf("got %+v", r.Figures)
 	}
 }

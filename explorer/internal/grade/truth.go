@@ -12,6 +12,10 @@ type Truth struct {
 	m *sdk.Map
 	// stays counts, for each place, the turns that ended in each room.
 	stays map[string]tally
+	// upheld is stays, less the visits that came by an edge which the map now draws elsewhere.
+	upheld map[string]tally
+	// untold lists the places that have turns with no room id.
+	untold map[string]bool
 	// moves counts the rooms that an action led to from a room.
 	moves map[move]tally
 	// looks holds how each room has looked, and titles what it was called in the light.
@@ -29,7 +33,10 @@ type look struct {
 
 // New returns a truth that has read no runs, for a map that must not change while it is in use.
 func New(m *sdk.Map) *Truth {
-	return &Truth{m: m, stays: map[string]tally{}, moves: map[move]tally{}, looks: map[string]map[look]bool{}, titles: map[string]string{}}
+	return &Truth{
+		m: m, stays: map[string]tally{}, upheld: map[string]tally{}, moves: map[move]tally{},
+		untold: map[string]bool{}, looks: map[string]map[look]bool{}, titles: map[string]string{},
+	}
 }
 
 // Add reads one run. It leaves out the turns that have no room id, those that never reached the
@@ -41,33 +48,43 @@ func (t *Truth) Add(run []*pb.Played) {
 		turns[i], rooms[p.Turn] = p.Turn, p.Unseen.GetRoom()
 		t.reachable = max(t.reachable, int(p.Unseen.GetReachableRooms()))
 	}
-	from := ""
+	from, fromPlace, upheld := "", "", true
 	for first, last := range sdk.Groups(turns) {
 		if first.Actor == sdk.ByRoot {
 			continue
 		}
 		room, cues := rooms[last], last.Observation
+		place := t.m.Resolve(last.Place)
+		if room == "" {
+			t.untold[place] = true
+		}
 		if room == "" || cues.GetOutcome() == sdk.Died {
 			from = ""
 			continue
 		}
 		if from != "" && (room != from || cues.GetEffect() == sdk.EffectMoved) {
-			count(t.moves, move{from, spelling(first, last)}, room)
+			action := spelling(first, last)
+			count(t.moves, move{from, sdk.Line(action)}, room)
+			e := t.m.Edge(fromPlace, action)
+			upheld = e.GetState() != sdk.Walked || e.Varies || e.To == place
 		}
-		count(t.stays, t.m.Resolve(last.Place), room)
+		count(t.stays, place, room)
+		if upheld {
+			count(t.upheld, place, room)
+		}
 		t.see(room, cues.GetScene())
-		from = room
+		from, fromPlace = room, place
 	}
 }
 
 // spelling is the action as an edge has it.
-func spelling(first, last *sdk.Turn) string {
+func spelling(first, last *sdk.Turn) *sdk.Action {
 	for _, t := range []*sdk.Turn{first, last} {
 		if a := t.Observation.GetWay().GetAction(); a.GetName() != "" {
-			return sdk.Line(a)
+			return a
 		}
 	}
-	return sdk.Line(first.Action)
+	return first.Action
 }
 
 func (t *Truth) see(room string, s *sdk.Scene) {

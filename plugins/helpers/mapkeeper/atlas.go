@@ -139,6 +139,7 @@ func (a *atlas) changePlace(id string, change func(*sdk.Place)) {
 	a.unindex(old)
 	change(p)
 	if name := nameFor(p); name != nameFor(old) {
+		delete(a.numbered, nameFor(old))
 		p.Name = a.freeName(name)
 	}
 	if !proto.Equal(p, old) {
@@ -192,7 +193,11 @@ func (a *atlas) freeName(name string) string {
 }
 
 func (a *atlas) putEdge(e *sdk.Edge) {
-	a.count(a.Map.Edge(e.From, e.Action), -1)
+	old := a.Map.Edge(e.From, e.Action)
+	a.count(old, -1)
+	if old.GetState() == sdk.Walked {
+		a.fresh[old.To] = true
+	}
 	a.count(e, 1)
 	a.Edit(sdk.Put(e))
 	if e.State != sdk.Seen {
@@ -208,6 +213,9 @@ func (a *atlas) changeEdge(old *sdk.Edge, change func(*sdk.Edge)) {
 
 func (a *atlas) dropEdge(e *sdk.Edge) {
 	a.count(e, -1)
+	if e.State == sdk.Walked {
+		a.fresh[e.To] = true
+	}
 	a.Edit(sdk.Drop(e))
 	a.setSource(e.From, e.Action, source{By: a.origin(e.From).Entrance})
 }

@@ -206,14 +206,15 @@ func (k *keeper) stayed(t try, effect sdk.Effect) {
 	}
 }
 
-// refused records that an edge's action led nowhere. The first reply is the one that is kept.
+// refused records that an edge's action led nowhere. The first reply is the one that is kept,
+// though on a walked edge a wall's gives way to one that tells more.
 func (k *keeper) refused(t try, e *sdk.Edge) {
 	switch state := e.GetState(); {
-	case state == sdk.Blocked || state == sdk.Walked && e.Reply != "":
-	case state == sdk.Walked && t.way != nil && k.contradictsRefusal(e, t.firstLine()) && k.split(e):
+	case state == sdk.Blocked || state == sdk.Walked && e.Reply != "" && (!k.wall(e.Reply) || k.wall(t.firstLine())):
+	case state == sdk.Walked && e.Reply == "" && t.way != nil && k.contradictsRefusal(e, t.firstLine()) && k.split(e):
 		k.stayed(t, sdk.EffectNone)
 	case state == sdk.Walked:
-		if reply := t.firstLine(); reply != "" {
+		if reply := t.firstLine(); reply != "" && reply != e.Reply {
 			k.changeEdge(e, func(e *sdk.Edge) { e.Reply = reply })
 		}
 	case state != sdk.Fatal || k.wall(t.firstLine()):
@@ -221,13 +222,21 @@ func (k *keeper) refused(t try, e *sdk.Edge) {
 	}
 }
 
-// died records a way as fatal, unless it has been walked or is a wall: then the way wasn't the cause.
-func (k *keeper) died(t try) {
+// died records a way as fatal, unless it has been walked, or got a reply that is known for a
+// refusal: then the way wasn't the cause.
+func (k *keeper) died(t try, o *sdk.Observation) {
 	if t.way == nil || !k.charted() {
 		return
 	}
-	e := k.Map.Edge(k.here(), t.action)
-	if e == nil || e.State == sdk.Seen || e.State == sdk.Blocked && !k.wall(e.Reply) {
-		k.learn(&sdk.Edge{From: k.here(), Action: t.action, State: sdk.Fatal, Bearing: t.way.Bearing, Reply: t.firstLine()}, false)
+	e, reply := k.Map.Edge(k.here(), t.action), t.firstLine()
+	switch state := e.GetState(); {
+	case state == sdk.Walked || state == sdk.Fatal || state == sdk.Blocked && k.wall(e.Reply):
+	case k.refusals[reply] > 0:
+		k.refused(t, e)
+	default:
+		if reply == "" || reply == o.Scene.GetTitle() {
+			reply = clip(o.Reason, replyLength)
+		}
+		k.learn(&sdk.Edge{From: k.here(), Action: t.action, State: sdk.Fatal, Bearing: t.way.Bearing, Reply: reply}, false)
 	}
 }

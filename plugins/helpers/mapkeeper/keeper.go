@@ -130,7 +130,7 @@ func (k *keeper) follow(turn *sdk.Turn, cues *sdk.Observation) {
 	effect, scene := cues.GetEffect(), cues.GetScene()
 	if cues.GetOutcome() == sdk.Died {
 		// What a death shows is not the ground: the player stays where the last step began.
-		k.died(t)
+		k.died(t, cues)
 		return
 	}
 	if effect == sdk.EffectMoved || effect == sdk.EffectUnknown && k.elsewhere(scene) {

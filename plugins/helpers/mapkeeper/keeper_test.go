@@ -50,6 +50,13 @@ func TestADeathDoesNotMakeAWalkedEdgeFatal(t *testing.T) {
 	r.wantEdge(yard, "north", sdk.Walked, hall, "")
 }
 
+func TestADeathAfterARefusalIsNoFatalEdge(t *testing.T) {
+	r := newRig(t, house())
+	yard := r.walk("west")
+	r.observe(playerTurn("up", &sdk.Observation{Way: wayOf("up"), Outcome: sdk.Died, Text: noWay + "\nThe troll strikes."}))
+	r.wantEdge(yard, "up", sdk.Blocked, "", noWay)
+}
+
 func TestADoorDoesNotSplitAPlace(t *testing.T) {
 	for _, reply := range []string{"The hatch is shut.", noWay} {
 		r := newRig(t, house())
@@ -121,6 +128,51 @@ func TestDarkPlacesMergeOnceSeenLit(t *testing.T) {
 	}
 }
 
+func TestDarknessAcrossAPassageIsFoldedIn(t *testing.T) {
+	r := newRig(t, house())
+	r.world[3].dark = true
+	dark := r.walk("north", "down")
+	r.respawn()
+	r.lit = true
+	cellar := r.walk("east", "down")
+	r.walk("up")
+	if r.wrapUp(); r.root.Map.Resolve(dark) != cellar {
+		t.Errorf("%s wasn't folded into %s", dark, cellar)
+	}
+}
+
+func TestLightMendsAWrongGuessMadeInTheDark(t *testing.T) {
+	r := newRig(t, build("Ledge|A chute.|south 1", "Pit|Sand.|north 2", "Crypt|Bones.|south 1"))
+	r.world[2].dark = true
+	ledge, pit := r.walk(), r.walk("south")
+	r.walk("north", "east", "south")
+	r.lit = true
+	crypt := r.walk("north")
+
+	r.wantNames("Ledge", "Pit", "Crypt")
+	r.wantEdge(pit, "north", sdk.Walked, crypt, "")
+	r.wantEdge(crypt, "east", sdk.Blocked, "", noWay)
+	if e := r.edge(ledge, "east"); e != nil {
+		t.Errorf("the ledge kept %v, which was learned in the crypt", e)
+	}
+}
+
+func TestStepsThatGoAstraySplitNothing(t *testing.T) {
+	r := newRig(t, house())
+	r.explore(20)
+	hall := r.walk("east", "northwest")
+	for _, astray := range []struct {
+		way string
+		to  int
+	}{{"west", 3}, {"north", 4}, {"down", 3}, {"east", 1}} {
+		r.at = astray.to
+		r.observe(playerTurn(astray.way, &sdk.Observation{Way: wayOf(astray.way), Effect: sdk.EffectMoved, Scene: r.scene()}))
+	}
+	if problem := r.mismatch(); problem != "" || r.place != hall {
+		t.Errorf("ended in %s, want %s; %s", r.place, hall, problem)
+	}
+}
+
 func TestAContradictionSplitsAPlace(t *testing.T) {
 	r := newRig(t, build(
 		"Road|Dust.|north 1|south 2",
@@ -166,6 +218,22 @@ func TestARoomWithRandomExitsStaysOnePlace(t *testing.T) {
 	r.wrapUp()
 	if m := r.root.Map; m.Len() != 4 || !r.edge(r.walk("south"), "north").Varies {
 		t.Errorf("got %v, want four places and an edge that varies", m.Places())
+	}
+}
+
+func TestARoomThatMostlyLeadsBackToItselfIsOnePlace(t *testing.T) {
+	r := newRig(t, build("Forest|Trees.|east 0", "Road|Dust.|north 0"))
+	for i := range 2 * mostTwins {
+		r.world[0].exits["south"] = i % 3 / 2
+		if r.walk("east", "south"); r.at == 1 {
+			r.walk("north")
+		}
+		r.walk(slices.Repeat([]string{"east"}, i%4)...)
+	}
+	r.wrapUp()
+	r.wantNames("Forest", "Road")
+	if r.start(true); !r.edge(r.walk("east", "east"), "south").GetVaries() || r.root.Map.Len() != 2 {
+		t.Errorf("got %v, and south is %v", r.root.Map.Places(), r.edge(r.place, "south"))
 	}
 }
 

@@ -100,7 +100,7 @@ func (k *keeper) destination(t try, s *sdk.Scene) string {
 		return k.see(e.To, s)
 	}
 	ids := k.candidates(s)
-	if len(ids) == 1 && ids[0] != from.Id {
+	if len(ids) == 1 && (ids[0] != from.Id || k.erratic(from.Id)) {
 		return k.see(ids[0], s)
 	}
 	return k.newPlace(s, hopOf(from.Id, t.action))

@@ -89,8 +89,13 @@ func (a *atlas) leadsTo(h hop, id string) bool {
 }
 
 // twisty reports whether a guessed way back has proved wrong from this place or from a twin.
+// Dark places have nothing in common but the dark.
 func (a *atlas) twisty(id string) bool {
-	twins := a.byLook[face(a.Map.Place(id))]
+	f := face(a.Map.Place(id))
+	if f.dark {
+		return false
+	}
+	twins := a.byLook[f]
 	for _, twin := range twins[:min(len(twins), mostTwins)] {
 		if a.origin(twin).Twisty {
 			return true

@@ -51,7 +51,9 @@ func generate(random *rand.Rand, rooms int, twisty bool) world {
 	return w
 }
 
-func drawRandom(t *rapid.T) *rand.Rand { return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)) }
+func drawRandom(t *rapid.T) *rand.Rand {
+	return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+}
 
 func TestAWorldOfDistinctRoomsIsMappedExactly(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
