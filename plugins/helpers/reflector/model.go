@@ -48,9 +48,10 @@ func (r *reflector) ask(req *sdk.HelpRequest, steps []*step, parted *parting) (*
 		return nil, err
 	}
 	turn := prompt.Field{Name: "turn", Schema: prompt.OneOf(without(turns, []uint32{0}))}
+	// The thing to try comes first: after its lessons, a small model only repeats the last one.
 	fields := []prompt.Field{
-		{Name: "lessons", Schema: prompt.List(prompt.Object(turn, prompt.Field{Name: "lesson", Schema: prompt.Sentence(longestLesson)}), mostAnswered)},
 		{Name: "try", Schema: prompt.Sentence(longestLesson)},
+		{Name: "lessons", Schema: prompt.List(prompt.Object(turn, prompt.Field{Name: "lesson", Schema: prompt.Sentence(longestLesson)}), mostAnswered)},
 	}
 	if len(lessons) > 0 {
 		fields = append(fields, prompt.Field{Name: "wrong", Schema: prompt.List(prompt.Object(prompt.Field{Name: "number", Schema: prompt.OneOf(nil)}, turn), 2)})
@@ -121,7 +122,7 @@ func (r *reflector) takeAnswer(req *sdk.HelpRequest, steps []*step) (changes, er
 	}
 	for _, l := range a.Lessons[:min(len(a.Lessons), 2*mostAnswered)] {
 		text := prompt.Clip(l.Lesson, longestLesson)
-		if s := stepAt(l.Turn); s != nil && mentions(text, s) && len(without(words(text), words(s.act.line()))) > 0 {
+		if s := subject(text, stepAt(l.Turn), steps); s != nil {
 			r.learn(text, s, &written)
 		} else {
 			written.uncited++

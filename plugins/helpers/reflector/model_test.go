@@ -43,6 +43,16 @@ func TestAModelsLessonsMustCiteTurnsThatBearThemOut(t *testing.T) {
 	}
 }
 
+func TestALessonThatMissesByATurnIsFiledUnderTheRightOne(t *testing.T) {
+	s := newSession(t)
+	if _, _, err := s.consult(`{"lessons":[{"turn":1,"lesson":"At Den, 'pull rope' scores."}]}`, "east: >Den", "pull rope: changed +5"); err != nil {
+		t.Fatal(err)
+	}
+	if l := s.Notebook.Lessons()[0]; l.Place != "Den" || l.Evidence[0].Turn != 2 {
+		t.Errorf("got %v", l)
+	}
+}
+
 func TestAModelConfirmsAndRetires(t *testing.T) {
 	s := newSession(t)
 	for _, c := range []struct {

@@ -72,7 +72,7 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 			f.Cause = cause{}
 		}
 	}
-	if needs, sure := f.Cause.needs(f.spot()); sure {
+	if needs, sure := f.Cause.needs(f.spot()); sure && len(f.Evidence) > 1 && b.openingLesson(f) != nil {
 		for _, d := range needs {
 			b.noteTools(s, l, d.Act)
 		}
@@ -182,7 +182,7 @@ func (b *book) hasTwin(place string) bool {
 }
 
 // rare reports whether a way's refusal is its own, and not the one for any wall.
-func (b *book) rare(reply string) bool { return b.refusals()[reply] <= mostAlike }
+func (b *book) rare(reply string) bool { return reply != "" && b.refusals()[reply] <= mostAlike }
 
 // refusals counts the blocked ways that got each reply.
 func (b *book) refusals() map[string]int {

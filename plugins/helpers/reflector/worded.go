@@ -34,14 +34,44 @@ func telling(text string) []string {
 	return slices.Compact(list)
 }
 
-// mentions reports whether a text names a step's action, or at least something in its reply.
+// mentions reports whether a text names a step's action, or is mostly made of the step's words.
 func mentions(text string, s *step) bool {
 	said, action := words(text), words(s.act.line())
 	if len(action) > 0 && slices.Contains(said, action[len(action)-1]) {
 		return true
 	}
-	shown := telling(s.act.line() + " " + s.reply)
-	return len(without(shown, said)) < len(shown)
+	own := telling(text)
+	return 2*len(without(own, words(s.act.line()+" "+s.before.GetScene().GetTitle()+" "+s.reply))) < len(own)
+}
+
+// subject gives the step that a lesson is about, or nil if it cites none or says nothing of any.
+// That is the one cited unless one next to it fits better, since small models often miss by a turn.
+func subject(text string, cited *step, steps []*step) *step {
+	if cited == nil {
+		return nil
+	}
+	said := words(text)
+	fit := func(s *step) int {
+		shown := telling(s.reply)
+		points := min(len(shown)-len(without(shown, said)), 2)
+		for worth, phrase := range map[int]string{4: s.act.line(), 3: s.before.GetScene().GetTitle()} {
+			if phrase != "" && len(without(words(phrase), said)) == 0 {
+				points += worth
+			}
+		}
+		return points
+	}
+	best, most := cited, fit(cited)
+	at := slices.Index(steps, cited)
+	for _, s := range steps[max(at-2, 0):min(at+3, len(steps))] {
+		if points := fit(s); points > most && len(without(words(s.act.line()), said)) == 0 {
+			best, most = s, points
+		}
+	}
+	if !mentions(text, best) || len(without(said, words(best.act.line()))) == 0 {
+		return nil
+	}
+	return best
 }
 
 // alike reports whether two texts have most of their words in common.

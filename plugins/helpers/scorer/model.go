@@ -1,7 +1,6 @@
 package scorer
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -35,8 +34,8 @@ func remarkIn(answer *sdk.Answer, question *sdk.Question) (string, error) {
 		return "", err
 	}
 	remark := prompt.Clip(reply.View, longestRemark)
-	if remark == "" {
-		return "", errors.New(`the model's reply has no "view"`)
+	if !strings.Contains(remark, " ") {
+		return "", fmt.Errorf(`the model's "view" is no sentence: %q`, remark)
 	}
 	given := number.FindAllString(question.Instructions+"\n"+question.Messages[0].Text, -1)
 	for _, n := range number.FindAllString(remark, -1) {

@@ -105,7 +105,7 @@ func TestModelForm(t *testing.T) {
 	if err != nil || !strings.Contains(resp.Question.Messages[0].Text, "Scored 5.") {
 		t.Fatalf("got %v, %v", resp, err)
 	}
-	for _, text := range []string{"Good.", `{"view":""}`, `{"view":"It scored 350."}`} {
+	for _, text := range []string{"Good.", `{"view":""}`, `{"view":"json_object"}`, `{"view":"It scored 350."}`} {
 		req.Answer = &sdk.Answer{Text: text}
 		if resp, err := g.help(t, req); err == nil {
 			t.Errorf("%q was taken: %v", text, resp)

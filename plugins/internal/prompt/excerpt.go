@@ -9,9 +9,22 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// mostRoutine bounds the arrivals, the looks and the refusals told, so that events stand out.
+const mostRoutine = 8
+
+// How much a turn matters.
+const (
+	refusal = iota
+	look
+	arrival
+	change
+	score
+	startOrEnd
+)
+
 // Excerpt tells the turns of a run that matter most, in order and one a line, in at most limit
 // bytes. It also gives their numbers. The end and changes of score come first, then deeds that
-// changed something, then arrivals; an action repeated in the same scene is told once.
+// changed something, then arrivals; what was told once is not told again.
 func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
 	type line struct {
 		turn  uint32
@@ -27,7 +40,13 @@ func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
 		}
 		after := last.Observation
 		worth := worthOf(before, after)
-		key := fmt.Sprint(before.GetScene().GetTitle(), "\n", sdk.Line(first.Action), "\n", worth)
+		key := fmt.Sprint(worth, "\n", before.GetScene().GetTitle(), "\n", sdk.Line(first.Action))
+		switch worth {
+		case arrival:
+			key = after.GetScene().GetTitle() + "\n" + after.GetScene().GetDescription()
+		case refusal, look:
+			key = first.Observation.GetText()
+		}
 		if !told[key] {
 			told[key] = true
 			lines = append(lines, line{first.Number, worth, tell(first, before, after)})
@@ -36,7 +55,11 @@ func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
 	}
 	slices.Reverse(lines)
 	slices.SortStableFunc(lines, func(a, b line) int { return b.worth - a.worth })
+	var counts [startOrEnd + 1]int
 	lines = slices.DeleteFunc(lines, func(l line) bool {
+		if counts[l.worth]++; l.worth <= arrival && counts[l.worth] > mostRoutine {
+			return true
+		}
 		limit -= len(l.text) + 1
 		return limit < 0
 	})
@@ -51,17 +74,17 @@ func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
 func worthOf(before, after *sdk.Observation) int {
 	switch {
 	case before == nil || after.GetOutcome() != sdk.GoesOn:
-		return 6
+		return startOrEnd
 	case ScoreChange(before, after) != 0:
-		return 5
+		return score
 	case after.GetEffect() == sdk.EffectChanged || before.GetScene().GetDark() != after.GetScene().GetDark():
-		return 4
+		return change
 	case after.GetEffect() == sdk.EffectMoved:
-		return 3
+		return arrival
 	case after.GetEffect() == sdk.EffectNone:
-		return 1
+		return refusal
 	}
-	return 2
+	return look
 }
 
 func tell(turn *sdk.Turn, before, after *sdk.Observation) string {
@@ -78,8 +101,8 @@ func tell(turn *sdk.Turn, before, after *sdk.Observation) string {
 		text += ", in the dark"
 	}
 	text += fmt.Sprintf(": '%s' -> %s", Clip(sdk.Line(turn.Action), 80), Clip(turn.Observation.GetText(), 160))
-	if change := ScoreChange(before, after); change != 0 {
-		text += fmt.Sprintf(" (score %+d)", change)
+	if points := ScoreChange(before, after); points != 0 {
+		text += fmt.Sprintf(" (score %+d)", points)
 	}
 	if after.GetOutcome() != sdk.GoesOn {
 		text += " (" + OutcomeWord(after.GetOutcome()) + ")"

@@ -62,11 +62,12 @@ func specs(ground *sdk.Ground) []string {
 }
 
 func schema(ground *sdk.Ground) string {
-	fields := []prompt.Field{{Name: "why", Schema: prompt.Text(160)}, {Name: "action", Schema: prompt.Text(longestAction)}}
+	fields := []prompt.Field{{Name: "action", Schema: prompt.Text(longestAction)}}
 	if slices.ContainsFunc(ground.GetActions(), func(spec *sdk.ActionSpec) bool { return spec.Schema != "" }) {
 		fields = append(fields, prompt.Field{Name: "arguments", Schema: `{"type":"object","additionalProperties":true}`})
 	}
-	return prompt.Object(fields...)
+	// The reason comes last: a small model that gives it first goes on in prose, in the action too.
+	return prompt.Object(append(fields, prompt.Field{Name: "why", Schema: prompt.Text(120)})...)
 }
 
 // offers lists the domain's best offers, less those that are spent and ways known to be shut.
