@@ -1,0 +1,69 @@
+// Package judge is the helper that says whether the whole of a task is complete.
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/internal/review"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const mostPoints = 12
+
+// New returns the judge.
+func New() sdk.Helper { return judge{} }
+
+type judge struct{}
+
+func (judge) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpResponse, error) {
+	r := req.Review
+	if r.GetGoal() == nil {
+		return nil, errors.New("there is no goal to judge: this plugin fills the judge's slot only")
+	}
+	if req.HasModel {
+		return review.Form{Marks: []string{review.Complete}, Variables: map[string]any{
+			"parts": review.Parts(r.Parts, 16000), "facts": prompt.Ends(r.Facts, 4000), "diff": prompt.Ends(r.Work.GetDiff(), 32000),
+		}}.Help(req)
+	}
+	verdict := byRules(r)
+	return &sdk.HelpResponse{Verdict: verdict, Summary: verdict.Summary}, nil
+}
+
+func byRules(r *sdk.Review) *sdk.Verdict {
+	v := &sdk.Verdict{ByRules: true, Marks: map[string]uint32{review.Complete: review.Full}}
+	var faults []string
+	passed, open := 0, 0
+	for _, p := range r.Parts {
+		if p.Status == "passed" {
+			passed++
+		} else if !p.Goal.GetOptional() {
+			open++
+			v.Points = append(v.Points, &sdk.Point{File: p.Goal.GetDeliverable(), Change: fmt.Sprintf("Task %s is %s: %s", p.Goal.GetId(), p.Status, p.Goal.GetTitle())})
+		}
+	}
+	if open > 0 {
+		faults = append(faults, fmt.Sprintf("%d of %d tasks did not pass", open, len(r.Parts)))
+	} else if passed == 0 {
+		faults = append(faults, "no task has passed")
+		v.Points = append(v.Points, &sdk.Point{File: r.Goal.Deliverable, Change: "Nothing has been done yet: " + r.Goal.Title})
+	}
+	v.Points = v.Points[:min(len(v.Points), mostPoints)]
+	for _, f := range review.Failed(r.Findings) {
+		faults = append(faults, f.Name+" failed")
+		v.Points = append(v.Points, &sdk.Point{Change: fmt.Sprintf("Make %s pass: %s", f.Name, f.Summary)})
+	}
+	if len(faults) > 0 {
+		v.Marks[review.Complete] = 0
+	}
+	review.ByRules("judge", r, prompt.And(faults), v)
+	if unmet := review.Failed(v.Findings); len(unmet) > 0 && len(faults) == 0 {
+		faults = append(faults, strings.Replace(unmet[0].Summary, "this", "criterion "+unmet[0].Criterion, 1))
+	}
+	v.Summary = "Judged by rules, with no model: " + cmp.Or(prompt.And(faults), "every task that is needed has passed, and no gate failed") + "."
+	return v
+}

@@ -1,0 +1,70 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// Task tells a goal's title and description.
+func Task(goal *sdk.Goal) string {
+	title, description := strings.TrimSpace(goal.GetTitle()), strings.TrimSpace(goal.GetDescription())
+	if !strings.HasPrefix(description, strings.TrimRight(title, ".…")) {
+		description = title + "\n" + description
+	}
+	return prompt.Ends(description, 6000)
+}
+
+// Parts tells how the parts stand, with their files and reports, in about limit bytes.
+func Parts(parts []*sdk.Progress, limit int) string {
+	var texts []string
+	for _, p := range parts {
+		text := fmt.Sprintf("- %s [%s]: %s", p.Goal.GetId(), p.Status, prompt.Clip(p.Goal.GetTitle(), 200))
+		if p.Goal.GetOptional() {
+			text += " (optional)"
+		}
+		for _, line := range [][2]string{
+			{"Outcome", prompt.Clip(p.Reason, 400)},
+			{"Files", prompt.Clip(strings.Join(p.Work.GetFiles(), ", "), 400)},
+			{"Report", strings.TrimSpace(p.Work.GetReport())},
+		} {
+			if line[1] != "" {
+				text += "\n  " + line[0] + ": " + line[1]
+			}
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(Share(texts, limit), "\n")
+}
+
+// Share fits texts into limit bytes between them. Short ones stay whole, and the long ones lose
+// their middles.
+func Share(texts []string, limit int) []string {
+	order := make([]int, len(texts))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(texts[a]) - len(texts[b]) })
+	fitted := make([]string, len(texts))
+	for n, i := range order {
+		fitted[i] = prompt.Ends(texts[i], limit/(len(texts)-n))
+		limit -= len(fitted[i])
+	}
+	return fitted
+}
+
+// gates tells the findings, failed ones first and with their errors.
+func gates(findings []*sdk.Finding) string {
+	var failed, passed []string
+	for _, f := range findings {
+		if f.Passed {
+			passed = append(passed, fmt.Sprintf("- %s passed: %s", f.Name, prompt.Clip(f.Summary, 200)))
+		} else {
+			failed = append(failed, fmt.Sprintf("- %s FAILED: %s\n%s", f.Name, prompt.Clip(f.Summary, 200), f.Detail))
+		}
+	}
+	return strings.Join(Share(append(failed, passed...), 4000), "\n")
+}

@@ -1,0 +1,188 @@
+package agent
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// The actions that every CLI's steps are told as. Other tools keep the CLI's own names.
+const (
+	shellAction = "shell"
+	editAction  = "edit"
+	sayAction   = "say"
+	// runAction is a whole start of a builder that prints no events.
+	runAction = "run"
+)
+
+const (
+	longestText     = 6000
+	longestArgument = 1000
+)
+
+// reader turns one CLI's standard output into an account. It skips what it doesn't know.
+type reader interface {
+	read(line []byte, a *account)
+	// end is called when the CLI has exited.
+	end(a *account)
+}
+
+// state is how one start of the CLI stands.
+type state struct {
+	// heard is when it last printed. resulted is when it gave its result, if it has done nothing since.
+	began, heard, resulted time.Time
+	trouble                trouble
+	exited                 bool
+	exit                   *os.ProcessState
+	// lastWords are the end of its standard error.
+	lastWords string
+}
+
+// account is what one start of the CLI has done.
+type account struct {
+	state
+	report *sdk.Report
+	stderr tail
+}
+
+func newAccount() account {
+	now := time.Now()
+	return account{state: state{began: now, heard: now}, report: &sdk.Report{}}
+}
+
+func (a *account) turn(name string, arguments map[string]any, text string, effect sdk.Effect) {
+	action := &sdk.Action{Name: prompt.Clip(cmp.Or(name, "tool"), 80)}
+	if len(arguments) > 0 {
+		for key, value := range arguments {
+			if s, ok := value.(string); ok && len(s) > longestArgument {
+				arguments[key] = prompt.Ends(s, longestArgument)
+			}
+		}
+		var encoded strings.Builder
+		encoder := json.NewEncoder(&encoded)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(arguments) // They were decoded from JSON.
+		action.Arguments = strings.TrimSpace(encoded.String())
+	}
+	a.resulted = time.Time{}
+	a.report.Turns = append(a.report.Turns, &sdk.Turn{
+		Actor: sdk.ByPlayer, Action: action, Observation: &sdk.Observation{Text: prompt.Ends(text, longestText), Effect: effect},
+	})
+}
+
+func (a *account) say(text string) {
+	if strings.TrimSpace(text) != "" {
+		a.turn(sayAction, nil, text, sdk.EffectShown)
+	}
+}
+
+// shell tells of a command. One that succeeds counts as a change unless it is known only to look,
+// so that a test which is run again after `sed -i` is not taken for a loop.
+func (a *account) shell(command, output string, failed bool) {
+	effect := sdk.EffectChanged
+	if onlyLooks(command) {
+		effect = sdk.EffectShown
+	}
+	a.turn(shellAction, map[string]any{"command": command}, output, unless(failed, effect))
+}
+
+var (
+	shellTools = regexp.MustCompile(`(?i)^(?:bash|shell|run_shell_command)$`)
+	editTools  = regexp.MustCompile(`(?i)^(?:(?:multi|notebook)?edit|write|write_file|replace|(?:apply_)?patch)$`)
+)
+
+// tool tells of a call, from what the CLI names it.
+func (a *account) tool(c call, output string, failed bool) {
+	command, _ := c.input["command"].(string)
+	switch {
+	case shellTools.MatchString(c.name):
+		a.shell(command, output, failed)
+	case editTools.MatchString(c.name):
+		a.turn(editAction, c.input, output, unless(failed, sdk.EffectChanged))
+	default:
+		a.turn(strings.ToLower(c.name), c.input, output, unless(failed, sdk.EffectShown))
+	}
+}
+
+func unless(failed bool, effect sdk.Effect) sdk.Effect {
+	if failed {
+		return sdk.EffectNone
+	}
+	return effect
+}
+
+func (a *account) spend(input, output uint64, cost float64) {
+	a.report.InputTokens += input
+	a.report.OutputTokens += output
+	a.report.Cost += cost
+}
+
+// result notes that the CLI has said that it is finished.
+func (a *account) result() { a.resulted = time.Now() }
+
+// carryOn notes that the CLI is at work again, after a result or an error that it got over.
+func (a *account) carryOn() {
+	a.resulted = time.Time{}
+	if !a.trouble.final() {
+		a.trouble = trouble{}
+	}
+}
+
+// call is a use of a tool. calls holds those that have no result yet, by id.
+type (
+	call struct {
+		name  string
+		input map[string]any
+	}
+	calls map[string]call
+)
+
+func (c calls) answered(id string) call {
+	defer delete(c, id)
+	return c[id]
+}
+
+var (
+	wrapped   = regexp.MustCompile(`(?s)^\S*sh -l?c (.*)$`)
+	separator = regexp.MustCompile(`&&|\|\|?|[;\n]`)
+	looking   = regexp.MustCompile(`^\s*(?:cd|ls|cat|head|tail|nl|wc|pwd|echo|tree|rg|grep|which|stat|diff|sed -n|git (?:status|diff|log|show|grep|ls-files))(?:\s|$)`)
+)
+
+func onlyLooks(command string) bool {
+	if m := wrapped.FindStringSubmatch(command); m != nil {
+		command = strings.Trim(m[1], `'"`)
+	}
+	for _, part := range separator.Split(command, -1) {
+		if !looking.MatchString(part) || strings.Contains(strings.ReplaceAll(part, "2>", ""), ">") {
+			return false
+		}
+	}
+	return true
+}
+
+var escapes = regexp.MustCompile(`\x1b\[[0-9;?]*[a-zA-Z]`)
+
+// tail keeps the end of a stream.
+type tail struct{ kept []byte }
+
+func (t *tail) add(line []byte) {
+	if t.kept = append(t.kept, line...); len(t.kept) > 2*longestText {
+		t.kept = append([]byte("… "), t.kept[len(t.kept)-longestText:]...)
+	}
+}
+
+func (t *tail) String() string {
+	return strings.TrimSpace(escapes.ReplaceAllString(string(t.kept), ""))
+}
+
+// last is the last few lines, as one.
+func (t *tail) last() string {
+	lines := strings.Split(t.String(), "\n")
+	return prompt.Ends(prompt.Clip(strings.Join(lines[max(len(lines)-3, 0):], " "), longestText), 400)
+}

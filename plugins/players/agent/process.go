@@ -1,0 +1,189 @@
+package agent
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	// grace is how long a CLI gets to end its own children, and how long its pipes may outlast it.
+	grace = 300 * time.Millisecond
+	// longestLine bounds an event. What lies beyond is dropped.
+	longestLine = 16 << 20
+	// keeperScript leads the CLI's process group, and kills it when its input ends. Only this
+	// process holds that pipe, so the group dies even if this process is killed outright.
+	keeperScript = `trap '' TERM; read _; kill -s KILL 0`
+)
+
+// process is one start of the CLI.
+type process struct {
+	group int
+	// gone is closed when the CLI and its group have ended, and all that they printed is read.
+	gone chan struct{}
+	// stirred has a value when there is something new to report.
+	stirred chan struct{}
+
+	mu      sync.Mutex
+	account account
+}
+
+// start runs a command in a process group of its own, and writes it the prompt.
+func start(cmd *exec.Cmd, prompt string, events reader) (*process, error) {
+	keeper := exec.Command(shell, "-c", keeperScript)
+	keeper.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	lifeline, err := keeper.StdinPipe()
+	if err == nil {
+		err = keeper.Start()
+	}
+	if err != nil {
+		return nil, err
+	}
+	p := &process{group: keeper.Process.Pid, gone: make(chan struct{}), stirred: make(chan struct{}, 1), account: newAccount()}
+	stdin, input, err1 := os.Pipe()
+	output, stdout, err2 := os.Pipe()
+	errput, stderr, err3 := os.Pipe()
+	defer closeAll(stdin, stdout, stderr)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, stdout, stderr
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: p.group}
+	if err = errors.Join(err1, err2, err3); err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		closeAll(input, output, errput, lifeline)
+		_ = keeper.Wait()
+		return nil, err
+	}
+	go func() {
+		_, _ = io.WriteString(input, prompt)
+		_ = input.Close()
+	}()
+	var reading sync.WaitGroup
+	reading.Go(func() { p.follow(output, func(line []byte) { events.read(line, &p.account) }) })
+	reading.Go(func() { p.follow(errput, p.account.stderr.add) })
+	go func() {
+		_ = cmd.Wait()
+		p.signal(syscall.SIGKILL)
+		// A child that left the group may hold the pipes open for ever.
+		cut := time.AfterFunc(4*grace, func() { closeAll(output, errput) })
+		reading.Wait()
+		cut.Stop()
+		closeAll(input, output, errput)
+		p.update(func() {
+			p.account.exited, p.account.exit = true, cmd.ProcessState
+			events.end(&p.account)
+		})
+		// Until the keeper is waited for, the group's number can't pass to another.
+		_ = keeper.Wait()
+		close(p.gone)
+	}()
+	return p, nil
+}
+
+// follow hands over a stream's lines. Any output at all shows that the CLI is not idle.
+func (p *process) follow(stream io.Reader, take func(line []byte)) {
+	lines := bufio.NewReaderSize(heard{stream, p}, 64<<10)
+	var line []byte
+	for {
+		part, err := lines.ReadSlice('\n')
+		if len(line) < longestLine {
+			line = append(line, part...)
+		}
+		if errors.Is(err, bufio.ErrBufferFull) {
+			continue
+		}
+		if len(line) > 0 {
+			p.update(func() { take(line) })
+		}
+		if line = line[:0]; err != nil {
+			return
+		}
+	}
+}
+
+// heard notes the time of each read.
+type heard struct {
+	io.Reader
+	process *process
+}
+
+func (h heard) Read(b []byte) (int, error) {
+	n, err := h.Reader.Read(b)
+	h.process.update(func() { h.process.account.heard = time.Now() })
+	return n, err
+}
+
+func (p *process) update(change func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	change()
+	if len(p.account.report.Turns) > 0 || p.account.trouble.final() {
+		select {
+		case p.stirred <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// await returns when there is something to report, or after so long.
+func (p *process) await(ctx context.Context, longest time.Duration) {
+	select {
+	case <-p.stirred:
+	case <-p.gone:
+	case <-ctx.Done():
+	case <-time.After(longest):
+	}
+}
+
+func (p *process) state() state {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	state := p.account.state
+	state.lastWords = p.account.stderr.last()
+	return state
+}
+
+// take gives what the CLI has done since the last call.
+func (p *process) take() *sdk.Report {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	report := p.account.report
+	p.account.report = &sdk.Report{}
+	return report
+}
+
+func (p *process) signal(s syscall.Signal) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.account.exited {
+		_ = syscall.Kill(-p.group, s)
+	}
+}
+
+// stop ends the CLI and its group, and returns when they are gone. p may be nil.
+func (p *process) stop() {
+	if p == nil {
+		return
+	}
+	p.signal(syscall.SIGTERM)
+	select {
+	case <-p.gone:
+	case <-time.After(grace):
+		p.signal(syscall.SIGKILL)
+		<-p.gone
+	}
+}
+
+func closeAll(files ...io.Closer) {
+	for _, f := range files {
+		_ = f.Close()
+	}
+}

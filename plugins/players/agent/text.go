@@ -1,0 +1,74 @@
+package agent
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// plainText tells all that a builder printed as one turn, and reads no meaning into it.
+type plainText struct{ printed tail }
+
+func (p *plainText) read(line []byte, _ *account) { p.printed.add(line) }
+
+func (p *plainText) end(a *account) {
+	a.turn(runAction, nil, p.printed.String()+"\n"+a.stderr.String(), unless(!a.exit.Success(), sdk.EffectChanged))
+}
+
+var (
+	aiderTokens = regexp.MustCompile(`^Tokens: ([\d.]+)(k?) sent,.* ([\d.]+)(k?) received\.`)
+	aiderCost   = regexp.MustCompile(`^(?:Tokens: .*)?Cost: \$([\d.]+) message`)
+	aiderEdit   = regexp.MustCompile(`^Applied edit to (.+)`)
+	aiderError  = regexp.MustCompile(`^litellm\.\w+(?:Error|Timeout)\b`)
+)
+
+// aider reads Aider's text. Aider exits with 0 after its model has failed, and prints its model's
+// words among its own. A count of tokens follows every reply, so an error that has none after it
+// is Aider's, and was not got over.
+type aider struct {
+	said    tail
+	failure string
+	// wrapping says that the failure may go on in the next line.
+	wrapping bool
+}
+
+func (r *aider) read(line []byte, a *account) {
+	text := strings.TrimSpace(string(line))
+	if m := aiderCost.FindStringSubmatch(text); m != nil {
+		cost, _ := strconv.ParseFloat(m[1], 64)
+		a.spend(0, 0, cost)
+	}
+	if m := aiderTokens.FindStringSubmatch(text); m != nil {
+		a.spend(tokens(m[1], m[2]), tokens(m[3], m[4]), 0)
+		a.say(r.said.String())
+		*r = aider{}
+		return
+	}
+	if m := aiderEdit.FindStringSubmatch(text); m != nil {
+		a.turn(editAction, map[string]any{"path": m[1]}, text, sdk.EffectChanged)
+		return
+	}
+	if aiderError.MatchString(text) {
+		r.failure, r.wrapping = text, true
+	} else if r.wrapping = r.wrapping && text != "" && len(r.failure) < longestArgument; r.wrapping {
+		r.failure += " " + text
+	}
+	r.said.add(line)
+}
+
+func (r *aider) end(a *account) {
+	a.say(r.said.String())
+	if r.failure != "" {
+		a.fail(r.failure)
+	}
+}
+
+func tokens(number, thousands string) uint64 {
+	n, _ := strconv.ParseFloat(number, 64)
+	if thousands != "" {
+		n *= 1000
+	}
+	return uint64(n + 0.5)
+}
