@@ -78,8 +78,13 @@ func (b *book) doing(place string, a act, bearing string) string {
 	return fmt.Sprintf("At %s, %s", b.name(place), a.quoted())
 }
 
+// name is a place's name, quoted if it is so long that it is likely a piece of a sentence.
 func (b *book) name(place string) string {
-	return cmp.Or(prompt.Clip(b.state.Map.Place(place).GetName(), 60), "an unknown place")
+	name := cmp.Or(prompt.Clip(b.state.Map.Place(place).GetName(), 60), "an unknown place")
+	if len(words(name)) > 5 {
+		return "“" + name + "”"
+	}
+	return name
 }
 
 // deeds names the last few, each with its place unless that is here.

@@ -34,7 +34,8 @@ func (r *reflector) parting(run *sdk.Run, steps []*step, best *sdk.Run) *parting
 			continue
 		}
 		leads := s.moved() && !stood[s.to]
-		if !leads && (s.moved() || s.points() <= 0) && !(s.changed() && r.advised(s)) {
+		matters := leads || !s.moved() && s.points() > 0 || s.changed() && r.advised(s)
+		if !matters {
 			continue
 		}
 		rest := theirs[i:]

@@ -2,8 +2,11 @@ package reflector_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -203,4 +206,31 @@ func TestItComparesWithTheBestRunFromWhereTheyPart(t *testing.T) {
 	if try := s.Notebook.Suggestion(); resp.Summary != want || try.Place != "Yard" || try.Action.Name != "east" {
 		t.Errorf("got %q and %v", resp.Summary, try)
 	}
+}
+
+func TestWhateverIsLivedLessonsCiteItAndNamePlacesThatExist(t *testing.T) {
+	line := rapid.SampledFrom([]string{
+		"east: >Den", "east: >Den +10", "east: none", "west: >Yard -lamp", "down: >Pit dark", "up: >Den lit", "up: none", "look:",
+		"take lamp: changed +lamp", "take lamp: changed +lamp +5", "take lamp: none", "drop lamp: changed -lamp -5",
+		"light lamp: changed lit", "open door: changed", "open door: none", "close door: changed",
+	})
+	end, place := rapid.SampledFrom([]string{"look:", "east: died", "jump: died"}), rapid.SampledFrom([]string{"Den", "Yard", "Pit"})
+	rapid.Check(t, func(rt *rapid.T) {
+		s, lengths := newSession(t), map[uint32]int{}
+		for range 8 {
+			lines := append(rapid.SliceOfN(line, 0, 12).Draw(rt, "lines"), end.Draw(rt, "end"))
+			run := s.live(lines...)
+			if from, into := place.Draw(rt, "from"), place.Draw(rt, "into"); run.Number%3 == 0 && s.Map.Place(into) != nil {
+				s.Apply(sdk.Put(&sdk.Merge{Place: from, Into: into}))
+			}
+			s.must(&sdk.HelpRequest{Run: run})
+			lengths[run.Number] = len(lines)
+			for _, l := range s.Notebook.Lessons() {
+				lived := len(l.Evidence) > 0 && !slices.ContainsFunc(l.Evidence, func(c *sdk.Citation) bool { return c.Turn == 0 || int(c.Turn) > lengths[c.Run] })
+				if !lived || s.Map.Place(l.Place) == nil && l.Place != "" || strings.Contains(l.Text, "unknown place") {
+					rt.Fatalf("got %v", l)
+				}
+			}
+		}
+	})
 }
