@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	excerptBytes  = 4500
+	excerptBytes  = 4000
+	eventBytes    = 700
 	longestLesson = 240
 	mostAnswered  = 3
 	mostShown     = 6
@@ -43,6 +44,7 @@ func (r *reflector) ask(req *sdk.HelpRequest, steps []*step, parted *parting) (*
 		"run": req.Run.GetNumber(), "turns": excerpt, "ending": prompt.Ending(req.Run), "most": mostAnswered,
 		"notes": prompt.Notes(req.Notes, 600), "missing": prompt.Clip(strings.Join(req.Missing, "; "), 300),
 		"lessons": strings.Join(lessons, "\n"), "comparison": comparison, "untried": untried,
+		"events": prompt.Events(req.Run, eventBytes),
 	})
 	if err != nil {
 		return nil, err

@@ -25,7 +25,15 @@ const (
 // Excerpt tells the turns of a run that matter most, in order and one a line, in at most limit
 // bytes. It also gives their numbers. The end and changes of score come first, then deeds that
 // changed something, then arrivals; what was told once is not told again.
-func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
+func Excerpt(run *sdk.Run, limit int) (string, []uint32) { return excerpt(run, limit, false) }
+
+// Events is an [Excerpt] of only the turns that changed something, scored or ended the run.
+func Events(run *sdk.Run, limit int) string {
+	text, _ := excerpt(run, limit, true)
+	return text
+}
+
+func excerpt(run *sdk.Run, limit int, eventsOnly bool) (string, []uint32) {
 	type line struct {
 		turn  uint32
 		worth int
@@ -47,7 +55,7 @@ func Excerpt(run *sdk.Run, limit int) (string, []uint32) {
 		case refusal, look:
 			key = first.Observation.GetText()
 		}
-		if !told[key] {
+		if !told[key] && (!eventsOnly || worth >= change && before != nil) {
 			told[key] = true
 			lines = append(lines, line{first.Number, worth, tell(first, before, after)})
 		}

@@ -103,6 +103,9 @@ func TestExcerptKeepsWhatMattersOfALongRun(t *testing.T) {
 	if len(text) > 2000 || !slices.IsSorted(turns) || !slices.Contains(turns, 1234) || !strings.Contains(text, "(score +5)") || !strings.HasSuffix(text, "(died)") {
 		t.Errorf("turns %v:\n%s", turns, text)
 	}
+	if events := prompt.Events(run, 2000); !strings.HasPrefix(events, "Turn 1234") || strings.Count(events, "\n") != 1 {
+		t.Errorf("the events are:\n%s", events)
+	}
 }
 
 func FuzzReply(f *testing.F) {
