@@ -24,6 +24,8 @@ const (
 	longestCall = time.Second
 	// mostDirectives is how often in a run the CLI is started again for going round in circles.
 	mostDirectives = 3
+	// mostLimits is how many usage limits in a row are waited out with no step between them.
+	mostLimits = 24
 	// mostRecalled is how many of its steps a CLI that is started again is told of.
 	mostRecalled = 12
 )
@@ -51,6 +53,7 @@ type run struct {
 	// obeyed is the directive that the CLI was last started with, for as long as it stands.
 	obeyed     string
 	directives int
+	limits     int
 }
 
 func (p *player) Configure(setup sdk.Setup) (err error) {
@@ -167,7 +170,10 @@ func (p *player) look(process *process) (*sdk.ChooseResponse, error) {
 		return nil, fmt.Errorf("%s can't log in: %s; %s", s.name, trouble.text, s.loginHint())
 	case trouble.kind == notFound:
 		return nil, fmt.Errorf("%s could not be started: %s; if it needs files outside the workspace, list them under the setting read", s.name, trouble.text)
+	case trouble.kind == limited && p.run.limits == mostLimits:
+		return nil, fmt.Errorf("%s is still at its usage limit after %d waits: %s", s.name, mostLimits, trouble.text)
 	case trouble.kind == limited:
+		p.run.limits++
 		resp := p.respond(nil)
 		resp.Report.WaitSeconds = uint32(math.Ceil(trouble.wait(time.Now(), s.limitWait).Seconds()))
 		resp.Report.WaitReason = fmt.Sprintf("%s met a usage limit: %s", s.name, trouble.text)
@@ -201,7 +207,9 @@ func (r *run) note(done *sdk.Report) {
 		case turn.Action.Name == sayAction || turn.Action.Name == runAction:
 			step = "- You wrote: " + prompt.Clip(turn.Observation.Text, 300)
 		case turn.Observation.Effect == sdk.EffectNone:
-			step += " (failed)"
+			step, r.limits = step+" (failed)", 0
+		default:
+			r.limits = 0
 		}
 		r.steps = append(r.steps, step)
 	}
