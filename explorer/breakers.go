@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// mostInARow is how many failed runs, or wrap-ups without one helper, stop a session.
+// mostInARow is how many failures, or wrap-ups without one helper, stop a session.
 const mostInARow = 5
 
 var errTimeUp = errors.New("the time is up")
@@ -16,8 +18,8 @@ var errTimeUp = errors.New("the time is up")
 // stop is why a session ends.
 type stop struct {
 	reason, detail string
-	// fault says that it was no limit of the user's.
-	fault bool
+	// count says that a number of iterations, runs or turns ran out; fault, that something broke.
+	count, fault bool
 }
 
 // breaker says why no further run may begin, or returns nil.
@@ -29,14 +31,20 @@ func (s *session) breaker(ctx context.Context) *stop {
 		return stop
 	}
 	if most := s.Limits.Runs; most > 0 && s.record.Runs >= most {
-		return &stop{reason: "runs", detail: "the limit on runs was reached"}
+		return &stop{reason: "runs", detail: "the limit on runs was reached", count: true}
+	}
+	if b := s.board; b != nil && b.Limits.Iterations > 0 && b.Iteration >= b.Limits.Iterations {
+		// The default gives way to the time that is to be worked.
+		if s.Goals.Max > 0 || b.Limits.AtLeastSeconds == 0 || b.Worked >= b.Limits.AtLeastSeconds && len(b.Ready(1)) == 0 {
+			return &stop{reason: "iterations", detail: "the limit on iterations was reached", count: true}
+		}
 	}
 	return nil
 }
 
 // spent says why the run in hand may not go on, or returns nil.
 func (s *session) spent(ctx context.Context) *stop {
-	used, most := s.door.used(), s.Limits
+	used, most := s.record, s.Limits
 	switch err := s.store.Err(); {
 	case err != nil:
 		return &stop{reason: "store", detail: "the records could not be written", fault: true}
@@ -44,8 +52,8 @@ func (s *session) spent(ctx context.Context) *stop {
 		return &stop{reason: "time", detail: errTimeUp.Error()}
 	case ctx.Err() != nil:
 		return &stop{reason: "interrupt", detail: "it was interrupted"}
-	case most.Turns > 0 && s.record.Turns >= most.Turns:
-		return &stop{reason: "turns", detail: "the limit on turns was reached"}
+	case most.Turns > 0 && used.Turns >= most.Turns:
+		return &stop{reason: "turns", detail: "the limit on turns was reached", count: true}
 	case most.Tokens > 0 && used.Tokens >= most.Tokens:
 		return &stop{reason: "tokens", detail: "the limit on tokens was reached"}
 	case most.Cost > 0 && used.Cost >= most.Cost:
@@ -61,22 +69,49 @@ type streaks struct {
 	stop        *stop
 }
 
-func (s *streaks) count(run *store.Run, failed bool) {
-	unavailable := map[string]int{}
-	for _, h := range run.Helpers {
-		if h.Status != store.Unavailable {
-			continue
-		}
-		if unavailable[h.Slot] = s.unavailable[h.Slot] + 1; unavailable[h.Slot] == mostInARow {
-			s.stop = &stop{reason: "helper_unavailable", fault: true,
-				detail: fmt.Sprintf("the %s was unavailable at %d wrap-ups in a row; at the last: %s", h.Slot, mostInARow, h.Reason)}
-		}
+// count takes in a run that has had its wrap-up. A failure is a fault, a skipped task or, while
+// exploring, a run that went nowhere. A death is none, and nor is a single try at a task.
+func (s *streaks) count(r *run, end *ending) {
+	for _, h := range r.record.Helpers {
+		s.countHelp(h)
 	}
-	s.unavailable = unavailable
-	if s.failures++; !failed {
+	a := r.attempt
+	switch building := a != nil && !goals.RootsOwn(a.Goal); {
+	case end.outcome == sdk.Fault:
+		s.fail(end.reason, true)
+	case building && a.task.Status == goals.Skipped:
+		s.fail(a.task.ID+" was skipped: "+a.task.Reason, false)
+	case building && a.task.Status != goals.Passed, end.outcome == sdk.Stopped:
+	case !building && r.wentNowhere(end):
+		s.fail(end.reason, true)
+	default:
 		s.failures = 0
-	} else if s.failures == mostInARow {
-		s.stop = &stop{reason: "failures", fault: true,
-			detail: fmt.Sprintf("%d runs in a row failed; the last: %s", mostInARow, run.Reason)}
+	}
+	if a == nil && r.crew.ground.Exhaustible && r.latest.GetObservation().GetOutcome() == sdk.Done {
+		s.stop = &stop{reason: "explored", detail: "there is nothing left to explore"}
+	}
+}
+
+// wentNowhere reports whether a run took no turn, or made no progress before it was declared stuck.
+func (r *run) wentNowhere(end *ending) bool {
+	looped := end.outcome == sdk.Stuck && !r.NoGuard && !r.guard.Progressed() && r.guard.Idle() >= r.Limits.StuckAfter
+	return looped || r.record.Turns == 0 && (r.attempt == nil || !r.attempt.green)
+}
+
+func (s *streaks) fail(reason string, fault bool) {
+	if s.failures++; s.failures >= mostInARow {
+		s.stop = &stop{reason: "failures", fault: fault, detail: fmt.Sprintf("%d failures in a row; the last: %s", s.failures, reason)}
+	}
+}
+
+func (s *streaks) countHelp(h store.Help) {
+	if s.unavailable == nil {
+		s.unavailable = map[string]int{}
+	}
+	if s.unavailable[h.Slot]++; h.Status == store.Done {
+		s.unavailable[h.Slot] = 0
+	} else if s.unavailable[h.Slot] >= mostInARow {
+		s.stop = &stop{reason: "helper_unavailable", fault: true,
+			detail: fmt.Sprintf("the %s was unavailable %d times in a row; the last: %s", h.Slot, mostInARow, h.Reason)}
 	}
 }

@@ -10,14 +10,15 @@ import (
 // briefed is the last briefing, which holds until the player moves or something is learned.
 type briefed struct {
 	briefing *sdk.Briefing
+	occasion briefing.Occasion
 	version  int
 }
 
 // briefing is what the player is told where it now stands.
 func (r *run) briefing() *sdk.Briefing {
-	place := r.known.Map.Resolve(r.latest.Place)
-	if b := r.briefed; b.briefing == nil || b.briefing.Place != place || b.version != r.known.version {
-		r.briefed = briefed{briefing.At(r.known.State, place, r.last), r.known.version}
+	now := briefing.Occasion{Place: r.known.Map.Resolve(r.latest.Place), Pose: r.latest.Pose, Lasting: r.lasting, Last: r.last}
+	if b := r.briefed; b.briefing == nil || b.occasion != now || b.version != r.known.version {
+		r.briefed = briefed{briefing.At(r.known.State, now), now, r.known.version}
 	}
 	return briefing.With(r.briefed.briefing, r.coach.latest, r.directive)
 }

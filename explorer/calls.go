@@ -5,67 +5,48 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/door"
 	"github.com/cairn/cairn/explorer/internal/store"
-	"github.com/cairn/cairn/explorer/internal/trace"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// caller puts questions through the door, and keeps the account of them.
-type caller struct {
-	store      *store.Writer
-	tracer     *trace.Tracer
-	say        func(string)
-	mostAnHour int64
-
-	mu    sync.Mutex
-	usage store.Usage
-	// recent holds when each of the last mostAnHour calls was let through.
-	recent []time.Time
-}
-
-func (c *caller) used() store.Usage {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.usage
+// callsThisHour counts the model calls of the last hour.
+func (s *session) callsThisHour() int {
+	for len(s.calls) > 0 && time.Since(s.calls[0]) > time.Hour {
+		s.calls = s.calls[1:]
+	}
+	return len(s.calls)
 }
 
 // pace waits until the limit on calls per hour allows one more, and counts it.
-func (c *caller) pace(ctx context.Context) error {
-	if c.mostAnHour == 0 {
-		return nil
+func (s *session) pace(ctx context.Context) error {
+	due, most := time.Now(), int(s.Limits.CallsPerHour)
+	if n := s.callsThisHour(); most > 0 && n >= most {
+		due = s.calls[n-most].Add(time.Hour)
 	}
-	c.mu.Lock()
-	due := time.Now()
-	if int64(len(c.recent)) == c.mostAnHour {
-		if free := c.recent[0].Add(time.Hour); free.After(due) {
-			due = free
-		}
-		c.recent = c.recent[1:]
-	}
-	c.recent = append(c.recent, due)
-	c.mu.Unlock()
+	s.calls = append(s.calls, due)
 	wait := time.Until(due)
 	if wait > 0 && ctx.Err() == nil {
-		c.say(fmt.Sprintf("Waiting %s: the limit is %d model calls an hour.", wait.Round(time.Second), c.mostAnHour))
+		s.watcher.Say(fmt.Sprintf("Waiting %s: the limit is %d model calls an hour.", wait.Round(time.Second), most))
 	}
-	if wait > 0 && !sleep(ctx, wait) {
+	if wait > 0 && !s.sleep(ctx, wait) {
+		s.calls = s.calls[:len(s.calls)-1]
 		return errors.New("the limit on calls per hour left no call in time")
 	}
 	return nil
 }
 
-// ask makes one try at a call for a member, and stores it.
-func (c *caller) ask(ctx context.Context, m *member, run *store.Run, q *sdk.Question) (*sdk.Answer, error) {
+// ask puts a member's question through the door, once, and keeps the call with a run.
+func (s *session) ask(ctx context.Context, m *member, run *store.Run, q *sdk.Question) (_ *sdk.Answer, err error) {
 	call := &store.Call{
 		Slot: m.Slot, Provider: m.Model.Provider, Model: m.Model.Name,
 		Turn: run.Turns, At: time.Now(), Prompt: promptOf(q),
 	}
-	result, err := door.Ask(ctx, m.Model, q)
-	c.tracer.Call(ctx, m.Slot, m.Model, q, result, err)
+	var result door.Result
+	s.aside(func() { result, err = door.Ask(ctx, m.Model, q) })
+	s.tracer.Call(ctx, m.Slot, m.Model, q, result, err)
 
 	call.Answer = withToolCalls(result.Answer.GetText(), result.Answer.GetToolCalls())
 	call.InputTokens, call.OutputTokens, call.Estimated = result.InputTokens, result.OutputTokens, result.Estimated
@@ -76,14 +57,14 @@ func (c *caller) ask(ctx context.Context, m *member, run *store.Run, q *sdk.Ques
 	if err != nil {
 		call.Error = err.Error()
 	}
-	c.store.Call(run.Number, call)
-
-	usage := store.Usage{Calls: 1, Tokens: result.InputTokens + result.OutputTokens, Cost: result.Cost}
-	m.shift.usage.Add(usage)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.usage.Add(usage)
+	s.store.Call(run.Number, call)
+	s.spendOn(m, store.Usage{Calls: 1, Tokens: result.InputTokens + result.OutputTokens, Cost: result.Cost})
 	return result.Answer, err
+}
+
+func (s *session) spendOn(m *member, usage store.Usage) {
+	m.shift.usage.Add(usage)
+	s.record.Add(usage)
 }
 
 func promptOf(q *sdk.Question) []store.Message {
@@ -106,14 +87,4 @@ func withToolCalls(text string, calls []*sdk.ToolCall) string {
 		text = strings.TrimLeft(text+"\n"+call.Name+" "+call.Arguments, "\n")
 	}
 	return text
-}
-
-// sleep reports whether it slept for the whole time.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

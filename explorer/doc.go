@@ -9,8 +9,11 @@
 //   - wrapup.go: after every run, the helpers turn what was lived into knowledge (knowledge.go);
 //   - briefing.go: the next run is told what applies where it stands.
 //
-// Each slot is filled by a member of the crew (crew.go, member.go). Their questions go to models
-// through one door (calls.go).
+// With goals, runs are attempts (attempt.go) taken in iterations, up to a completion gate
+// (goals.go), with pauses for the user (checkpoint.go).
+//
+// Each slot is filled by a member of the crew (slots.go, crew.go, member.go). Their questions go
+// to models through one door (calls.go). One goroutine at a time works on a session (baton.go).
 //
 // The package serves the command line, which is the way to use it.
 package explorer

@@ -6,19 +6,23 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cairn/cairn/explorer/internal/briefing"
 	"github.com/cairn/cairn/plugins/sdk"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
 // start asks the domain for the spawn point, or to carry on.
 func (r *run) start() error {
-	d, began := r.crew.domain, time.Now()
+	d, began := r.lane.domain, time.Now()
+	req := &sdk.StartRequest{Run: r.record.Number, Seed: r.record.Seed, CarryOn: r.carryOn || r.crew.ground.Live, MostTurns: r.turnsLeft()}
+	if r.attempt != nil {
+		req.Attempt = r.attempt.Attempt
+	}
 	var resp *pb.StartResponse
 	err := d.call(r.calls, r.known, d.Time, func(ctx context.Context) (err error) {
 		if d.about.Ground.GetWorld() != r.crew.ground.World {
 			return errors.New("its world is no longer the one that the session began in")
 		}
-		req := &sdk.StartRequest{Run: r.record.Number, Seed: r.record.Seed, CarryOn: r.carryOn, MostTurns: r.turnsLeft()}
 		if resp, err = pb.NewDomainServiceClient(d.plugin).Start(ctx, req); err != nil {
 			return err
 		}
@@ -27,21 +31,21 @@ func (r *run) start() error {
 	if err != nil {
 		return err
 	}
-	r.record.CarriedOn = resp.CarriedOn
+	r.record.CarriedOn, r.workspace, r.lasting = resp.CarriedOn, resp.Workspace, briefing.Lasting(resp.Facts, req.Attempt)
 	r.keep(d, resp.Edits)
 	return r.live(resp.Played, began)
 }
 
 // act sends steps to the domain, and says how many of them it took.
 func (r *run) act(steps []*sdk.Step) (taken int, err error) {
-	d, began := r.crew.domain, time.Now()
+	d, began := r.lane.domain, time.Now()
+	req := &pb.ActRequest{Turn: r.latest.Number + 1, Steps: steps, MostTurns: r.turnsLeft()}
 	var resp *pb.ActResponse
 	err = d.callRunning(r.calls, d.Time, func(ctx context.Context) (err error) {
-		req := &pb.ActRequest{Turn: r.latest.Number + 1, Steps: steps, MostTurns: r.turnsLeft()}
 		if resp, err = pb.NewDomainServiceClient(d.plugin).Act(ctx, req); err != nil {
 			return err
 		}
-		return checkPlayed(resp.Played, req.Turn, r.latest.Number+req.MostTurns)
+		return checkPlayed(resp.Played, req.Turn, req.Turn-1+req.MostTurns)
 	})
 	if err != nil {
 		return 0, err
@@ -57,7 +61,7 @@ func (r *run) act(steps []*sdk.Step) (taken int, err error) {
 
 // finish has the domain let go of all inputs.
 func (r *run) finish(end *ending) {
-	d := r.crew.domain
+	d := r.lane.domain
 	if d.plugin == nil || !d.about.Finishes {
 		return
 	}

@@ -30,10 +30,11 @@ var errNoModel = errors.New("it asked for a model, and the ledger gives its slot
 // member is the plugin in a slot. Its process is started again whenever it has failed.
 type member struct {
 	ledger.Binding
-	kind     pb.Kind
-	spec     host.Spec
-	settings *sdk.Settings
-	about    *pb.DescribeResponse
+	baton *baton
+	kind  pb.Kind
+	spec  host.Spec
+	setup *pb.DescribeRequest
+	about *pb.DescribeResponse
 	// plugin is nil while there is no process.
 	plugin *host.Plugin
 	// loaded says that the process's state, with news applied, is the root's.
@@ -61,6 +62,11 @@ func (m *member) name() string { return strings.TrimPrefix(filepath.Base(m.Plugi
 // owner names the member's memory in the store.
 func (m *member) owner() string { return m.Slot + "/" + m.name() }
 
+// startsLike reports whether another member's process would do for this one.
+func (m *member) startsLike(other *member) bool {
+	return m.spec.Equal(other.spec) && proto.Equal(m.setup, other.setup)
+}
+
 func (m *member) filler() store.Filler {
 	f := store.Filler{Plugin: m.Plugin, Usage: m.shift.usage}
 	if m.Model != nil {
@@ -76,31 +82,33 @@ func (m *member) blame(err error) error {
 // call makes a call, after starting the process and loading its state if need be.
 func (m *member) call(ctx context.Context, known *knowledge, allowance time.Duration, rpc func(context.Context) error) error {
 	if err := m.ready(ctx, known); err != nil {
-		m.drop()
-		return m.blame(err)
+		return err
 	}
 	return m.callRunning(ctx, allowance, rpc)
 }
 
 // callRunning makes a call that only the process which had the earlier ones can answer.
 // If it fails, the process is dropped, so that no half-made change lives on in it.
-func (m *member) callRunning(ctx context.Context, allowance time.Duration, rpc func(context.Context) error) error {
+// The rpc runs without the baton.
+func (m *member) callRunning(ctx context.Context, allowance time.Duration, rpc func(context.Context) error) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, allowance)
 	defer cancel()
-	if err := rpc(ctx); err != nil {
+	if m.baton.aside(func() { err = rpc(ctx) }); err != nil {
 		m.drop()
 		return m.blame(err)
 	}
 	return nil
 }
 
+// ready starts the process and loads its state, if need be.
 func (m *member) ready(ctx context.Context, known *knowledge) error {
 	if m.plugin != nil && !m.plugin.Alive() {
 		m.drop()
 	}
 	if m.plugin == nil {
 		if err := m.start(ctx); err != nil {
-			return err
+			m.drop()
+			return m.blame(err)
 		}
 	}
 	if m.loaded && len(m.news) <= mostNews || !m.about.Loads {
@@ -118,12 +126,14 @@ func (m *member) ready(ctx context.Context, known *knowledge) error {
 }
 
 func (m *member) start(ctx context.Context) (err error) {
-	if m.plugin, err = host.Start(m.spec); err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(ctx, startTime)
 	defer cancel()
-	about, err := pb.NewPluginServiceClient(m.plugin).Describe(ctx, &pb.DescribeRequest{Settings: m.settings})
+	var about *pb.DescribeResponse
+	m.baton.aside(func() {
+		if m.plugin, err = host.Start(m.spec); err == nil {
+			about, err = pb.NewPluginServiceClient(m.plugin).Describe(ctx, m.setup)
+		}
+	})
 	if err != nil {
 		return err
 	} else if about.Kind != m.kind {
@@ -140,9 +150,10 @@ func (m *member) load(ctx context.Context, state []*sdk.Edit) error {
 			size += proto.Size(state[n])
 		}
 		page.Edits, page.Last, state = state[:n], n == len(state), state[n:]
-		ctx, cancel := context.WithTimeout(ctx, startTime)
-		_, err := pb.NewPluginServiceClient(m.plugin).Load(ctx, page)
-		cancel()
+		err := m.callRunning(ctx, startTime, func(ctx context.Context) error {
+			_, err := pb.NewPluginServiceClient(m.plugin).Load(ctx, page)
+			return err
+		})
 		if err != nil || page.Last {
 			return err
 		}

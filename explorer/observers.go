@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -19,53 +20,73 @@ const (
 	mostNotes  = 2000
 )
 
+// followed reports whether helpers get the turns as they happen. With several lanes they can't,
+// since they follow one run at a time, and they get them as its wrap-up begins.
+func (r *run) followed() bool { return len(r.crew.lanes) == 1 }
+
 // locate has the map keeper say where each turn left the player.
 func (r *run) locate(turns []*sdk.Turn) {
 	keeper := r.crew.keeper
-	resp := r.observe(keeper, turns)
-	if resp == nil || len(resp.Places) == 0 {
+	resp := r.observe(keeper, turns, nil)
+	if resp == nil {
 		return
 	}
-	if len(resp.Places) != len(turns) {
-		r.incident(keeper.blame(fmt.Errorf("it gave %d places for %d turns", len(resp.Places), len(turns))))
+	if n, m := len(resp.Places), len(resp.Poses); n != 0 && n != len(turns) || m != 0 && m != len(turns) {
+		r.incident(keeper.blame(fmt.Errorf("it gave %d places and %d poses for %d turns", n, m, len(turns))))
 		return
 	}
-	for i, t := range turns {
-		t.Place = r.known.Map.Place(resp.Places[i]).GetId()
+	for i, place := range resp.Places {
+		turns[i].Place = r.known.Map.Place(place).GetId()
+	}
+	for i, pose := range resp.Poses {
+		turns[i].Pose = pose
 	}
 }
 
 // showObservers lets the other helpers follow the run.
 func (r *run) showObservers(turns []*sdk.Turn) {
-	for _, m := range r.crew.helpers() {
+	for _, m := range r.crew.helpers {
 		if m == r.crew.keeper || !m.about.Observes {
 			continue
 		}
 		m.shift.unseen = append(m.shift.unseen, turns...)
 		if len(m.shift.unseen) >= observeTurns || time.Since(m.shift.shown) >= observeEvery {
-			r.catchUp(m)
+			r.catchUp(m, nil)
 		}
 	}
 }
 
-func (r *run) catchUp(m *member) {
-	if len(m.shift.unseen) > 0 {
-		r.observe(m, m.shift.unseen)
+func (r *run) catchUp(m *member, glimpses []*sdk.Glimpse) {
+	if len(m.shift.unseen)+len(glimpses) > 0 {
+		r.observe(m, m.shift.unseen, glimpses)
 	}
 	m.shift.unseen, m.shift.shown = nil, time.Now()
 }
 
+// catchUpAll leaves no observer with a turn unseen.
+func (r *run) catchUpAll() {
+	if turns := slices.Concat(r.lived.head, r.lived.tail); !r.followed() && len(turns) > 0 {
+		r.locate(turns)
+		r.showObservers(turns)
+	}
+	for _, m := range r.crew.helpers {
+		r.catchUp(m, nil)
+	}
+}
+
 // observe gives turns to a helper. If that fails the run goes on, and the response is nil.
-func (r *run) observe(m *member, turns []*sdk.Turn) (resp *sdk.ObserveResponse) {
+func (r *run) observe(m *member, turns []*sdk.Turn, glimpses []*sdk.Glimpse) (resp *sdk.ObserveResponse) {
 	if !m.about.Observes || m.shift.lapses == mostLapses {
 		return nil
 	}
-	err := m.call(r.calls, r.known, min(m.Time, observeTime), func(ctx context.Context) (err error) {
-		resp, err = pb.NewHelperServiceClient(m.plugin).Observe(ctx, &sdk.ObserveRequest{
-			Run: r.record.Number, CarriedOn: r.record.CarriedOn, Turns: turns, News: m.takeNews(),
+	err := m.ready(r.calls, r.known)
+	if err == nil {
+		req := &sdk.ObserveRequest{Run: r.record.Number, CarriedOn: r.record.CarriedOn, Turns: turns, Glimpses: glimpses, News: m.takeNews()}
+		err = m.callRunning(r.calls, min(m.Time, observeTime), func(ctx context.Context) (err error) {
+			resp, err = pb.NewHelperServiceClient(m.plugin).Observe(ctx, req)
+			return err
 		})
-		return err
-	})
+	}
 	if err != nil {
 		r.incident(err)
 		m.shift.lapses, m.shift.lapse = m.shift.lapses+1, err

@@ -1,13 +1,18 @@
 package explorer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/cairn/cairn/explorer/internal/door"
+	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
@@ -39,16 +44,16 @@ func (r *run) choose(ctx context.Context) (*sdk.ChooseResponse, error) {
 
 // askForPlayer waits for as long as the provider is down or asks for patience.
 func (r *run) askForPlayer(ctx context.Context, q *sdk.Question) (*sdk.Answer, error) {
-	m := r.crew.player
+	m := r.lane.player
 	for backOff := max(r.crew.ledger.Retry.Wait, shortestBackOff); ; backOff = min(2*backOff, longestBackOff) {
 		began := time.Now()
-		if err := r.door.pace(ctx); err != nil {
+		if err := r.pace(ctx); err != nil {
 			return nil, r.overLimit(ctx)
 		}
 		r.waited += time.Since(began)
 		began = time.Now()
 		allowance, cancel := context.WithTimeout(ctx, m.Time)
-		answer, err := r.door.ask(allowance, m, &r.record, q)
+		answer, err := r.ask(allowance, m, &r.record, q)
 		cancel()
 		f, failed := errors.AsType[*door.Failure](err)
 		switch {
@@ -64,18 +69,18 @@ func (r *run) askForPlayer(ctx context.Context, q *sdk.Question) (*sdk.Answer, e
 			wait = f.Wait
 		}
 		r.watcher.Say(fmt.Sprintf("Waiting %s for the player's model: %v", wait, err))
-		sleep(ctx, wait)
+		r.sleep(ctx, wait)
 		r.waited += time.Since(began)
 	}
 }
 
 // tellPlayerItIsOver gives the player the run's last turns, to learn from.
 func (r *run) tellPlayerItIsOver() {
-	if r.latest == nil || r.crew.player.shift.lapses > 0 {
+	if r.latest == nil || r.lane.player.shift.lapses > 0 {
 		return
 	}
 	resp, err := r.tellPlayer(&sdk.ChooseRequest{Over: true})
-	if err != nil {
+	if resp == nil {
 		r.incident(err)
 	}
 	r.record.Respawn = r.record.Respawn || resp.GetRespawn()
@@ -83,38 +88,79 @@ func (r *run) tellPlayerItIsOver() {
 
 // tellPlayer completes a request with all that the player hasn't been told, and makes the call.
 func (r *run) tellPlayer(req *sdk.ChooseRequest) (resp *sdk.ChooseResponse, err error) {
-	m := r.crew.player
-	req.Turns, req.Briefing, r.untold = r.untold, r.briefing(), nil
-	r.latest.Observation.Offers = r.offers
-	defer func() { r.latest.Observation.Offers = nil }()
-	choose := func(ctx context.Context) (err error) {
-		req.News = m.takeNews()
-		if resp, err = pb.NewPlayerServiceClient(m.plugin).Choose(ctx, req); err != nil || req.Over {
-			return err
-		}
-		return checkChoice(resp, m.Model != nil)
-	}
-	if r.opened {
-		err = m.callRunning(r.calls, m.Time, choose)
-	} else {
+	m := r.lane.player
+	if !r.opened {
 		r.opened, req.Opening = true, r.opening()
-		err = m.call(r.calls, r.known, m.Time, choose)
+		err = m.ready(r.calls, r.known)
+	}
+	req.Briefing, req.News, req.Turns = r.briefing(), m.takeNews(), r.untold
+	if n := len(req.Turns); n > 0 {
+		req.Turns[n-1] = withOffers(req.Turns[n-1], r.offers)
+	}
+	r.untold, r.directive = nil, ""
+	if err == nil {
+		err = m.callRunning(r.calls, m.Time, func(ctx context.Context) (err error) {
+			if resp, err = pb.NewPlayerServiceClient(m.plugin).Choose(ctx, req); err != nil || req.Over {
+				return err
+			}
+			return checkChoice(resp, m.Model != nil)
+		})
 	}
 	if err != nil {
 		m.shift.lapses++
 		return nil, err
 	}
 	r.keep(m, resp.Edits)
-	return resp, nil
+	return resp, r.takeReport(resp.Report)
+}
+
+// withOffers is a copy of a turn, with offers: the player alone gets them.
+func withOffers(t *sdk.Turn, offers []*sdk.Offer) *sdk.Turn {
+	t = proto.CloneOf(t)
+	t.Observation.Offers = offers
+	return t
+}
+
+// takeReport journals the steps that the player took by itself. If it is going round in circles,
+// its next briefing has the guard's directive.
+func (r *run) takeReport(report *sdk.Report) (end error) {
+	r.spendOn(r.lane.player, store.Usage{Tokens: int64(report.GetInputTokens() + report.GetOutputTokens()), Cost: report.GetCost()})
+	for _, t := range report.GetTurns() {
+		if n, order := r.guard.Check([]*sdk.Step{{Action: t.Action}}); n == 0 && !r.NoGuard {
+			r.directive = strings.Replace(order, " was not sent:", " is going nowhere:", 1)
+		}
+		o := t.Observation
+		end = cmp.Or(end, r.live(r.ownTurn(sdk.ByPlayer, t.Action, o.GetText(), o.GetEffect()), time.Now()))
+		r.untold = nil
+	}
+	return end
+}
+
+// waitForPlayer leaves a player that is at work by itself, or at its usage limit, alone for a time.
+func (r *run) waitForPlayer(ctx context.Context, report *sdk.Report) {
+	wait, began := time.Duration(report.WaitSeconds)*time.Second, time.Now()
+	if wait > 0 {
+		r.watcher.Say(fmt.Sprintf("Waiting %s for the player: %s", wait, report.WaitReason))
+		r.sleep(ctx, wait)
+		r.waited += time.Since(began)
+	} else if len(report.Turns) == 0 {
+		r.sleep(ctx, shortestBackOff)
+	}
 }
 
 func (r *run) opening() *sdk.Opening {
-	g, m := r.crew.ground, r.crew.player
-	return &sdk.Opening{
-		Run: r.record.Number, Seed: r.record.Seed, CarriedOn: r.record.CarriedOn,
-		Ground: &sdk.Ground{About: g.About, Repeatable: g.Repeatable && !r.FreshSeeds, FreeText: g.FreeText, Actions: g.Actions},
-		Rules:  r.Playbook.Rules, HasModel: m.Model != nil, Prompt: r.Playbook.Prompts[m.Slot],
+	g, m := r.crew.ground, r.lane.player
+	o := &sdk.Opening{
+		Run: r.record.Number, Seed: r.record.Seed, CarriedOn: r.record.CarriedOn, Workspace: r.workspace,
+		Ground: &sdk.Ground{
+			About: g.About, Repeatable: g.Repeatable && !r.FreshSeeds, FreeText: g.FreeText, Actions: g.Actions, Live: g.Live,
+		},
+		Rules: r.Playbook.Rules, HasModel: m.Model != nil, Prompt: r.Playbook.Prompts[m.Slot],
 	}
+	if r.attempt != nil {
+		o.Attempt = r.attempt.Attempt
+	}
+	return o
 }
 
 func checkChoice(c *sdk.ChooseResponse, hasModel bool) error {
@@ -123,8 +169,8 @@ func checkChoice(c *sdk.ChooseResponse, hasModel bool) error {
 		return errNoModel
 	case c.Ending != nil && !pluginMayEnd(c.Ending.Outcome):
 		return fmt.Errorf("it ended the run as %s; a player ends one as died, stuck, lost or done", c.Ending.Outcome)
-	case c.Question == nil && c.Ending == nil && c.Forfeit == "" && len(c.Steps) == 0:
-		return errors.New("it chose nothing: no steps, question, ending or forfeit")
+	case c.Question == nil && c.Ending == nil && c.Forfeit == "" && len(c.Steps) == 0 && c.Report == nil:
+		return errors.New("it chose nothing: no steps, question, ending, forfeit or report")
 	case len(c.Steps) > mostSteps:
 		return fmt.Errorf("it chose %d steps, and the most is %d", len(c.Steps), mostSteps)
 	case slices.ContainsFunc(c.Steps, func(s *sdk.Step) bool { return s.GetAction() == nil }):

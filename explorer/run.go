@@ -1,12 +1,14 @@
 package explorer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"time"
 
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/guard"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
@@ -22,8 +24,11 @@ const (
 // run is one attempt.
 type run struct {
 	*session
+	lane   *lane
 	record store.Run
-	guard  *guard.Guard
+	// attempt is nil when the run only explores.
+	attempt *attempt
+	guard   *guard.Guard
 	// calls is the context of plugin calls. It outlasts the session's, so that no turn is lost.
 	calls context.Context
 	lived transcript
@@ -36,6 +41,9 @@ type run struct {
 	opened    bool
 	directive string
 	briefed   briefed
+	// lasting opens every briefing, and heard the next turn's text.
+	lasting, heard string
+	workspace      *sdk.Workspace
 	// waited is time spent waiting for a provider, which is not the run's.
 	waited time.Duration
 }
@@ -55,20 +63,28 @@ func (e *ending) fault() error {
 	return nil
 }
 
-func (s *session) newRun() *run {
-	r := &run{session: s, guard: guard.New(), record: store.Run{
+func (s *session) newRun(lane *lane, task *goals.Task) *run {
+	r := &run{session: s, lane: lane, guard: guard.New(), record: store.Run{
 		Number: s.known.runs() + 1, Session: s.record.Number, Began: time.Now(), Seed: s.record.Seed,
 		Coached: s.Coached, Forget: s.Forget, Helpers: []store.Help{},
 	}}
 	if s.FreshSeeds {
 		r.record.Seed += uint64(r.record.Number) << 32
 	}
-	for _, m := range s.crew.members() {
-		m.shift = shift{}
-	}
-	r.record.Player = s.crew.player.filler()
+	lane.player.shift = shift{}
+	r.record.Player = lane.player.filler()
 	s.known.lived(r.record.Number, 0)
+	if task != nil {
+		task.Begin(r.record.Number)
+		r.record.Task, r.attempt = task.ID, &attempt{Attempt: s.board.Attempt(task), task: task, reached: map[string]bool{}}
+	}
 	s.store.Journal(&r.record, nil)
+	if task != nil && !goals.RootsOwn(r.attempt.Goal) {
+		// Whatever the domain makes for this attempt, a later session must know to settle it.
+		s.saveBoard()
+		_ = s.store.Flush() // The breakers see its error.
+		s.watcher.Say(fmt.Sprintf("Run %d attempts %s: %s", r.record.Number, task.ID, task.Title))
+	}
 	return r
 }
 
@@ -85,9 +101,9 @@ func (r *run) play(ctx context.Context) *ending {
 	}
 	end := r.endingFor(ctx, err)
 	r.calls = context.WithoutCancel(ctx)
-	r.finish(end)
 	r.tellPlayerItIsOver()
-	r.record.Player = r.crew.player.filler()
+	r.finish(end)
+	r.record.Player = r.lane.player.filler()
 	return end
 }
 
@@ -96,47 +112,57 @@ func (r *run) turn(ctx context.Context) error {
 	if err := r.overLimit(ctx); err != nil {
 		return err
 	}
-	choice, err := r.choose(ctx)
-	switch {
+	var choice *sdk.ChooseResponse
+	var err error
+	lost := r.whileWatching(func() { choice, err = r.choose(ctx) })
+	switch err = cmp.Or(err, lost); {
 	case err != nil:
 		return err
+	case choice.Ending.GetOutcome() == sdk.Done && r.attempt != nil:
+		return r.verify()
 	case choice.Ending != nil:
 		r.record.Respawn = choice.Respawn
 		return &ending{choice.Ending.Outcome, choice.Ending.Reason}
 	case choice.Forfeit != "":
 		return r.spend(nil, choice.Forfeit)
+	case len(choice.Steps) > 0:
+		return r.walk(ctx, choice.Steps)
 	default:
-		return r.walk(choice.Steps)
+		r.waitForPlayer(ctx, choice.Report)
+		return nil
 	}
 }
 
 // walk sends steps to the domain, as far as the guard allows and until the first surprise.
-func (r *run) walk(steps []*sdk.Step) error {
+func (r *run) walk(ctx context.Context, steps []*sdk.Step) error {
 	for len(steps) > 0 && r.turnsLeft() > 0 {
-		clear := len(steps)
-		if !r.NoGuard {
-			if clear, r.directive = r.guard.Check(steps); clear == 0 {
-				return r.spend(steps[0].Action, r.directive)
-			}
+		n, refusal := r.clearance(steps)
+		if n == 0 {
+			return r.spend(steps[0].Action, refusal)
+		} else if !r.keepRate(ctx) {
+			return nil
 		}
-		taken, err := r.act(steps[:clear])
-		if err != nil || taken < clear || sdk.Surprised(steps[clear-1], r.latest.Observation) {
+		taken, err := r.act(steps[:n])
+		if err != nil || taken < n || sdk.Surprised(steps[n-1], r.latest.Observation) {
 			return err
 		}
-		steps = steps[clear:]
+		steps = steps[n:]
 	}
 	return nil
 }
 
 // spend takes a turn that doesn't reach the domain.
 func (r *run) spend(action *sdk.Action, why string) error {
+	return r.live(r.ownTurn(sdk.ByRoot, action, why, sdk.EffectNone), time.Now())
+}
+
+// ownTurn is the next turn, when the domain had no part in it: the cues stay as they were.
+func (r *run) ownTurn(actor sdk.Actor, action *sdk.Action, text string, effect sdk.Effect) []*pb.Played {
 	o := r.latest.Observation
-	return r.live([]*pb.Played{{Turn: &sdk.Turn{
-		Number: r.latest.Number + 1, Actor: sdk.ByRoot, Action: action,
-		Observation: &sdk.Observation{
-			Text: why, Effect: sdk.EffectNone, Scene: o.Scene, Carried: o.Carried, Score: o.Score, Offers: r.offers,
-		},
-	}}}, time.Now())
+	return []*pb.Played{{Turn: &sdk.Turn{
+		Number: r.latest.Number + 1, Actor: actor, Action: action,
+		Observation: &sdk.Observation{Text: text, Effect: effect, Scene: o.Scene, Carried: o.Carried, Score: o.Score, Offers: r.offers},
+	}}}
 }
 
 // live passes turns to all who follow the run. From here on, only the journal has their unseen part.
@@ -146,16 +172,20 @@ func (r *run) live(played []*pb.Played, began time.Time) error {
 	for i, p := range played {
 		t := p.Turn
 		r.offers, t.Observation.Offers = t.Observation.Offers, nil
-		t.Place, t.Coaching, t.ElapsedMs = "", nil, uint64(now.Sub(r.record.Began).Milliseconds())
+		t.Place, t.Pose, t.Coaching, t.ElapsedMs = "", nil, nil, uint64(now.Sub(r.record.Began).Milliseconds())
 		turns[i] = t
 	}
 	if turns[0].Number > 0 {
 		turns[0].Coaching = r.coach.followed()
+		turns[0].Observation.Text, r.heard = r.heard+turns[0].Observation.Text, ""
 	}
 	r.latest = turns[len(turns)-1]
 	r.known.lived(r.record.Number, r.latest.Number)
 	r.session.record.Turns += int64(r.latest.Number - r.record.Turns)
-	r.locate(turns)
+	if r.followed() {
+		r.locate(turns)
+		r.showObservers(turns)
+	}
 	for _, t := range turns {
 		r.record.Count(t)
 		r.tracer.Turn(r.calls, t, began, now)
@@ -164,12 +194,15 @@ func (r *run) live(played []*pb.Played, began time.Time) error {
 	r.guard.See(turns)
 	r.lived.add(turns)
 	r.untold = append(r.untold, turns...)
-	r.showObservers(turns)
 	r.watcher.Lived(&r.record, turns, r.known.Map)
-	if o := r.latest.Observation; o.Outcome != sdk.GoesOn {
-		return &ending{o.Outcome, o.Reason}
+	var end error
+	if r.attempt != nil {
+		end = r.watchGoal(turns)
 	}
-	return nil
+	if o := r.latest.Observation; o.Outcome != sdk.GoesOn {
+		end = &ending{o.Outcome, o.Reason}
+	}
+	return end
 }
 
 // overLimit ends the run at the session's limits, or its own.
@@ -210,13 +243,6 @@ func (r *run) endingFor(ctx context.Context, err error) *ending {
 	}
 	r.record.Respawn = r.record.Respawn || end.outcome == sdk.Died
 	return end
-}
-
-// failed reports whether the run counts towards the failures in a row: it met a fault, took no
-// turn, or went nowhere at all until it was declared stuck. A death is no failure.
-func (r *run) failed(end *ending) bool {
-	looped := end.outcome == sdk.Stuck && !r.guard.Progressed() && r.guard.Idle() >= r.Limits.StuckAfter && !r.NoGuard
-	return end.outcome == sdk.Fault || looped || r.record.Turns == 0 && end.outcome != sdk.Stopped
 }
 
 // incident records a fault that the run survives.

@@ -26,7 +26,11 @@ import (
 const (
 	exitFault    = 1
 	exitBadInput = 2
+	exitUnmet    = 3
 )
+
+// errUnmet ends a command that has already said which goals are unmet.
+var errUnmet = errors.New("goals are unmet")
 
 // app is what every command shares.
 type app struct {
@@ -51,6 +55,8 @@ func Main(bundled map[string]func() any) int {
 	cmd, err := a.command().ExecuteContextC(context.Background())
 	if err == nil {
 		return 0
+	} else if errors.Is(err, errUnmet) {
+		return exitUnmet
 	}
 	fmt.Fprintln(a.stderr, "cairn:", plain(strings.TrimSpace(err.Error())))
 	if !a.started {
@@ -81,6 +87,7 @@ func (a *app) command() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	for _, command := range []func(*app) *cobra.Command{
 		runCommand,
+		buildCommand,
 		runsCommand,
 		showCommand,
 		callsCommand,
@@ -88,6 +95,8 @@ func (a *app) command() *cobra.Command {
 		notebookCommand,
 		briefingCommand,
 		coachCommand,
+		reviewCommand,
+		retryCommand,
 		gradeCommand,
 		playbooksCommand,
 		ledgerCommand,

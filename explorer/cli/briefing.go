@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/explorer/internal/briefing"
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/playbook"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
@@ -28,16 +29,17 @@ func briefingCommand(a *app) *cobra.Command {
 			state, err1 := s.State()
 			origin, err2 := s.Origin()
 			last, err3 := lastWrappedUp(s)
-			if err := cmp.Or(err1, err2, err3); err != nil {
+			var board goals.Board
+			if err := cmp.Or(err1, err2, err3, s.Goals(&board)); err != nil {
 				return err
 			}
-			place := state.Map.Spawn()
+			place, pose := state.Map.Spawn(), (*sdk.Pose)(nil)
 			if at != "" {
 				if place = findPlace(state.Map, at); place == nil {
 					return badInput(fmt.Errorf("there is no place %q; `cairn map %s` lists them", at, quote(args[0])))
 				}
 			} else if last != nil && !last.Respawn && s.Running() {
-				place = state.Map.Place(last.Place)
+				place, pose = state.Map.Place(last.Place), last.Pose
 			}
 			if p, err := playbook.Find(a.home, origin.Target); err == nil {
 				origin.Rules = p.Rules
@@ -45,7 +47,11 @@ func briefingCommand(a *app) *cobra.Command {
 			for _, rule := range origin.Rules {
 				a.hang(a.stdout, "Rule: ", rule)
 			}
-			_, err = fmt.Fprint(a.stdout, plain(briefing.At(state, place.GetId(), last).Text))
+			occasion := briefing.Occasion{Place: place.GetId(), Pose: pose, Last: last}
+			if ready := board.Ready(1); len(ready) > 0 {
+				occasion.Lasting = briefing.Lasting(board.Facts, board.Attempt(ready[0]))
+			}
+			_, err = fmt.Fprint(a.stdout, plain(briefing.At(state, occasion).Text))
 			return err
 		},
 	}

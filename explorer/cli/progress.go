@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/plan"
 	"github.com/cairn/cairn/explorer/internal/playbook"
 	"github.com/cairn/cairn/explorer/internal/store"
@@ -30,6 +32,9 @@ type progress struct {
 	plan    *plan.Plan
 	verbose bool
 	begun   chan struct{}
+	// waiting holds at a checkpoint, and asked gets a token as one begins.
+	waiting atomic.Bool
+	asked   chan struct{}
 
 	mu sync.Mutex
 	// live says that the status is redrawn in place, and drawn that it is on the screen.
@@ -44,7 +49,7 @@ type progress struct {
 }
 
 func newProgress(out io.Writer, p *plan.Plan, verbose bool) *progress {
-	return &progress{out: out, plan: p, verbose: verbose, live: columns(out) > 0 && !verbose, begun: make(chan struct{})}
+	return &progress{out: out, plan: p, verbose: verbose, live: columns(out) > 0 && !verbose, begun: make(chan struct{}), asked: make(chan struct{}, 1)}
 }
 
 func (p *progress) Began(start plan.Start) {
@@ -55,7 +60,11 @@ func (p *progress) Began(start plan.Start) {
 	} else if start.Runs > 0 {
 		known = fmt.Sprintf("carrying on from %s, with %s and %s", count(start.Runs, "run"), count(s.Places, "place"), count(s.Lessons, "lesson"))
 	}
-	p.Say(fmt.Sprintf("Exploring %s with seed %d; %s.", s.Playbook, s.Seed, known))
+	if p.plan.Build {
+		p.Say(fmt.Sprintf("Building %s; %s.", s.Playbook, known))
+	} else {
+		p.Say(fmt.Sprintf("Exploring %s with seed %d; %s.", s.Playbook, s.Seed, known))
+	}
 	slots := []string{}
 	for _, b := range start.Slots {
 		filler := filepath.Base(b.Plugin)
@@ -67,7 +76,10 @@ func (p *progress) Began(start plan.Start) {
 		}
 	}
 	p.Say("Slots: " + strings.Join(slots, "; ") + ".")
-	p.Say("Limits: " + limitsText(p.plan.Limits) + ".")
+	p.Say("Limits: " + limitsText(p.plan.Limits, start.Board) + ".")
+	if start.Board != nil {
+		p.announceGoals(start)
+	}
 	if p.plan.Coached {
 		p.Say("Type a line and press Enter to coach the player.")
 	}
@@ -78,7 +90,25 @@ func (p *progress) Began(start plan.Start) {
 	go p.keepShowing()
 }
 
-func limitsText(l playbook.Limits) string {
+func (p *progress) announceGoals(start plan.Start) {
+	b := start.Board
+	if !b.Planned {
+		p.Say(fmt.Sprintf("Goals: %d, of which %d have passed.", len(b.Tasks), b.Count().Passed))
+	}
+	p.Say("Progress file: " + start.ProgressFile)
+	for _, concern := range b.Concerns {
+		p.Say("Note: " + concern)
+	}
+	if b.Mode == plan.Hitl {
+		p.Say(fmt.Sprintf("It will wait for your word after every %s; --mode autonomous never waits.", count(b.Limits.Interval, "iteration")))
+	}
+}
+
+func limitsText(l playbook.Limits, b *goals.Board) string {
+	var iterations int64
+	if b != nil {
+		iterations = b.Limits.Iterations
+	}
 	either := func(lead string, limits ...string) string {
 		return lead + strings.Join(strings.FieldsFunc(strings.Join(limits, "|"), func(r rune) bool { return r == '|' }), " or ")
 	}
@@ -88,7 +118,7 @@ func limitsText(l playbook.Limits) string {
 		}
 		return ""
 	}
-	text := either("the session ends after ", when(l.For > 0, span(l.For)), when(l.Turns > 0, count(l.Turns, "turn")),
+	text := either("the session ends after ", when(iterations > 0, count(iterations, "iteration")), when(l.For > 0, span(l.For)), when(l.Turns > 0, count(l.Turns, "turn")),
 		when(l.Runs > 0, count(l.Runs, "run")), when(l.Tokens > 0, count(l.Tokens, "token")), when(l.Cost > 0, fmt.Sprintf("a cost of %g", l.Cost)))
 	if l.RunTime > 0 || l.StuckAfter > 0 {
 		text += either("; a run after ", when(l.RunTime > 0, span(l.RunTime)), when(l.RunTurns > 0, count(l.RunTurns, "turn")),
@@ -100,10 +130,11 @@ func limitsText(l playbook.Limits) string {
 func (p *progress) Lived(run *store.Run, turns []*sdk.Turn, m *sdk.Map) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if run.Number == p.run.Number {
-		p.turns -= int64(p.run.Turns)
+	p.waiting.Store(false)
+	p.turns += int64(len(turns))
+	if turns[0].Number == 0 {
+		p.turns--
 	}
-	p.turns += int64(run.Turns)
 	p.run, p.place, p.places = *run, m.Place(run.Place).GetName(), m.Len()
 	if beats(run.Score, p.best) {
 		p.best = run.Score
@@ -125,7 +156,7 @@ func (p *progress) Stored(run store.Run) {
 		p.announced = run.Score
 	}
 	troubles := troublesOf(&run)
-	if !record && !p.verbose && len(troubles) == 0 && run.Outcome() != sdk.Fault && time.Since(p.printed) < quiet {
+	if !record && !p.verbose && len(troubles) == 0 && run.Outcome() != sdk.Fault && (p.plan.Build || time.Since(p.printed) < quiet) {
 		return
 	}
 	line := fmt.Sprintf("Run %d: %s", run.Number, count(run.Turns, "turn"))
@@ -138,6 +169,39 @@ func (p *progress) Stored(run store.Run) {
 	p.println(line + "; " + endText(&run) + ".")
 	for _, trouble := range troubles {
 		p.println("  " + trouble)
+	}
+}
+
+func (p *progress) Heard(text string) {
+	if p.verbose {
+		p.Say("        " + text)
+	}
+}
+
+func (p *progress) Settled(task *goals.Task, judged bool) {
+	switch {
+	case task.Status == goals.Passed:
+		p.Say(strings.TrimSpace(fmt.Sprintf("%s passed. %s", task.ID, task.Where)))
+	case !judged:
+		p.Say(fmt.Sprintf("%s was cut short, which costs it no try. %s", task.ID, keptText(task)))
+	case task.Status == goals.Skipped:
+		p.Say(fmt.Sprintf("%s is skipped after %d tries: %s. %s", task.ID, task.Tries, task.Reason, keptText(task)))
+	default:
+		p.Say(fmt.Sprintf("%s failed try %d: %s.", task.ID, task.Tries, task.Reason))
+	}
+}
+
+func (p *progress) Checkpoint(b *goals.Board) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.erase()
+	fmt.Fprintf(p.out, "\nCheckpoint after %s.\n", count(b.Iteration, "iteration"))
+	printBoard(p.out, b)
+	fmt.Fprintf(p.out, "%s\nFrom another terminal: cairn review %s continue\n", ordersHelp, quote(plain(p.plan.Name)))
+	p.waiting.Store(true)
+	select {
+	case p.asked <- struct{}{}:
+	default:
 	}
 }
 
@@ -173,7 +237,7 @@ func (p *progress) keepShowing() {
 func (p *progress) showStatus() (open bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.closed || p.run.Number == 0 {
+	if p.closed || p.run.Number == 0 || p.waiting.Load() {
 		return !p.closed
 	}
 	status := fmt.Sprintf("%s  run %d  %s  %s", span(time.Since(p.began).Truncate(time.Second)), p.run.Number, count(p.turns, "turn"), count(p.places, "place"))

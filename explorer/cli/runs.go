@@ -31,8 +31,8 @@ func runsCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(runs) > 0 {
-				markOpen(s, runs[len(runs)-1])
+			for _, run := range runs {
+				markOpen(s, run)
 			}
 			if asJSON {
 				return a.printJSON(runs)
@@ -88,6 +88,9 @@ func markOpen(s *store.Store, run *store.Run) {
 }
 
 func endText(run *store.Run) string {
+	if run.Task != "" {
+		return oneLine(run.Task) + ": " + endText(&store.Run{End: run.End, Reason: run.Reason})
+	}
 	if reason := strings.TrimRight(oneLine(run.Reason), "."); reason != "" {
 		return run.End + " (" + reason + ")"
 	}

@@ -102,7 +102,9 @@ func readRun(s *store.Store, which string) (*shownRun, error) {
 		})
 	}
 	for _, n := range notes {
-		run.Notes = append(run.Notes, shownNote{n.Turn, float64(n.ElapsedMs) / 1000, n.Kind, n.Text})
+		if n.Text != "" {
+			run.Notes = append(run.Notes, shownNote{n.Turn, float64(n.ElapsedMs) / 1000, n.Kind, n.Text})
+		}
 	}
 	return run, nil
 }
@@ -157,6 +159,15 @@ func (a *app) printWrapUp(out io.Writer, run *shownRun) {
 	if run.Assessment != nil {
 		a.hang(out, "Scorer: ", oneLine(run.Assessment.Text))
 	}
+	if v := run.Verdict; v != nil {
+		fmt.Fprintf(out, "\nThe checklist of %s:\n", oneLine(run.Task))
+		for _, line := range v.Checklist {
+			a.hang(out, "  ", oneLine(line))
+		}
+		for _, unmet := range v.Unmet {
+			a.hang(out, "  Unmet: ", unmet)
+		}
+	}
 	if len(run.Notes) > 0 {
 		fmt.Fprintln(out, "\nThe recorder's notes:")
 	}
@@ -180,7 +191,10 @@ func (a *app) printWrapUp(out io.Writer, run *shownRun) {
 func fillerText(f store.Filler) string {
 	text := f.Plugin
 	if f.Model != "" {
-		text += " with " + f.Model + " (" + usageText(f.Usage) + ")"
+		text += " with " + f.Model
+	}
+	if f.Usage != (store.Usage{}) {
+		text += " (" + usageText(f.Usage) + ")"
 	}
 	return oneLine(text)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/plan"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
@@ -15,14 +16,33 @@ import (
 
 const lessonsInSummary = 5
 
+// summary is how a session went, for scripts.
+type summary struct {
+	store.Session
+	*goals.Counts
+	Tasks []*goals.Task `json:"tasks,omitzero"`
+	Unmet []string      `json:"unmet,omitempty"`
+}
+
+func summaryOf(result *plan.Result) summary {
+	s := summary{Session: result.Session}
+	if b := result.Board; b != nil {
+		s.Counts, s.Tasks, s.Unmet = new(b.Count()), b.Tasks, b.Unmet
+	}
+	return s
+}
+
 // printSummary says what a session learned, and what to type next.
-func (a *app) printSummary(s *store.Session, p *plan.Plan) {
-	out := a.stdout
+func (a *app) printSummary(result *plan.Result, p *plan.Plan) {
+	out, s := a.stdout, &result.Session
 	fmt.Fprintf(out, "\n%s: %s and %s in %s; %s.\n", plain(s.Playbook), count(s.Runs, "run"), count(s.Turns, "turn"), seconds(s.Seconds), oneLine(s.StopDetail))
 	if s.BestScore != nil {
 		fmt.Fprintf(out, "The best score was %s, in run %d.\n", scoreText(s.BestScore), s.BestRun)
 	}
-	if s.Calls > 0 {
+	if result.Board != nil {
+		printTasks(out, result.Board)
+	}
+	if s.Tokens > 0 {
 		fmt.Fprintf(out, "Models: %s.\n", usageText(s.Usage))
 	}
 	if p.Forget {
@@ -96,7 +116,10 @@ func (a *app) typed(command string) string {
 }
 
 func usageText(u store.Usage) string {
-	text := count(u.Calls, "call") + ", " + count(u.Tokens, "token")
+	text := count(u.Tokens, "token")
+	if u.Calls > 0 {
+		text += " in " + count(u.Calls, "call")
+	}
 	if u.Cost > 0 {
 		text += fmt.Sprintf(", cost %.4f", u.Cost)
 	}

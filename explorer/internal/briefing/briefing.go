@@ -1,5 +1,5 @@
-// Package briefing writes what a run is told on each of its turns. However much is known, a
-// briefing's text stays under [MostBytes].
+// Package briefing writes what a run is told on each of its turns. Each part has a bound, so a
+// briefing doesn't grow with what is known.
 package briefing
 
 import (
@@ -12,9 +12,6 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// MostBytes bounds a briefing's text. It follows from the bounds on its parts.
-const MostBytes = 10_000
-
 const (
 	lessonsHere     = 5
 	lessonsAnywhere = 4
@@ -24,15 +21,32 @@ const (
 	longestSentence = 280
 )
 
-// At is the briefing for a place, which may be unknown. Last is the run before, or nil.
-func At(state *sdk.State, place string, last *store.Run) *sdk.Briefing {
-	b := &sdk.Briefing{Place: place, Suggestion: state.Notebook.Suggestion()}
+// Occasion is what a briefing is for. Any of it may be zero.
+type Occasion struct {
+	Place string
+	Pose  *sdk.Pose
+	// Lasting opens the text.
+	Lasting string
+	// Last is the run before.
+	Last *store.Run
+}
+
+// At is the briefing for an occasion.
+func At(state *sdk.State, o Occasion) *sdk.Briefing {
+	b := &sdk.Briefing{Place: o.Place, Suggestion: state.Notebook.Suggestion(), Lasting: o.Lasting}
 	var text strings.Builder
-	if here := state.Map.Place(place); here != nil {
+	text.WriteString(o.Lasting)
+	here := state.Map.Place(o.Place)
+	switch {
+	case o.Pose != nil:
+		openGround(&text, state.Map, o.Pose)
+	case here != nil:
 		describe(&text, state.Map, here)
-		b.Lessons = heaviest(state.Notebook.At(here.Id), lessonsHere)
-	} else {
+	case o.Lasting == "":
 		text.WriteString("Where you are is not on the map yet.\n")
+	}
+	if here != nil {
+		b.Lessons = heaviest(state.Notebook.At(here.Id), lessonsHere)
 	}
 	b.Lessons = append(b.Lessons, heaviest(state.Notebook.At(""), lessonsAnywhere)...)
 	if len(b.Lessons) > 0 {
@@ -41,8 +55,8 @@ func At(state *sdk.State, place string, last *store.Run) *sdk.Briefing {
 	for _, l := range b.Lessons {
 		line(&text, "- ", l.Text)
 	}
-	if last != nil && last.Assessment != nil {
-		line(&text, "Last run: ", last.Assessment.Text)
+	if o.Last != nil {
+		recall(&text, o.Last)
 	}
 	line(&text, "Try: ", b.Suggestion.GetText())
 	b.Text = text.String()
@@ -62,7 +76,17 @@ func With(b *sdk.Briefing, coaching []string, directive string) *sdk.Briefing {
 	line(&text, "", directive)
 	return &sdk.Briefing{
 		Text: text.String(), Place: b.Place, Lessons: b.Lessons, Suggestion: b.Suggestion,
-		Coaching: coaching, Directive: directive,
+		Coaching: coaching, Directive: directive, Lasting: b.Lasting,
+	}
+}
+
+// recall passes on what the helpers said of the last run.
+func recall(text *strings.Builder, last *store.Run) {
+	if last.Assessment != nil && last.Task == "" {
+		line(text, "Last run: ", last.Assessment.Text)
+	}
+	for _, h := range last.Helpers {
+		line(text, "The "+h.Slot+" says: ", h.Briefing)
 	}
 }
 
@@ -126,9 +150,11 @@ func line(text *strings.Builder, lead, sentence string) {
 }
 
 // fit puts text on one line of at most so many bytes.
-func fit(text string, most int) string {
+func fit(text string, most int) string { return strings.ReplaceAll(cut(text, most), "\n", " ") }
+
+func cut(text string, most int) string {
 	if len(text) > most {
-		text = strings.ToValidUTF8(text[:most-len("…")], "") + "…"
+		return strings.ToValidUTF8(text[:most-len("…")], "") + "…"
 	}
-	return strings.ReplaceAll(text, "\n", " ")
+	return text
 }

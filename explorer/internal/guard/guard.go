@@ -1,8 +1,8 @@
 // Package guard stops a player from going round in circles, in any domain.
 //
 // It bars an action that has failed twice in a row in the same situation, and one that would go
-// round a short cycle yet again. A situation is the place, the scene, what is carried and the
-// score. A turn that changes something lifts the bars on failed actions.
+// round a short cycle yet again. A situation is the place, any pose, the scene, what is carried
+// and the score. A turn that changes something lifts the bars on failed actions.
 package guard
 
 import (
@@ -169,8 +169,10 @@ func (g *Guard) situationAfter(t *sdk.Turn) uint64 {
 		place, title, description string
 		dark                      bool
 		score                     int64
+		x, y, heading             int
 	}
-	sum := maphash.Comparable(g.seed, situation{t.Place, o.Scene.GetTitle(), o.Scene.GetDescription(), o.Scene.GetDark(), o.GetScore()})
+	sum := maphash.Comparable(g.seed, situation{t.Place, o.Scene.GetTitle(), o.Scene.GetDescription(), o.Scene.GetDark(), o.GetScore(),
+		int(t.Pose.GetX()), int(t.Pose.GetY()), int(t.Pose.GetHeading() / 10)})
 	for _, thing := range o.Carried {
 		sum += maphash.String(g.seed, thing)
 	}

@@ -13,6 +13,9 @@ const (
 	tailSize = 16 << 10
 )
 
+// LogFile is where the plugin in a slot has its output kept.
+func LogFile(home, name, slot string) string { return filepath.Join(home, "logs", name, slot+".log") }
+
 // output keeps what a plugin prints: in a log file of bounded size, and its tail for messages.
 type output struct {
 	mu   sync.Mutex
@@ -20,10 +23,16 @@ type output struct {
 	file *os.File
 	size int64
 	tail []byte
+	// secrets, if any, are blotted out.
+	secrets *strings.Replacer
 }
 
 // Write never fails: a plugin must not block, or die, for want of a log.
-func (o *output) Write(p []byte) (int, error) {
+func (o *output) Write(printed []byte) (int, error) {
+	p := printed
+	if o.secrets != nil {
+		p = []byte(o.secrets.Replace(string(p)))
+	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.tail = append(o.tail, p...)
@@ -40,7 +49,7 @@ func (o *output) Write(p []byte) (int, error) {
 	}
 	n, _ := o.file.Write(p)
 	o.size += int64(n)
-	return len(p), nil
+	return len(printed), nil
 }
 
 func (o *output) open() {

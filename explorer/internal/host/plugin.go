@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -16,6 +17,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -36,13 +38,16 @@ var ErrDied = errors.New("the plugin died")
 type Spec struct {
 	Command []string
 	Env     []string
+	// Secrets name further variables that it gets. Their values are blotted out of all that it
+	// returns or prints.
+	Secrets []string
 	// Log is the file for what it prints. It is made only if needed.
 	Log string
 }
 
 // Equal reports whether two specs start the same thing.
 func (s Spec) Equal(o Spec) bool {
-	return slices.Equal(s.Command, o.Command) && slices.Equal(s.Env, o.Env)
+	return slices.Equal(s.Command, o.Command) && slices.Equal(s.Env, o.Env) && slices.Equal(s.Secrets, o.Secrets)
 }
 
 // Plugin is a running plugin, and the connection that generated clients take.
@@ -52,11 +57,15 @@ type Plugin struct {
 	client  *plugin.Client
 	process *process
 	sockets string
+	secrets *strings.Replacer
 }
 
 // Start runs a plugin and waits for its handshake.
 func Start(spec Spec) (*Plugin, error) {
-	p := &Plugin{}
+	p, env := &Plugin{secrets: redactor(spec.Secrets)}, slices.Clone(spec.Env)
+	for _, name := range spec.Secrets {
+		env = append(env, name+"="+os.Getenv(name))
+	}
 	tempDir := os.TempDir()
 	if len(tempDir) > longestTempDir {
 		tempDir = "/tmp"
@@ -79,7 +88,7 @@ func Start(spec Spec) (*Plugin, error) {
 			grpc.WithIdleTimeout(0),
 		},
 		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, sockets string) (runner.Runner, error) {
-			p.process, p.sockets = newProcess(spec.Command, slices.Concat(spec.Env, cmd.Env), &output{path: spec.Log}), sockets
+			p.process, p.sockets = newProcess(spec.Command, append(env, cmd.Env...), &output{path: spec.Log, secrets: p.secrets}), sockets
 			return p.process, nil
 		},
 	})
@@ -129,6 +138,9 @@ func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, opts 
 	began := time.Now()
 	err := p.ClientConn.Invoke(ctx, method, req, resp, opts...)
 	if err == nil {
+		if p.secrets != nil {
+			redact(p.secrets, resp.(proto.Message).ProtoReflect())
+		}
 		return nil
 	}
 	switch s := status.Convert(err); s.Code() {
@@ -142,6 +154,9 @@ func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, opts 
 		}
 		fallthrough
 	default:
+		if p.secrets != nil {
+			return errors.New(p.secrets.Replace(s.Message()))
+		}
 		return errors.New(s.Message())
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/yamlfile"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // The slots that every session fills.
@@ -22,9 +23,16 @@ const (
 	Scorer    = "scorer"
 )
 
+// The slots that a session fills when its domain has goals.
+const (
+	Planner   = "planner"
+	Evaluator = "evaluator"
+	Judge     = "judge"
+)
+
 // Slots returns every slot that a ledger or a playbook may name.
 func Slots() []string {
-	return []string{Player, Recorder, MapKeeper, Reflector, Scorer, "planner", "evaluator", "judge"}
+	return []string{Player, Recorder, MapKeeper, Reflector, Scorer, Planner, Evaluator, Judge}
 }
 
 // The allowance of a slot that gives no time.
@@ -67,6 +75,12 @@ type Binding struct {
 	Time time.Duration
 	// Model is nil when the slot works by rules.
 	Model *Model
+	// Named says that the entry gave the plugin, which is otherwise the slot's default.
+	Named bool
+	// Settings are for the plugin, or nil.
+	Settings *sdk.Settings
+	// Secrets name the variables that the plugin gets though they hold secrets, such as a login.
+	Secrets []string
 }
 
 // Load reads the ledger at path. Unless it must exist, a missing file is the embedded default.
@@ -96,9 +110,6 @@ func read(path string) (text string, exists bool, err error) {
 
 // Bind returns what fills a slot in a playbook's sessions, and fails if its model's key is missing.
 func (l *Ledger) Bind(playbook, slot string) (Binding, error) {
-	if !slices.Contains(Slots(), slot) {
-		return Binding{}, fmt.Errorf("unknown slot %q; %s", slot, yamlfile.Hint(slot, Slots()))
-	}
 	b := l.Lookup(playbook, slot)
 	if b.Model != nil {
 		if err := b.Model.Key.Check(); err != nil {

@@ -1,11 +1,13 @@
 package ledger
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/yamlfile"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 const mostRetries = 100
@@ -81,7 +83,8 @@ func splitEntry(key string) (playbook, slot string, ok bool) {
 
 func (l *Ledger) parseSlot(n *yamlfile.Node) (Binding, error) {
 	playbook, slot, ok := splitEntry(n.Key)
-	if !ok {
+	// A slot that a playbook adds is known only by that playbook's name; a session checks it.
+	if !ok && (playbook == "" || yamlfile.Suggest(slot, Slots()) != "") {
 		return Binding{}, n.Errorf("unknown slot %q; %s", slot, yamlfile.Hint(slot, Slots()))
 	}
 	if n.Kind == yamlfile.Scalar {
@@ -94,7 +97,8 @@ func (l *Ledger) parseSlot(n *yamlfile.Node) (Binding, error) {
 	var m Model
 	var provider *yamlfile.Node
 	err := n.Decode(yamlfile.Fields{
-		"plugin": &b.Plugin, "time": &b.Time,
+		"plugin": &b.Plugin, "time": &b.Time, "secrets": &b.Secrets,
+		"settings": func(n *yamlfile.Node) error { return l.parseSettings(&b, n) },
 		"provider": &provider, "model": &m.Name, "max_tokens": &m.MaxTokens,
 		"price": m.parsePrice, "body": m.parseBody,
 		"temperature": func(n *yamlfile.Node) error {
@@ -105,7 +109,7 @@ func (l *Ledger) parseSlot(n *yamlfile.Node) (Binding, error) {
 	if err != nil {
 		return b, err
 	}
-	b.Plugin = yamlfile.Plugin(filepath.Dir(l.Path), b.Plugin)
+	b.Named, b.Plugin = b.Plugin != "", yamlfile.Plugin(filepath.Dir(l.Path), b.Plugin)
 	switch {
 	case provider != nil && m.Name != "":
 		b.Model = &m
@@ -118,6 +122,19 @@ func (l *Ledger) parseSlot(n *yamlfile.Node) (Binding, error) {
 		err = n.Errorf("the plugin %q needs a model; add provider: NAME and model: NAME", modelPlayer)
 	}
 	return b.withDefaults(), err
+}
+
+func (l *Ledger) parseSettings(b *Binding, n *yamlfile.Node) error {
+	entries, err := n.Entries()
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(n.Value())
+	b.Settings = &sdk.Settings{Json: string(data), Folders: map[string]string{}}
+	for _, entry := range entries {
+		b.Settings.Folders[entry.Key] = yamlfile.Path("", filepath.Dir(l.Path))
+	}
+	return err
 }
 
 // connect gives a model the address and key of the provider that n names.

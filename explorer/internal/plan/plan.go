@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/host"
 	"github.com/cairn/cairn/explorer/internal/ledger"
 	"github.com/cairn/cairn/explorer/internal/playbook"
@@ -40,16 +41,23 @@ type Plan struct {
 	Coached    bool
 	Forget     bool
 	NoGuard    bool
+	// Allow names the irreversible actions that may be sent.
+	Allow []string
+	// Player, if it has a plugin, replaces the ledger's. Its secrets are added either way.
+	Player ledger.Binding
+	// Build says that the session is for its goals: it needs some, and they bound it.
+	Build bool
+	Goals Goals
 }
 
 // Limit works out the limits in force from those that flags gave and the playbook's.
 func (p *Plan) Limit(flags playbook.Limits) {
 	book := p.Playbook.Limits
 	l := flags
-	if !bounded(flags) {
+	if !bounded(flags) && p.Goals.Max == 0 {
 		l.For, l.Turns, l.Runs, l.Tokens, l.Cost = book.For, book.Turns, book.Runs, book.Tokens, book.Cost
 	}
-	if !bounded(l) {
+	if !bounded(l) && p.Goals.Max == 0 && !p.Build {
 		l.For = DefaultFor
 	}
 	l.RunTime = cmp.Or(flags.RunTime, book.RunTime, DefaultRunTime)
@@ -84,6 +92,12 @@ type Watcher interface {
 	Lived(run *store.Run, turns []*sdk.Turn, m *sdk.Map)
 	// Stored gives a run once its wrap-up is on disk.
 	Stored(store.Run)
+	// Heard gives what the domain said between turns.
+	Heard(text string)
+	// Settled gives a task after an attempt, which was judged unless it was cut short.
+	Settled(task *goals.Task, judged bool)
+	// Checkpoint says that the session now waits for an order.
+	Checkpoint(*goals.Board)
 	// Say passes on a remark, such as why the session waits.
 	Say(string)
 }
@@ -94,4 +108,13 @@ type Start struct {
 	// Runs counts those of earlier sessions.
 	Runs  uint32
 	Slots []ledger.Binding
+	// Board is nil when the session has no goals.
+	Board        *goals.Board
+	ProgressFile string
+}
+
+// Result is how a session went. The board is nil if it had no goals.
+type Result struct {
+	store.Session
+	Board *goals.Board
 }

@@ -50,16 +50,20 @@ func (s shelf) find(target string) (*Playbook, error) {
 	case p == nil && err == nil && !info.IsDir():
 		return nil, fmt.Errorf("%w %q: no playbook claims this file; give a playbook (.yaml), or a file that ends in %s",
 			ErrUnknown, target, strings.Join(claimed, ", "))
+	case p == nil && err == nil:
+		return nil, fmt.Errorf("%w %q: no playbook claims this folder; give the top folder of a git repository, or a playbook", ErrUnknown, target)
 	case p == nil:
 		return nil, fmt.Errorf("%w %q: it is no playbook's name, and no file that one claims; %s", ErrUnknown, target, yamlfile.Hint(target, s.names()))
 	case os.IsNotExist(err):
 		return nil, fmt.Errorf("%s: the file is missing; %s", target, nearbyFile(path))
 	case err != nil:
 		return nil, fmt.Errorf("%w; check the path and its permissions", err)
-	case info.IsDir():
+	case info.IsDir() && len(p.claims.marks) == 0:
 		return nil, fmt.Errorf("%s: this is a folder; name a file", target)
 	}
-	p.Name, p.Target = fileSource(path).name, path
+	if p.Name, p.Target = fileSource(path).name, path; info.IsDir() {
+		p.Name = strings.TrimLeft(filepath.Base(path), ".")
+	}
 	p.merge(p.settings, yamlfile.Text(target, path).Under(strings.Split(p.claims.setting, ".")...), "", filepath.Dir(path))
 	return p, nil
 }
@@ -81,7 +85,7 @@ func (s shelf) claimant(path string) (found *Playbook, claimed []string, err err
 			continue
 		}
 		claimed = append(claimed, p.claims.extensions...)
-		if !slices.ContainsFunc(p.claims.extensions, func(ext string) bool { return strings.HasSuffix(file, ext) }) {
+		if !p.claims.covers(path) {
 			continue
 		}
 		if found != nil {

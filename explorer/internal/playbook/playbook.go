@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +18,7 @@ import (
 
 	"github.com/cairn/cairn/explorer/internal/ledger"
 	"github.com/cairn/cairn/explorer/internal/yamlfile"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // Playbook is a playbook with all that it extends folded in.
@@ -31,6 +34,10 @@ type Playbook struct {
 	Limits           Limits
 	// Prompts holds the text for each slot that has a prompt.
 	Prompts map[string]string
+	Goals   []*sdk.Goal
+	Helpers []Helper
+	// Secrets name the variables that the domain gets, whose values are kept out of the records.
+	Secrets []string
 
 	settings *yamlfile.Node
 	// folders holds, for each dotted key, the folder that a relative path in it starts from.
@@ -47,10 +54,12 @@ type Limits struct {
 	RunTurns, StuckAfter, CallsPerHour int64
 }
 
-// claims are the files that a playbook plays, and the setting that takes the file's path.
+// claims are the files and folders that a playbook plays, and the setting that takes the path.
 type claims struct {
 	extensions []string
-	setting    string
+	// marks are names; a folder that holds one is claimed.
+	marks   []string
+	setting string
 }
 
 const (
@@ -115,13 +124,16 @@ func (s shelf) apply(p *Playbook, chain []source) error {
 		}
 	}
 	p.claims = claims{}
-	var rules []string
+	var rules, secrets []string
 	l := &p.Limits
 	err = root.Decode(yamlfile.Fields{
 		"extends": new(string),
 		"about":   &p.About,
 		"rules":   &rules,
 		"claims":  p.claims.decode,
+		"goals":   p.decodeGoals,
+		"secrets": &secrets,
+		"helpers": func(n *yamlfile.Node) error { return s.decodeHelpers(p, src, n) },
 		"domain": func(n *yamlfile.Node) error {
 			err := n.Into(&p.Domain)
 			p.Domain, p.DomainAt = yamlfile.Plugin(src.folder(), p.Domain), n.At
@@ -140,7 +152,7 @@ func (s shelf) apply(p *Playbook, chain []source) error {
 			"run_time": &l.RunTime, "run_turns": &l.RunTurns, "stuck_after": &l.StuckAfter, "calls_per_hour": &l.CallsPerHour,
 		},
 	})
-	p.Rules = append(p.Rules, rules...)
+	p.Rules, p.Secrets = append(p.Rules, rules...), append(p.Secrets, secrets...)
 	return err
 }
 
@@ -171,38 +183,48 @@ func (s shelf) extend(p *Playbook, chain []source, n *yamlfile.Node) error {
 func (s shelf) readPrompts(p *Playbook, src source, n *yamlfile.Node) error {
 	fields := yamlfile.Fields{}
 	for _, slot := range ledger.Slots() {
-		fields[slot] = func(n *yamlfile.Node) error {
-			var file string
-			if err := n.Into(&file); err != nil {
-				return err
-			}
-			if strings.Contains(file, "\n") {
-				return n.Errorf("a prompt is kept in a file of its own; give that file's path here")
-			}
-			prompt := source{bundled: src.bundled, path: path.Clean(file)}
-			if !src.bundled {
-				prompt.path = yamlfile.Path(src.folder(), file)
-			}
-			text, err := s.read(prompt)
-			switch {
-			case err != nil:
-				return n.Errorf("the %s's prompt can't be read: %w", slot, err)
-			case strings.TrimSpace(text) == "":
-				return n.Errorf("the prompt %s is empty; write it, or remove this line", prompt)
-			}
-			p.Prompts[slot] = text
-			return nil
-		}
+		fields[slot] = func(n *yamlfile.Node) error { return s.readPrompt(p, src, slot, n) }
 	}
 	return n.Decode(fields)
 }
 
-func (c *claims) decode(n *yamlfile.Node) error {
-	var files []string
-	if err := n.Decode(yamlfile.Fields{"files": &files, "setting": &c.setting}); err != nil {
+func (s shelf) readPrompt(p *Playbook, src source, slot string, n *yamlfile.Node) error {
+	var file string
+	if err := n.Into(&file); err != nil {
 		return err
 	}
-	if len(files) == 0 || c.setting == "" {
+	if strings.Contains(file, "\n") {
+		return n.Errorf("a prompt is kept in a file of its own; give that file's path here")
+	}
+	prompt := source{bundled: src.bundled, path: path.Clean(file)}
+	if !src.bundled {
+		prompt.path = yamlfile.Path(src.folder(), file)
+	}
+	text, err := s.read(prompt)
+	switch {
+	case err != nil:
+		return n.Errorf("the %s's prompt can't be read: %w", slot, err)
+	case strings.TrimSpace(text) == "":
+		return n.Errorf("the prompt %s is empty; write it, or remove this line", prompt)
+	}
+	p.Prompts[slot] = text
+	return nil
+}
+
+func (c claims) covers(path string) bool {
+	return slices.ContainsFunc(c.extensions, func(ext string) bool { return strings.HasSuffix(strings.ToLower(path), ext) }) ||
+		slices.ContainsFunc(c.marks, func(mark string) bool {
+			_, err := os.Stat(filepath.Join(path, mark))
+			return err == nil
+		})
+}
+
+func (c *claims) decode(n *yamlfile.Node) error {
+	var files []string
+	if err := n.Decode(yamlfile.Fields{"files": &files, "folders": &c.marks, "setting": &c.setting}); err != nil {
+		return err
+	}
+	if len(files)+len(c.marks) == 0 || c.setting == "" {
 		return n.Errorf(`a claim needs both its parts; write it like {files: [".z5"], setting: story}`)
 	}
 	extensions := map[string]bool{}

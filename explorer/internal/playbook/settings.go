@@ -29,6 +29,18 @@ func (p *Playbook) Set(assignment string) error {
 	return nil
 }
 
+// SetValue changes one setting to text or a list of texts, as the flag named at does.
+func (p *Playbook) SetValue(key, at string, list bool, texts ...string) {
+	value := &yamlfile.Node{Kind: yamlfile.List, At: at}
+	for _, text := range texts {
+		value.Items = append(value.Items, yamlfile.Text(at, text))
+	}
+	if !list {
+		value = value.Items[0]
+	}
+	p.merge(p.settings, value.Under(key), "", yamlfile.Path("", "."))
+}
+
 // merge lays one map of settings over another. Maps merge, null removes, and all else replaces.
 func (p *Playbook) merge(into, from *yamlfile.Node, prefix, folder string) {
 	for _, item := range from.Items {

@@ -17,12 +17,14 @@ type batch struct {
 	logs    [len(logNames)][]*block
 	edits   []*sdk.Edit
 	memos   map[string][]byte
+	frames  map[string][]byte
+	goals   []byte
 	// size counts the bytes gathered, roughly, and is above zero if anything was.
 	size int
 }
 
 func newBatch() *batch {
-	return &batch{runs: map[uint32]Run{}, memos: map[string][]byte{}}
+	return &batch{runs: map[uint32]Run{}, memos: map[string][]byte{}, frames: map[string][]byte{}}
 }
 
 func (b *batch) log(l log, run uint32, entry []byte) {
@@ -69,6 +71,11 @@ func (b *batch) write(tx *bolt.Tx) error {
 func (b *batch) writeRecords(tx *bolt.Tx) error {
 	if b.origin != nil {
 		if err := putJSON(bucket(tx, metaBucket), []byte(originKey), b.origin); err != nil {
+			return err
+		}
+	}
+	if b.goals != nil {
+		if err := put(bucket(tx, metaBucket), []byte(goalsKey), b.goals); err != nil {
 			return err
 		}
 	}

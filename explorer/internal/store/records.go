@@ -76,12 +76,26 @@ type Run struct {
 	Score *int64 `json:"score"`
 	// Place is where the run ended, and Respawn whether the next begins elsewhere.
 	Place      string      `json:"place,omitempty"`
+	Pose       *pb.Pose    `json:"pose,omitempty"`
 	Respawn    bool        `json:"respawn"`
 	Player     Filler      `json:"player"`
 	Helpers    []Help      `json:"helpers"`
 	Assessment *Assessment `json:"assessment,omitempty"`
 	// Incidents are faults that the run survived.
 	Incidents []string `json:"incidents,omitempty"`
+	// Task is the id of the goal that the run attempted, and Verdict what came of that.
+	Task    string   `json:"task,omitempty"`
+	Verdict *Verdict `json:"verdict,omitempty"`
+}
+
+// Verdict is the root's conclusion on an attempt, with the evidence. Work that passed may yet
+// have failed to land.
+type Verdict struct {
+	Passed    bool              `json:"passed"`
+	Checklist []string          `json:"checklist"`
+	Unmet     []string          `json:"unmet,omitempty"`
+	Marks     map[string]uint32 `json:"marks,omitempty"`
+	Files     []string          `json:"files_changed,omitempty"`
 }
 
 // Filler says who filled a slot in a run.
@@ -105,6 +119,8 @@ type Help struct {
 	// Reason says why it was unavailable.
 	Reason  string `json:"reason"`
 	Summary string `json:"summary,omitempty"`
+	// Briefing is what it added to the next run's.
+	Briefing string `json:"briefing,omitempty"`
 }
 
 // Assessment is the scorer's account of a run; the contract documents its fields.
@@ -174,7 +190,7 @@ func (r *Run) Usage() Usage {
 
 // Count takes a turn into the run's totals.
 func (r *Run) Count(t *pb.Turn) {
-	r.Turns, r.Place, r.Seconds = t.Number, t.Place, float64(t.ElapsedMs)/1000
+	r.Turns, r.Place, r.Pose, r.Seconds = t.Number, t.Place, t.Pose, float64(t.ElapsedMs)/1000
 	if score := t.Observation.Score; score != nil && (r.Score == nil || *score > *r.Score) {
 		r.Score = new(*score)
 	}

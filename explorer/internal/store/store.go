@@ -23,7 +23,8 @@ const (
 	recordsDir = "records"
 	storeFile  = "store.db"
 	lockFile   = "session.lock"
-	inboxFile  = "inbox"
+	// progressFile is a copy of the stored goals, for other programs to read.
+	progressFile = "progress.json"
 )
 
 const (
@@ -86,16 +87,29 @@ func (s *Store) Running() bool {
 
 // Origin reads what the records are of. It is zero until a session has begun.
 func (s *Store) Origin() (origin Origin, err error) {
-	err = s.view(func(tx *bolt.Tx) error {
-		if sealed := bucket(tx, metaBucket).Get([]byte(originKey)); sealed != nil {
-			return unsealJSON([]byte(originKey), sealed, &origin)
-		}
-		return nil
-	})
+	err = s.readMeta(originKey, &origin)
 	return origin, err
 }
 
-const originKey = "origin"
+// Goals decodes the stored goals into v, which it leaves alone if there are none.
+func (s *Store) Goals(v any) error { return s.readMeta(goalsKey, v) }
+
+// ProgressFile is where the goals are written out.
+func (s *Store) ProgressFile() string { return filepath.Join(s.dir, progressFile) }
+
+const (
+	originKey = "origin"
+	goalsKey  = "goals"
+)
+
+func (s *Store) readMeta(key string, v any) error {
+	return s.view(func(tx *bolt.Tx) error {
+		if sealed := bucket(tx, metaBucket).Get([]byte(key)); sealed != nil {
+			return unsealJSON([]byte(key), sealed, v)
+		}
+		return nil
+	})
+}
 
 // Runs reads every run's record, oldest first.
 func (s *Store) Runs() ([]*Run, error) { return readAll[Run](s, runsBucket) }

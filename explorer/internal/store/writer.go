@@ -47,7 +47,7 @@ type Writer struct {
 	*Store
 	hooks   Hooks
 	session *os.File
-	inbox   string
+	frames  frames
 	flushes chan chan struct{}
 	stopped chan struct{}
 
@@ -78,7 +78,7 @@ func Begin(home, name string, hooks Hooks) (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{
-		Store: s, hooks: hooks, session: session, inbox: filepath.Join(s.dir, inboxFile),
+		Store: s, hooks: hooks, session: session, frames: frames{dir: filepath.Join(s.dir, framesDir), cap: framesCap},
 		flushes: make(chan chan struct{}), stopped: make(chan struct{}), pending: newBatch(),
 	}
 	w.room = sync.NewCond(&w.mu)
@@ -101,7 +101,14 @@ func (w *Writer) Journal(run *Run, played []*pb.Played) {
 	w.gather(func(b *batch) {
 		b.run(run)
 		for _, p := range played {
+			o := p.Turn.Observation
+			images := o.Images
+			o.Images = nil
+			for _, image := range images {
+				o.Images = append(o.Images, b.frame(image))
+			}
 			w.message(b, turnLog, run.Number, p)
+			o.Images = images
 		}
 	})
 }
@@ -120,12 +127,29 @@ func (w *Writer) Call(run uint32, call *Call) {
 	})
 }
 
-// Finish stores a run's result with its notes and its wrap-up's changes, all or nothing.
-func (w *Writer) Finish(run *Run, notes []*sdk.Note, changes []Changes) {
+// SetGoals stores the goals, as JSON.
+func (w *Writer) SetGoals(goals any) {
+	w.gather(func(b *batch) { w.setGoals(b, goals) })
+}
+
+func (w *Writer) setGoals(b *batch, goals any) {
+	var err error
+	b.goals, err = json.MarshalIndent(goals, "", "  ")
+	b.size, w.err = b.size+1, errors.Join(w.err, err)
+}
+
+// Finish stores a run's result with its notes, its wrap-up's changes and, if it had one, the goals:
+// all or nothing.
+func (w *Writer) Finish(run *Run, notes []*sdk.Note, changes []Changes, goals any) {
 	w.gather(func(b *batch) {
-		b.run(run)
+		if b.run(run); run.Task != "" {
+			w.setGoals(b, goals)
+		}
 		for _, note := range notes {
+			image := note.Image
+			note.Image = b.frame(image)
 			w.message(b, noteLog, run.Number, note)
+			note.Image = image
 		}
 		for _, c := range changes {
 			b.edit(c)
@@ -204,13 +228,21 @@ func (w *Writer) commit() {
 		return
 	}
 	b.pack()
-	err := transact(w.path, true, overdue, b.write)
+	err := w.frames.write(b.frames)
+	if err == nil {
+		err = transact(w.path, true, overdue, b.write)
+	}
 	if errors.Is(err, errHeld) {
 		w.change(func() { w.paused = true })
 		w.hooks.Paused(err)
 	}
 	for errors.Is(err, errHeld) {
 		err = transact(w.path, true, overdue, b.write)
+	}
+	if temp := w.ProgressFile() + ".new"; err == nil && b.goals != nil {
+		if err = os.WriteFile(temp, append(b.goals, '\n'), 0o600); err == nil {
+			err = os.Rename(temp, w.ProgressFile())
+		}
 	}
 	w.change(func() { w.paused, w.err = false, errors.Join(w.err, err) })
 	if err == nil {

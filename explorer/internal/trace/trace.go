@@ -133,6 +133,24 @@ func (t *Tracer) fail(span trace.Span, err error) {
 	span.SetStatus(codes.Error, t.text(err.Error()))
 }
 
+// Gate records a finding of a check that ended at a time: a gate's result, or a checklist.
+func (t *Tracer) Gate(ctx context.Context, f *sdk.Finding, ended time.Time) {
+	if t.off() {
+		return
+	}
+	_, span := t.tracer.Start(ctx, "execute_tool gate", t.session, trace.WithTimestamp(ended.Add(-time.Duration(f.TookMs)*time.Millisecond)))
+	span.SetAttributes(
+		attribute.String("gen_ai.operation.name", "execute_tool"), attribute.String("gen_ai.tool.name", "gate"),
+		attribute.String("cairn.gate", t.text(f.Name)), attribute.Bool("cairn.passed", f.Passed))
+	if !t.options.NoText {
+		span.SetAttributes(attribute.String("gen_ai.tool.call.result", t.text(strings.TrimSpace(f.Summary+"\n"+f.Detail))))
+	}
+	if !f.Passed {
+		span.SetStatus(codes.Error, t.text(f.Summary))
+	}
+	span.End(trace.WithTimestamp(ended))
+}
+
 // turnSpan names the span of a turn. The action is left out, since free text makes endless names.
 const turnSpan = "execute_tool act"
 

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/cairn/cairn/explorer/internal/goals"
+	"github.com/cairn/cairn/explorer/internal/plan"
+)
+
+// printBoard shows what is done, what remains, and any concerns.
+func printBoard(out io.Writer, b *goals.Board) {
+	printTasks(out, b)
+	for _, t := range b.Tasks {
+		if t.Status != goals.Passed && t.Reason != "" {
+			fmt.Fprintln(out, oneLine(fmt.Sprintf("%s: %s. %s", t.ID, t.Reason, keptText(t))))
+		}
+	}
+	for _, concern := range b.Concerns {
+		fmt.Fprintln(out, "Note:", oneLine(concern))
+	}
+	if len(b.Outstanding()) == 0 {
+		for _, unmet := range b.Unmet {
+			fmt.Fprintln(out, "Unmet:", plain(unmet))
+		}
+	}
+	c := b.Count()
+	fmt.Fprintf(out, "%d passed (%d at the first try), %d skipped, %d blocked, %d pending.\n", c.Passed, c.FirstTry, c.Skipped, c.Blocked, c.Pending)
+}
+
+func printTasks(out io.Writer, b *goals.Board) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "  TASK\tSTATUS\tATTEMPTS\tTITLE")
+	for _, t := range b.Tasks {
+		fmt.Fprintf(table, "  %s\t%s\t%d\t%s\n", oneLine(t.ID), t.Status, t.Attempts, ansi.Truncate(oneLine(t.Title), 70, "…"))
+	}
+	_ = table.Flush()
+}
+
+func keptText(t *goals.Task) string {
+	if t.Where == "" {
+		return ""
+	}
+	return "Its work is kept at " + t.Where
+}
+
+// printTask shows one task in full.
+func (a *app) printTask(t *goals.Task) {
+	out, g := a.stdout, t.Goal
+	a.hang(out, oneLine(t.ID)+"  ", oneLine(t.Title)+" ["+t.Status+"]")
+	if description := strings.TrimSpace(g.Description); description != "" && description != t.Title {
+		a.hang(out, "    ", description)
+	}
+	if g.Optional {
+		fmt.Fprintln(out, "    It is optional.")
+	}
+	if len(g.Needs) > 0 {
+		a.hang(out, "    Needs: ", strings.Join(g.Needs, ", "))
+	}
+	for _, check := range t.Criteria {
+		a.hang(out, "    ", oneLine(check.String()))
+	}
+	for _, part := range [][2]string{{"Files", strings.Join(t.Files, ", ")}, {"Where", t.Where}, {"Unmet", t.Feedback}, {"Report", t.Report}} {
+		if part[1] != "" {
+			a.hang(out, "    "+part[0]+": ", part[1])
+		}
+	}
+	fmt.Fprintln(out)
+}
+
+// printBuilt is the summary of a session that had work to land.
+func (a *app) printBuilt(result *plan.Result, p *plan.Plan) {
+	out, b, name := a.stdout, result.Board, quote(plain(p.Name))
+	fmt.Fprintln(out)
+	printBoard(out, b)
+	fmt.Fprintf(out, "%s: %s in %s, %s; %s.\n", plain(p.Name), count(b.Iteration, "iteration"), seconds(result.Seconds), usageText(result.Usage), oneLine(result.StopDetail))
+	fmt.Fprintln(out, "\nNext:")
+	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(table, "  %s\tevery task with its evidence, and where its work is\n", a.typed("review "+name+" --all"))
+	for _, t := range b.Tasks {
+		if t.Status == goals.Skipped {
+			fmt.Fprintf(table, "  %s\tgive it its tries again, then build again\n", a.typed("retry "+name+" "+quote(oneLine(t.ID))+" --note TEXT"))
+			break
+		}
+	}
+	fmt.Fprintf(table, "  %s\tevery attempt\n", a.typed("runs "+name))
+	_ = table.Flush()
+}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/goals"
+	"github.com/cairn/cairn/explorer/internal/plan"
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+const ordersHelp = "Type continue; or modify, after editing the tasks or with guidance after it; or retry TASK; or cancel."
+
+func reviewCommand(a *app) *cobra.Command {
+	var asJSON, all bool
+	cmd := &cobra.Command{
+		Use:   "review NAME [continue | modify [GUIDANCE] | cancel]",
+		Short: "Show how the goals stand, or answer a checkpoint",
+		Long: `Show what is done, what remains and any concerns; or answer a session that waits at a checkpoint.
+
+modify has the tasks read again, so edit them first; any GUIDANCE goes to every later attempt.
+A session that is at work takes modify and cancel when its iteration ends.`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if _, ok := parseOrder(args[min(len(args), 1):]); len(args) > 1 && !ok {
+				return fmt.Errorf("%q is no answer; give continue, modify or cancel", strings.Join(args[1:], " "))
+			}
+			return exactly("NAME")(cmd, args[:min(len(args), 1)])
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, b, err := a.openBoard(args[0])
+			if err != nil {
+				return err
+			}
+			if order, ok := parseOrder(args[1:]); ok {
+				return a.answer(s, b, order)
+			} else if asJSON {
+				return a.printJSON(b)
+			}
+			a.printReview(s, b, all)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "show every task with its evidence")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the progress file")
+	return cmd
+}
+
+func (a *app) openBoard(name string) (*store.Store, *goals.Board, error) {
+	s, err := a.openStore(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	b := &goals.Board{}
+	if err = s.Goals(b); err == nil && b.Session == 0 {
+		err = badInput(fmt.Errorf("%q has had no goals; give it some with `cairn build`, or `cairn run --goal`", name))
+	}
+	return s, b, err
+}
+
+func (a *app) printReview(s *store.Store, b *goals.Board, all bool) {
+	if all {
+		for _, t := range b.Tasks {
+			a.printTask(t)
+		}
+		if b.Whole != nil {
+			a.printTask(b.Whole)
+		}
+	}
+	printBoard(a.stdout, b)
+	switch running := s.Running(); {
+	case running && b.Status == plan.Waiting:
+		fmt.Fprintln(a.stdout, "The session waits for your word: continue, modify or cancel.")
+	case running:
+		fmt.Fprintf(a.stdout, "The session is at work, in iteration %d.\n", b.Iteration)
+	case b.Status == plan.Waiting || b.Status == plan.Working:
+		fmt.Fprintln(a.stdout, "The last session was killed; the same command carries on.")
+	default:
+		fmt.Fprintf(a.stdout, "The last session stopped: %s.\n", b.Status)
+	}
+}
+
+func (a *app) answer(s *store.Store, b *goals.Board, order store.Order) error {
+	switch {
+	case order.Kind == store.Retry:
+		return a.retry(s, b, order)
+	case !s.Running():
+		return badInput(errors.New("no session is running; the command that started the last one carries on"))
+	case order.Kind == store.Continue && b.Status != plan.Waiting:
+		return badInput(errors.New("the session is not waiting at a checkpoint"))
+	}
+	if err := s.Order(order); err != nil {
+		return err
+	}
+	if b.Status == plan.Waiting {
+		fmt.Fprintln(a.stdout, "The session has your word.")
+	} else {
+		fmt.Fprintln(a.stdout, "The session takes it when this iteration ends.")
+	}
+	return nil
+}
+
+// parseOrder reads an answer to a checkpoint.
+func parseOrder(words []string) (order store.Order, ok bool) {
+	if len(words) == 0 {
+		return order, false
+	}
+	order = store.Order{Kind: strings.ToLower(words[0]), Text: strings.Join(words[1:], " ")}
+	switch order.Kind {
+	case store.Continue, store.Cancel:
+		return order, order.Text == ""
+	case store.Retry:
+		order.Task, order.Text, _ = strings.Cut(order.Text, " ")
+		return order, order.Task != ""
+	}
+	return order, order.Kind == store.Modify
+}

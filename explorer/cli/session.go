@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer"
+	"github.com/cairn/cairn/explorer/internal/host"
+	"github.com/cairn/cairn/explorer/internal/plan"
+	"github.com/cairn/cairn/explorer/internal/playbook"
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+// complete fills in the plan from the target.
+func (a *app) complete(cmd *cobra.Command, f *sessionFlags, target string) (err error) {
+	p := &f.plan
+	if cmd.Flags().Changed("seed") {
+		p.Seed = &f.seed
+	}
+	if err := playbook.CheckName(p.Name); err != nil && cmd.Flags().Changed("name") {
+		return fmt.Errorf("--name: %w", err)
+	}
+	name := target
+	if p.Playbook, err = playbook.Find(a.home, target); err == nil {
+		name = p.Playbook.Name
+	} else if origin := a.originOf(target); errors.Is(err, playbook.ErrUnknown) && origin.Target != "" {
+		p.Sets = append(origin.Sets, p.Sets...)
+		p.Playbook, err = playbook.Find(a.home, origin.Target)
+	}
+	if err != nil {
+		return err
+	}
+	if p.Name == "" {
+		p.Name = name
+	}
+	p.Sets = lastOfEach(p.Sets)
+	for _, set := range p.Sets {
+		if err := p.Playbook.Set(set); err != nil {
+			return err
+		}
+	}
+	if len(f.goals) > 0 {
+		p.Playbook.Goals = f.goals
+	}
+	p.Home, p.Plugins = a.home, host.Finder{Home: a.home, Bundled: slices.Sorted(maps.Keys(a.bundled))}
+	p.LedgerPath, p.LoadLedger = a.ledgerPath(), a.loadLedger
+	p.Limit(f.limits)
+	return nil
+}
+
+// originOf is how the last session under a name was asked for, or zero.
+func (a *app) originOf(name string) (origin store.Origin) {
+	if playbook.CheckName(name) == nil {
+		if s, err := store.Open(a.home, name); err == nil {
+			origin, _ = s.Origin()
+		}
+	}
+	return origin
+}
+
+// lastOfEach drops the assignments that later ones replace.
+func lastOfEach(sets []string) (kept []string) {
+	for _, set := range sets {
+		key, _, _ := strings.Cut(set, "=")
+		kept = append(slices.DeleteFunc(kept, func(old string) bool { return strings.HasPrefix(old, key+"=") }), set)
+	}
+	return kept
+}
+
+func (a *app) explore(ctx context.Context, f *sessionFlags) error {
+	progress := newProgress(a.stderr, &f.plan, f.verbose || f.plan.Coached)
+	ctx, stop := untilSignal(ctx, progress.Say)
+	defer stop()
+	go a.passOnTyping(&f.plan, progress)
+	result, err := explorer.Explore(ctx, &f.plan, progress)
+	progress.close()
+	if _, refused := errors.AsType[plan.Refusal](err); refused {
+		return badInput(err)
+	} else if result == nil {
+		return err
+	}
+	switch {
+	case f.json:
+		err = errors.Join(err, a.printJSON(summaryOf(result)))
+	case result.Board != nil && result.Board.Whole != nil:
+		a.printBuilt(result, &f.plan)
+	default:
+		a.printSummary(result, &f.plan)
+	}
+	if err == nil && result.Board != nil && result.StopReason != plan.Met {
+		return errUnmet
+	}
+	return err
+}
+
+// untilSignal ends the context at the first signal to stop, and the process at the second.
+func untilSignal(ctx context.Context, say func(string)) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	// Without this, a closed pipe would kill the session at its next line of progress.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) {
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	go func() {
+		<-signals
+		cancel()
+		say("Ending the run and wrapping up. Press Ctrl-C again to leave at once.")
+		// A closing terminal hangs up more than once.
+		for s := range signals {
+			if s != syscall.SIGHUP {
+				os.Exit(exitFault)
+			}
+		}
+	}()
+	return ctx, cancel
+}
+
+// passOnTyping leaves each typed line where `cairn review` or `cairn coach` would.
+func (a *app) passOnTyping(p *plan.Plan, progress *progress) {
+	if !p.Coached {
+		// Reading would stop a session that runs in the background, so it waits for a reason to.
+		<-progress.asked
+	}
+	<-progress.begun
+	s, err := store.Open(a.home, p.Name)
+	for lines := bufio.NewScanner(a.stdin); err == nil; {
+		if !p.Coached && !progress.waiting.Load() {
+			<-progress.asked
+			continue
+		}
+		if !lines.Scan() {
+			return
+		}
+		line := strings.TrimSpace(lines.Text())
+		order, isOrder := parseOrder(strings.Fields(line))
+		switch waiting := progress.waiting.Load(); {
+		case waiting && isOrder:
+			progress.waiting.Store(order.Kind == store.Modify || order.Kind == store.Retry)
+			err = s.Order(order)
+		case line != "" && p.Coached:
+			err = s.Coach(line)
+		case waiting:
+			progress.Say(ordersHelp)
+		}
+	}
+	progress.Say("Typed lines can't reach the session: " + err.Error())
+}

@@ -1,0 +1,51 @@
+package briefing
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// The bounds on the parts that last through a run, in bytes.
+const (
+	longestFacts       = 4 << 10
+	longestDescription = 16 << 10
+	longestCriteria    = 8 << 10
+	longestFeedback    = 24 << 10
+)
+
+// Lasting is the part of a run's briefings that never changes. Either argument may be empty.
+func Lasting(facts string, attempt *sdk.Attempt) string {
+	var text strings.Builder
+	paragraph := func(lead, body string, most int) {
+		if body = strings.TrimSpace(body); body != "" {
+			text.WriteString(lead + cut(body, most) + "\n\n")
+		}
+	}
+	paragraph("", facts, longestFacts)
+	g := attempt.GetGoal()
+	if g == nil {
+		return text.String()
+	}
+	paragraph("Goal: ", fmt.Sprintf("%s [%s]", g.Title, g.Id), longestSentence)
+	if g.Description != g.Title {
+		paragraph("", g.Description, longestDescription)
+	}
+	var terms []string
+	for _, c := range g.Criteria {
+		terms = append(terms, c.Text)
+	}
+	if g.Research {
+		terms = append(terms, "The result is a report, and nothing else changes.")
+	}
+	if g.Deliverable != "" {
+		terms = append(terms, "It delivers "+g.Deliverable+".")
+	}
+	if len(g.Folders) > 0 {
+		terms = append(terms, "Only these folders change: "+strings.Join(g.Folders, ", ")+".")
+	}
+	paragraph("It is met when the evidence shows all of these; saying so meets nothing:\n- ", strings.Join(terms, "\n- "), longestCriteria)
+	paragraph("", attempt.Feedback, longestFeedback)
+	return text.String()
+}

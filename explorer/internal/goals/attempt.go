@@ -1,0 +1,86 @@
+package goals
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const longestReport = 16 << 10
+
+// Open is an attempt that has yet to be settled. It is stored, so that another session can do so.
+type Open struct {
+	Run uint32 `json:"run"`
+	// Judged says that the attempt costs a try. One that was cut short, or met a fault, doesn't.
+	Judged bool `json:"judged"`
+	// Land says that the evidence passed it, and Account gives that evidence.
+	Land    bool   `json:"land"`
+	Account string `json:"account,omitempty"`
+}
+
+// Begin opens an attempt at a task.
+func (t *Task) Begin(run uint32) { t.Begun, t.Open = t.Begun+1, &Open{Run: run} }
+
+// Attempt is the open attempt at a task, as plugins get it.
+func (b *Board) Attempt(t *Task) *sdk.Attempt {
+	var feedback []string
+	if t.Feedback != "" {
+		feedback = append(feedback, "The last attempt did not pass.\n"+t.Feedback)
+	}
+	for _, note := range append(b.Guidance[:len(b.Guidance):len(b.Guidance)], t.Notes...) {
+		feedback = append(feedback, "The user says: "+note)
+	}
+	for _, id := range t.Goal.Needs {
+		if need := b.Find(id); need != nil && need.Report != "" {
+			feedback = append(feedback, fmt.Sprintf("The report of %s (%s):\n%s", id, need.Title, need.Report))
+		}
+	}
+	return &sdk.Attempt{Goal: t.Goal.Goal, Number: t.Begun, PreviousRun: t.LastRun, Feedback: strings.Join(feedback, "\n\n")}
+}
+
+// Judge records what the evidence on the open attempt comes to.
+func (t *Task) Judge(c Conclusion, work *sdk.Work) {
+	t.Open.Judged, t.Open.Land, t.Open.Account = true, c.Passed(), c.Account()
+	t.Criteria, t.Reason, t.Feedback = c.Checklist, c.Reason(), c.Feedback()
+	t.Files, t.Report = work.GetFiles(), clip(work.GetReport(), longestReport)
+}
+
+// Settle closes the open attempt. Only work that has landed passes a task. With no limit on
+// tries, a task is never skipped.
+func (b *Board) Settle(t *Task, result *sdk.SettleResponse, tries int64) {
+	open := t.Open
+	t.Open, t.LastRun, t.Where = nil, open.Run, cmp.Or(result.Where, t.Where)
+	if !open.Judged {
+		return
+	}
+	t.Attempts, t.Tries = t.Attempts+1, t.Tries+1
+	switch {
+	case open.Land && result.Landed:
+		if t.Status, t.Feedback = Passed, ""; result.Reason != "" {
+			b.Concerns = append(b.Concerns, t.ID+": "+firstLine(result.Reason))
+		}
+		return
+	case open.Land:
+		t.Feedback = "It passed, but could not land: " + clip(result.Reason, longestDetail)
+		t.Reason = firstLine(t.Feedback)
+	}
+	if tries > 0 && t.Tries >= tries {
+		t.Status = Skipped
+		b.block()
+	}
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return clip(line, 300)
+}
+
+// clip keeps the beginning and the end of a text that is too long: an error is at one or the other.
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most/2]+" […] "+text[len(text)-most/2:], "")
+}
