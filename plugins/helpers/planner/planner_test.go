@@ -13,7 +13,7 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-const wantsTime = "1m of work is less than --at-least 10m"
+const wantsTime = "only 60 of at least 600 seconds have been worked: find more to do"
 
 func whole() *sdk.Review {
 	return &sdk.Review{Facts: "Python 3", Goal: &sdk.Goal{

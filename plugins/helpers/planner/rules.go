@@ -16,7 +16,7 @@ import (
 
 var (
 	// aboutTime tells the want of time worked from a want in the work.
-	aboutTime = regexp.MustCompile(`--at-least`)
+	aboutTime = regexp.MustCompile(`^only \d+ of at least \d+ seconds`)
 	digits    = regexp.MustCompile(`\d+`)
 )
 

@@ -207,7 +207,7 @@ func (r *run) note(done *sdk.Report) {
 		case turn.Action.Name == sayAction || turn.Action.Name == runAction:
 			step = "- You wrote: " + prompt.Clip(turn.Observation.Text, 300)
 		case turn.Observation.Effect == sdk.EffectNone:
-			step, r.limits = step+" (failed)", 0
+			step, r.limits = step+" failed: "+prompt.Ends(turn.Observation.Text, 600), 0
 		default:
 			r.limits = 0
 		}

@@ -150,7 +150,7 @@ func TestDirectiveStartsItAgainOnce(t *testing.T) {
 	r.startsAgain(&sdk.ChooseRequest{})
 	r.briefing = &sdk.Briefing{Lasting: lasting, Directive: "Take a new approach."}
 	r.startsAgain(&sdk.ChooseRequest{})
-	contains(t, r.file("prompt"), "Take a new approach.", `{"command":"make"} (failed)`)
+	contains(t, r.file("prompt"), "Take a new approach.", `{"command":"make"} failed: no`)
 	if _, err := r.choose(&sdk.ChooseRequest{}); err != nil || len(r.file("starts")) != 2 {
 		t.Errorf("a directive that stands gave %d starts, %v", len(r.file("starts")), err)
 	}

@@ -1,6 +1,10 @@
 package agent
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
 
 // gemini reads the Gemini CLI's stream-json.
 type gemini struct {
@@ -31,7 +35,13 @@ func (g *gemini) read(line []byte, a *account) {
 		g.end(a)
 		g.calls[event.ID] = call{event.Tool, event.Parameters}
 	case "tool_result":
-		a.tool(g.calls.answered(event.ID), cmp.Or(event.Output, event.Error.Message), event.Status == "error")
+		c, failed := g.calls.answered(event.ID), event.Status == "error"
+		if shellTools.MatchString(c.name) && !failed {
+			// A command is a "success" whatever its exit status, which the event doesn't give.
+			a.turn(shellAction, map[string]any{"command": c.input["command"]}, event.Output, sdk.EffectUnknown)
+		} else {
+			a.tool(c, cmp.Or(event.Output, event.Error.Message), failed)
+		}
 	case "result":
 		g.end(a)
 		a.spend(event.Stats.Input, event.Stats.Output, 0)

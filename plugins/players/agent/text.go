@@ -39,6 +39,9 @@ func (r *aider) read(line []byte, a *account) {
 	if m := aiderCost.FindStringSubmatch(text); m != nil {
 		cost, _ := strconv.ParseFloat(m[1], 64)
 		a.spend(0, 0, cost)
+		if !aiderTokens.MatchString(text) {
+			return
+		}
 	}
 	if m := aiderTokens.FindStringSubmatch(text); m != nil {
 		a.spend(tokens(m[1], m[2]), tokens(m[3], m[4]), 0)

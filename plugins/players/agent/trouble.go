@@ -38,7 +38,7 @@ const (
 var (
 	aboutCredit = regexp.MustCompile(`(?i)insufficient.(?:quota|credit|balance)|credit balance|quota exceeded\. check your plan`)
 	aboutLimit  = regexp.MustCompile(`(?i)usage.limit|rate.?limit|hit your .{0,20}limit|too many requests|quota|resource.exhausted|exhausted your capacity|\b429\b`)
-	aboutLogin  = regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|unauthenticated|auth(?:entication)?.?(?:error|failed)|not logged in|` +
+	aboutLogin  = regexp.MustCompile(`(?i)\b401\b|unauthori[sz]ed|unauthenticated|auth(?:entication)?.?(?:error|failed)|failed to authenticate|not logged in|` +
 		`(?:log|sign) ?in again|run /login|(?:invalid|incorrect|missing|no) (?:x-)?api.key|api.key (?:is )?(?:not valid|missing|invalid)|missing environment variable`)
 
 	resetsAfter = regexp.MustCompile(`(?i)(?:again|retry|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+,? ?(?:and )?)+)`)
