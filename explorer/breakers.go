@@ -34,10 +34,7 @@ func (s *session) breaker(ctx context.Context) *stop {
 		return &stop{reason: "runs", detail: "the limit on runs was reached", count: true}
 	}
 	if b := s.board; b != nil && b.Limits.Iterations > 0 && b.Iteration >= b.Limits.Iterations {
-		// The default gives way to the time that is to be worked.
-		if s.Goals.Max > 0 || b.Limits.AtLeastSeconds == 0 || b.Worked >= b.Limits.AtLeastSeconds && len(b.Ready(1)) == 0 {
-			return &stop{reason: "iterations", detail: "the limit on iterations was reached", count: true}
-		}
+		return &stop{reason: "iterations", detail: "the limit on iterations was reached", count: true}
 	}
 	return nil
 }

@@ -40,6 +40,10 @@ func (s *session) iterate(ctx context.Context) *stop {
 	}
 	b.Iteration, b.Unmet = b.Iteration+1, nil
 	s.sideBySide(len(ready), func(i int) { s.runOnce(ctx, s.crew.lanes[i], ready[i]) })
+	if b.Worked < b.Limits.AtLeastSeconds && s.Goals.Max == 0 && b.Limits.Iterations > 0 {
+		// An iteration that the time to be worked calls for doesn't count against the default limit.
+		b.Limits.Iterations++
+	}
 	b.Worked += time.Since(began).Seconds()
 	s.saveBoard()
 	return nil
@@ -109,7 +113,7 @@ func (s *session) weighWhole(ctx context.Context) []string {
 	b, whole := s.board, s.board.Whole.Goal.Goal
 	b.Judge = nil
 	if least := b.Limits.AtLeastSeconds; b.Worked < least {
-		return []string{fmt.Sprintf("only %.0f of at least %.0f seconds have been worked: find more to do", b.Worked, least)}
+		return []string{fmt.Sprintf("there is time for more: %d tasks have taken %.0f seconds, of at least %.0f to be worked", len(b.Tasks), b.Worked, least)}
 	}
 	ctx, span := s.tracer.Run(ctx, 0)
 	defer span.End("checked", nil)

@@ -95,6 +95,9 @@ func (p *progress) announceGoals(start plan.Start) {
 	if !b.Planned {
 		p.Say(fmt.Sprintf("Goals: %d, of which %d have passed.", len(b.Tasks), b.Count().Passed))
 	}
+	if least := b.Limits.AtLeastSeconds; least > b.Worked {
+		p.Say(fmt.Sprintf("It works for at least %s more; until then, only --max counts iterations.", seconds(least-b.Worked)))
+	}
 	p.Say("Progress file: " + start.ProgressFile)
 	for _, concern := range b.Concerns {
 		p.Say("Note: " + concern)

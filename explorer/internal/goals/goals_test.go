@@ -1,0 +1,82 @@
+package goals
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+var goal = &sdk.Goal{Id: "g", Criteria: []*sdk.Criterion{{Id: "gate", Text: "green", Proof: sdk.ByCheck}, {Id: "prose", Text: "reads well"}}}
+
+func TestOnlyEvidenceFromTheRightPartyPasses(t *testing.T) {
+	found := func(criterion string, passed bool) *sdk.Finding {
+		return &sdk.Finding{Name: criterion, Criterion: criterion, Passed: passed}
+	}
+	verdict := func(complete uint32, findings ...*sdk.Finding) *sdk.Verdict {
+		return &sdk.Verdict{Marks: map[string]uint32{"complete": complete}, Findings: findings}
+	}
+	green := []*sdk.Finding{found("gate", true)}
+	for want, e := range map[string]Evidence{
+		"":                         {Checked: green, Verdict: verdict(7, found("prose", true))},
+		"marked complete 6/10":     {Checked: green, Verdict: verdict(6, found("prose", true))},
+		"no verdict: it was down":  {Checked: green, NoVerdict: "it was down"},
+		"no evidence for: green":   {Verdict: verdict(10, found("prose", true), found("gate", true))},
+		"reads well: there is no":  {Checked: append(green, found("prose", true)), Verdict: verdict(10)},
+		"green: failed":            {Checked: green, Verdict: verdict(10, found("prose", true), found("gate", false))},
+		"guard: failed":            {Checked: append(green, &sdk.Finding{Name: "guard"}), Verdict: verdict(10, found("prose", true))},
+		"the builder never rested": {Checked: green, Verdict: verdict(10, found("prose", true)), Unfinished: "the builder never rested"},
+	} {
+		if c := e.Conclude(goal, 7); c.Passed() != (want == "") || !strings.Contains(c.Reason(), want) {
+			t.Errorf("want %q, got passed=%v: %s", want, c.Passed(), c.Reason())
+		}
+	}
+}
+
+func TestListsThatCanNeverBeFinishedAreRefused(t *testing.T) {
+	for want, list := range map[string][]*sdk.Goal{
+		"no id of its own": {{Id: "a"}, {Id: "a"}},
+		"none such":        {{Id: "a", Needs: []string{"z"}}},
+		"circle":           {{Id: "a", Needs: []string{"b"}}, {Id: "b", Needs: []string{"a"}}},
+	} {
+		if err := new(Board).Read(goal, list, false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+	}
+}
+
+func TestReadingAgainKeepsPassedWorkButNotForAnotherTaskWithItsId(t *testing.T) {
+	b := &Board{}
+	read := func(title, description string) string {
+		data, _ := json.Marshal(b)
+		b = &Board{}
+		if err := json.Unmarshal(data, b); err != nil {
+			t.Fatal(err)
+		}
+		if err := b.Read(goal, []*sdk.Goal{{Id: "1", Title: title, Description: description}}, false); err != nil {
+			t.Fatal(err)
+		}
+		return b.Tasks[0].Status
+	}
+	read("Add login", "with a form")
+	b.Tasks[0].Status = Passed
+	if got := read("Add a login", "with a form") + " " + read("Add search", "over titles"); got != "passed pending" {
+		t.Error(got)
+	}
+}
+
+func TestAPlannerCanNeitherDropChecksNorAddThem(t *testing.T) {
+	b := &Board{}
+	if err := b.Read(goal, nil, true); err != nil {
+		t.Fatal(err)
+	}
+	chunk := &sdk.Goal{Id: "c", Details: `{"allow": "all"}`, Criteria: []*sdk.Criterion{{Id: "gate", Text: "mine"}, {Id: "easy", Proof: sdk.ByScore}}}
+	if err := b.Plan([]*sdk.Goal{chunk}); err != nil {
+		t.Fatal(err)
+	}
+	g := b.Tasks[0].Goal
+	if len(g.Criteria) != 2 || g.Criteria[0].Proof != sdk.ByCheck || g.Criteria[1].Id == "gate" || g.Details != "" {
+		t.Errorf("the chunk is %v", g)
+	}
+}

@@ -1,0 +1,201 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	bolt "go.etcd.io/bbolt"
+	"google.golang.org/protobuf/testing/protocmp"
+	"pgregory.net/rapid"
+
+	"github.com/cairn/cairn/plugins/sdk"
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+type fataler interface{ Fatal(...any) }
+
+func must(t fataler, err error) {
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func begin(t fataler, home string) *Writer {
+	w, err := Begin(home, "x", Hooks{Stored: func(Run) {}, Paused: func(error) {}})
+	must(t, err)
+	return w
+}
+
+func turn(n int, text string) []*pb.Played {
+	return []*pb.Played{{Turn: &sdk.Turn{Number: uint32(n), Observation: &sdk.Observation{Text: text}}, Unseen: &sdk.Unseen{Room: "r"}}}
+}
+
+func TestInterleavedRunsReadBackWhole(t *testing.T) {
+	w := begin(t, t.TempDir())
+	runs, want := []*Run{{Number: 1}, {Number: 2}}, map[uint32][]*pb.Played{}
+	for n := range 3000 {
+		run, played := runs[n%2], turn(n/2, strings.Repeat(fmt.Sprint(n), 300))
+		w.Journal(run, played)
+		if want[run.Number] = append(want[run.Number], played...); n == 1000 {
+			must(t, w.Flush())
+		}
+	}
+	must(t, w.Close())
+	for _, run := range runs {
+		got, err := w.Turns(run.Number)
+		must(t, err)
+		if len(got) != 1500 || !cmp.Equal(got[1400:], want[run.Number][1400:], protocmp.Transform()) {
+			t.Errorf("run %d came back as %d other turns", run.Number, len(got))
+		}
+	}
+}
+
+// Whatever the edits and wherever the commits fall, the stored state is the one in memory.
+func TestStoredStateIsTheStateInMemory(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		w, want, ids := begin(rt, t.TempDir()), sdk.NewState(), 0
+		for range rapid.IntRange(1, 60).Draw(rt, "edits") {
+			place := func() string { return rapid.SampledFrom(want.Map.Places()).Draw(rt, "place").Id }
+			action := &sdk.Action{Name: rapid.SampledFrom([]string{"n", "s", "e"}).Draw(rt, "action")}
+			var e *sdk.Edit
+			switch kind := rapid.IntRange(0, 7).Draw(rt, "kind"); {
+			case kind == 0 || want.Map.Len() < 2:
+				ids++
+				e = sdk.Put(&sdk.Place{Id: fmt.Sprint("p", ids)})
+			case kind <= 3:
+				e = sdk.Put(&sdk.Edge{From: place(), Action: action, To: place(), State: sdk.Walked})
+			case kind == 4:
+				e = sdk.Drop(&sdk.Edge{From: place(), Action: action})
+			case kind == 5:
+				e = sdk.Put(&sdk.Lesson{Id: action.Name, Text: fmt.Sprint(ids), Place: place()})
+			case kind == 6:
+				must(rt, w.Flush())
+				continue
+			default:
+				m := &sdk.Merge{Place: place(), Into: place()}
+				if e = sdk.Put(m); m.Place == m.Into {
+					continue
+				}
+			}
+			want.Apply(e)
+			w.Edit(Changes{Edits: []*sdk.Edit{e}})
+		}
+		must(rt, w.Close())
+		got, err := w.State()
+		must(rt, err)
+		if diff := cmp.Diff(want.Snapshot(), got.Snapshot(), protocmp.Transform()); diff != "" {
+			rt.Fatal(diff)
+		}
+	})
+}
+
+func TestMemoriesAreKeptApart(t *testing.T) {
+	w := begin(t, t.TempDir())
+	for _, set := range [][3]string{{"a", "k", "1"}, {"a", "gone", "1"}, {"ab", "k", "2"}, {"a", "gone", ""}} {
+		state := sdk.NewState()
+		state.Memory.Set(set[1], []byte(set[2]))
+		w.Edit(Changes{Owner: set[0], Edits: state.Unsent()})
+		must(t, w.Flush())
+	}
+	must(t, w.Close())
+	got, err := w.Memory("a")
+	if diff := cmp.Diff(map[string][]byte{"k": []byte("1")}, got); err != nil || diff != "" {
+		t.Error(err, diff)
+	}
+}
+
+func TestAHeldFilePausesPlayAndLosesNothing(t *testing.T) {
+	paused := make(chan error, 1)
+	w, err := Begin(t.TempDir(), "x", Hooks{Stored: func(Run) {}, Paused: func(why error) { paused <- why }})
+	must(t, err)
+	reader, err := openLocked(w.path, false, 0)
+	must(t, err)
+	w.Journal(&Run{Number: 1}, turn(0, "kept"))
+	if why := <-paused; !strings.Contains(why.Error(), "suspended") {
+		t.Errorf("it paused because %v", why)
+	}
+	must(t, reader.Close())
+	must(t, w.Close())
+	if turns, err := w.Turns(1); err != nil || len(turns) != 1 {
+		t.Errorf("read back %v, %v", turns, err)
+	}
+}
+
+func TestOneSessionAtATime(t *testing.T) {
+	home := t.TempDir()
+	w := begin(t, home)
+	if _, err := Begin(home, "x", Hooks{}); !errors.Is(err, ErrBusy) || !w.Running() {
+		t.Errorf("a second session got %v", err)
+	}
+	if must(t, w.Close()); w.Running() {
+		t.Error("the closed session still runs")
+	}
+}
+
+func TestDamageIsNamedAndNeverOverwritten(t *testing.T) {
+	home := t.TempDir()
+	w := begin(t, home)
+	w.Finish(&Run{Number: 1, End: "died", Reason: "a-reason-to-find"}, nil, nil, nil)
+	must(t, w.Close())
+	sound, err := os.ReadFile(w.path)
+	must(t, err)
+	for name, damaged := range map[string][]byte{
+		"empty":         {},
+		"cut short":     sound[:3*os.Getpagesize()],
+		"another file":  bytes.Repeat([]byte("text"), 5000),
+		"zeroed pages":  append(sound[:2*os.Getpagesize():2*os.Getpagesize()], make([]byte, len(sound))...),
+		"a flipped bit": bytes.ReplaceAll(sound, []byte("a-reason"), []byte("c-reason")),
+	} {
+		must(t, os.WriteFile(w.path, damaged, 0o600))
+		if _, err := w.Runs(); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), w.path) {
+			t.Errorf("%s: reading gave %v", name, err)
+		}
+		if again, err := Begin(home, "x", Hooks{}); err == nil {
+			must(t, again.Close())
+		}
+		if now, _ := os.ReadFile(w.path); !bytes.Equal(now, damaged) {
+			t.Errorf("%s: the file was changed", name)
+		}
+	}
+}
+
+func TestANewerFormatIsRefusedByName(t *testing.T) {
+	home := t.TempDir()
+	w := begin(t, home)
+	must(t, w.Close())
+	must(t, transact(w.path, true, 0, func(tx *bolt.Tx) error { return bucket(tx, metaBucket).Put([]byte("format"), []byte("7")) }))
+	if _, err := Begin(home, "x", Hooks{}); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "format is 7") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFramesLieBesideTheStoreUnderACap(t *testing.T) {
+	w := begin(t, t.TempDir())
+	w.frames.cap = 2500
+	for n := range 6 {
+		played := turn(n, "")
+		played[0].Turn.Observation.Images = []*sdk.Image{{MediaType: "image/png", Data: bytes.Repeat([]byte{byte(n)}, 1000)}}
+		w.Journal(&Run{Number: 1}, played)
+		if must(t, w.Flush()); len(played[0].Turn.Observation.Images[0].Data) != 1000 {
+			t.Fatal("the caller's turn lost its image")
+		}
+	}
+	must(t, w.Close())
+	turns, err := w.Turns(1)
+	must(t, err)
+	kept := 0
+	for n, p := range turns {
+		if frame := w.Frame(p.Turn.Observation.Images[0]); frame != nil && frame.Data[0] == byte(n) {
+			kept++
+		}
+	}
+	if files, _ := os.ReadDir(filepath.Join(w.dir, framesDir)); kept != 2 || len(files) != 2 {
+		t.Errorf("%d frames read back from %d files, want 2", kept, len(files))
+	}
+}

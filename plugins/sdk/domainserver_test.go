@@ -1,0 +1,99 @@
+package sdk
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+// counter scores for each "up", looks for itself after "blink", and ends at "fall".
+type counter struct{ n int64 }
+
+func (c *counter) Describe(context.Context, *Settings) (*Ground, error) {
+	return &Ground{Actions: []*ActionSpec{{Name: "up"}, {Name: "blink"}, {Name: "fall"}}}, nil
+}
+
+func (c *counter) Start(ctx context.Context, _ *StartRequest) (*Reply, error) {
+	return c.Act(ctx, &Action{})
+}
+
+func (c *counter) Act(_ context.Context, a *Action) (*Reply, error) {
+	reply := &Reply{Observation: &Observation{Text: "\xff", Offers: []*Offer{{Action: &Action{Name: "up"}, Way: &Way{Bearing: "up"}}}}}
+	switch a.Name {
+	case "up":
+		c.n++
+	case "blink":
+		reply.Then = &Action{Name: "look"}
+	case "fall":
+		reply.Observation.Outcome = Died
+	}
+	reply.Observation.Score = new(c.n)
+	return reply, nil
+}
+
+func started(t *testing.T) (*domainServer, *counter) {
+	c := &counter{}
+	s, _ := newServer(c)
+	d := &domainServer{server: s, domain: c}
+	_, err1 := s.Describe(t.Context(), &pb.DescribeRequest{})
+	if _, err2 := d.Start(t.Context(), &StartRequest{}); err1 != nil || err2 != nil {
+		t.Fatal(err1, err2)
+	}
+	return d, c
+}
+
+func request(turn, most uint32, names string) *pb.ActRequest {
+	req := &pb.ActRequest{Turn: turn, MostTurns: most}
+	for name := range strings.FieldsSeq(names) {
+		step := &Step{Action: &Action{Name: strings.TrimSuffix(name, "=0")}}
+		if strings.HasSuffix(name, "=0") {
+			step.Score = new(int64(0))
+		}
+		req.Steps = append(req.Steps, step)
+	}
+	return req
+}
+
+func TestStepsStopAtASurpriseAnEndOrTheLastTurn(t *testing.T) {
+	for names, want := range map[string]string{
+		"up up=0 up":       "1 up, 2 up",
+		"fall up":          "1 fall",
+		"up up up up up":   "1 up, 2 up, 3 up, 4 up",
+		"blink up":         "1 blink, 2 look, 3 up",
+		"up up up blink":   "1 up, 2 up, 3 up, 4 blink",
+		"unlisted=0 up up": "1 unlisted, 2 up, 3 up",
+	} {
+		d, _ := started(t)
+		resp, err := d.Act(t.Context(), request(1, 4, names))
+		var got []string
+		for i, p := range resp.GetPlayed() {
+			got = append(got, fmt.Sprint(p.Turn.Number, " ", p.Turn.Action.Name))
+			o := p.Turn.Observation
+			if (len(o.Offers) > 0) != (i == len(resp.Played)-1) || strings.Contains(o.Text, "\xff") || (o.Way != nil) != (p.Turn.Action.Name == "up") {
+				t.Errorf("%s: turn %d is %v", names, i+1, o)
+			}
+		}
+		if err != nil || strings.Join(got, ", ") != want {
+			t.Errorf("%s: got %v, %v; want %s", names, got, err, want)
+		}
+	}
+}
+
+func TestARepeatedTurnDoesNothingAndAPastOneIsRefused(t *testing.T) {
+	d, c := started(t)
+	for _, turn := range []uint32{1, 1, 5, 5} {
+		if _, err := d.Act(t.Context(), request(turn, 9, "up")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := d.Act(t.Context(), request(3, 9, "up")); err == nil || c.n != 2 {
+		t.Errorf("after %d steps up, a past turn got %v", c.n, err)
+	}
+	_, _ = d.Act(t.Context(), request(6, 9, "fall"))
+	if _, err := d.Act(t.Context(), request(7, 9, "up")); err == nil {
+		t.Error("an action after the end was taken")
+	}
+}
