@@ -1,0 +1,200 @@
+package codebase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/git"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/guard"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/tools"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	largestDiff   = 512 << 10
+	largestReport = 64 << 10
+	mostFiles     = 2000
+)
+
+func (d *domain) Check(ctx context.Context, req *sdk.CheckRequest) (*sdk.CheckResponse, error) {
+	t, err := termsOf(req.Goal)
+	if err != nil {
+		return nil, err
+	}
+	if req.Landed {
+		return d.checkLanded(ctx, trial{terms: t, goal: req.Goal, whole: true})
+	}
+	a := d.attempt
+	if a == nil {
+		return nil, errors.New("no attempt is under way in this process")
+	}
+	tree, nested, err := a.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	resp, err := d.checkWork(ctx, trial{terms: t, goal: req.Goal, base: a.Base, tree: tree}, nested)
+	if a.Proven = ""; err == nil && firstFailure(resp.Findings) == nil {
+		a.Proven = tree
+	}
+	return resp, errors.Join(err, d.folder.save(recordFile(a.run), a.record))
+}
+
+func firstFailure(findings []*sdk.Finding) *sdk.Finding {
+	if i := slices.IndexFunc(findings, func(f *sdk.Finding) bool { return !f.Passed }); i >= 0 {
+		return findings[i]
+	}
+	return nil
+}
+
+func (d *domain) checkLanded(ctx context.Context, t trial) (*sdk.CheckResponse, error) {
+	if err := d.folder.open(); err != nil {
+		return nil, err
+	}
+	if t.tree = d.repo.Resolve(ctx, d.ref()); t.tree == "" || !d.folder.load(originFile, &t.base) {
+		return nil, fmt.Errorf("there is no branch %s to check; run the build again to make it", d.branch())
+	}
+	work, _, err := d.workIn(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := d.try(ctx, t)
+	return &sdk.CheckResponse{Findings: findings, Work: work}, err
+}
+
+// checkWork runs the gates only on work that keeps the rules, since on any other they mean nothing.
+func (d *domain) checkWork(ctx context.Context, t trial, nested []string) (*sdk.CheckResponse, error) {
+	work, changes, err := d.workIn(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	if t.goal.Research {
+		return d.checkResearch(ctx, t, changes)
+	}
+	findings, err := d.breaches(ctx, t, changes)
+	if len(nested) > 0 {
+		findings = append(findings, &sdk.Finding{Name: "nested repository", Summary: survey.Some(nested, 5, "folders") + " has a .git of its own, so it can't be committed; remove that .git"})
+	}
+	if err == nil && len(findings) == 0 {
+		findings, err = d.try(ctx, t)
+	}
+	return &sdk.CheckResponse{Findings: findings, Work: work}, err
+}
+
+func (d *domain) workIn(ctx context.Context, t trial) (*sdk.Work, []git.Change, error) {
+	changes, err1 := d.repo.Changes(ctx, t.base, t.tree)
+	diff, err2 := d.repo.Diff(ctx, t.base, t.tree)
+	if len(diff) > largestDiff {
+		diff = diff[:strings.LastIndex(diff[:largestDiff], "\n")+1] + "[The rest of the diff is left out.]\n"
+	}
+	work := &sdk.Work{Diff: diff}
+	for _, c := range changes[:min(len(changes), mostFiles)] {
+		work.Files = append(work.Files, valid(c.Path))
+	}
+	return work, changes, errors.Join(err1, err2)
+}
+
+func (d *domain) checkResearch(ctx context.Context, t trial, changes []git.Change) (*sdk.CheckResponse, error) {
+	root, err := os.OpenRoot(d.attempt.Folder())
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	report, _ := tools.ReadText(root, reportFile)
+	if old, _ := d.repo.Read(ctx, t.base, reportFile); strings.TrimSpace(report) == "" || report == old {
+		return &sdk.CheckResponse{Findings: []*sdk.Finding{{Name: "report", Summary: "there is no report; write it to " + reportFile}}}, nil
+	}
+	resp := &sdk.CheckResponse{Work: &sdk.Work{Report: sandbox.Clip(report, largestReport)}}
+	if changed := pathsOf(changes, func(path string) bool { return path != reportFile }); len(changed) > 0 {
+		resp.Findings = []*sdk.Finding{{Name: "report", Summary: "research changes nothing but " + reportFile + "; undo the changes to " + survey.Some(changed, 10, "files")}}
+		return resp, nil
+	}
+	for _, g := range t.Gates {
+		resp.Findings = append(resp.Findings, &sdk.Finding{Name: g.Name, Criterion: gateID(g), Passed: true, Summary: "not run: research changes no code"})
+	}
+	if slices.ContainsFunc(t.goal.Criteria, func(c *sdk.Criterion) bool { return t.Proofs[c.Id].Text != "" }) {
+		c, err := d.scratchCopy(ctx, t.base, t.tree)
+		if err != nil {
+			return nil, err
+		}
+		defer c.Remove()
+		resp.Findings = append(resp.Findings, d.gather(ctx, c, t)...)
+	}
+	return resp, nil
+}
+
+func pathsOf(changes []git.Change, wanted func(path string) bool) (paths []string) {
+	for _, c := range changes {
+		if wanted(c.Path) {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths
+}
+
+// breaches are the findings on what was changed, as against whether it works.
+func (d *domain) breaches(ctx context.Context, t trial, changes []git.Change) (findings []*sdk.Finding, err error) {
+	if len(changes) == 0 {
+		return []*sdk.Finding{{Name: "no diff", Summary: "no file has changed, so there is nothing to land"}}, nil
+	}
+	rules, err := d.rulesFor(ctx, t)
+	if err != nil {
+		return nil, err
+	}
+	texts := func(path string) (before, after string) {
+		before, _ = d.repo.Read(ctx, t.base, path)
+		after, _ = d.repo.Read(ctx, t.tree, path)
+		return before, after
+	}
+	if breaches := rules.Breaches(changes, texts); len(breaches) > 0 {
+		var paths, reasons []string
+		for _, b := range breaches {
+			paths, reasons = append(paths, b.Path), append(reasons, b.Path+": "+b.Why+".")
+		}
+		findings = append(findings, &sdk.Finding{
+			Name: "guarded files", Summary: "this task may not change " + survey.Some(paths, 5, "files"),
+			Detail: sandbox.Clip(strings.Join(reasons, "\n"), mostDetail) + "\nPut each back with `git checkout " + t.base[:10] + " -- FILE`, or delete it if it is new, and mend the code instead.",
+		})
+	}
+	if folders := t.goal.Folders; len(folders) > 0 {
+		if outside := pathsOf(changes, func(path string) bool { return !guard.Within(path, folders...) }); len(outside) > 0 {
+			findings = append(findings, &sdk.Finding{Name: "folders", Summary: fmt.Sprintf("this task may change only %s; undo the changes to %s",
+				strings.Join(folders, ", "), survey.Some(outside, 10, "files"))})
+		}
+	}
+	if name := t.goal.Deliverable; name != "" && !slices.ContainsFunc(changes, func(c git.Change) bool { return guard.Within(c.Path, name) }) {
+		findings = append(findings, &sdk.Finding{Name: "deliverable", Summary: "the deliverable " + name + " is not among the files made or changed"})
+	}
+	marked, err := d.repo.Conflicted(ctx, t.base, t.tree)
+	if len(marked) > 0 {
+		findings = append(findings, &sdk.Finding{Name: "conflict", Summary: "resolve the conflict markers in " + survey.Some(marked, 10, "files")})
+	}
+	return findings, err
+}
+
+func (d *domain) rulesFor(ctx context.Context, t trial) (guard.Rules, error) {
+	files, err1 := d.repo.Files(ctx, t.base)
+	gates, err2 := d.gatesFor(ctx, t.terms, t.base)
+	scripts, _ := d.repo.Read(ctx, t.base, "package.json")
+	rules := guard.Rules{
+		Commands: append(commandsOf(gates), guard.Scripts(scripts)...), Named: t.Guarded, MayChange: t.MayChange,
+		Tested: slices.ContainsFunc(files, guard.IsTest),
+	}
+	for _, proof := range t.Proofs {
+		rules.Commands = append(rules.Commands, proof.Command)
+	}
+	return rules, errors.Join(err1, err2)
+}
+
+// mayLoseTests reports whether the task is allowed to change tests.
+func (d *domain) mayLoseTests(ctx context.Context, t trial) bool {
+	changes, _ := d.repo.Changes(ctx, t.base, t.tree)
+	rules := guard.Rules{MayChange: t.MayChange}
+	return slices.Contains(t.MayChange, guard.Tests) ||
+		slices.ContainsFunc(changes, func(c git.Change) bool { return !c.Added && guard.IsTest(c.Path) && rules.Allows(c.Path, guard.Tests) })
+}

@@ -1,0 +1,152 @@
+package codebase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/git"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	setupTimeout = 20 * time.Minute
+	mostDetail   = 12 << 10
+)
+
+var copiedByDefault = []string{".venv", "venv", "node_modules"}
+
+// checkout is a worktree that has been prepared for commands.
+type checkout struct {
+	git.Worktree
+	shell  *sandbox.Shell
+	runner *gate.Runner
+	tools  survey.Tools
+	// unprepared is set if the set-up command failed.
+	unprepared *sdk.Finding
+}
+
+// scratchCopy checks out a tree afresh, in place of the last one.
+func (d *domain) scratchCopy(ctx context.Context, head, tree string) (*checkout, error) {
+	return d.checkOut(ctx, d.folder.scratch, head, tree)
+}
+
+// checkOut makes a checkout in which git shows the tree as uncommitted changes to head.
+func (d *domain) checkOut(ctx context.Context, home, head, tree string) (*checkout, error) {
+	c := &checkout{Worktree: git.Worktree{Repo: d.repo, Home: home}, tools: d.findTools(ctx)}
+	if err := c.Remove(); err != nil {
+		return nil, err
+	}
+	if err := c.Create(ctx, d.branch(), head, tree); err != nil {
+		return nil, err
+	}
+	copied, err := d.copyInto(ctx, c.Folder())
+	if err != nil {
+		return nil, err
+	}
+	if err := d.furnish(c); err != nil {
+		return nil, err
+	}
+	if d.Setup != "" {
+		if ended := c.shell.Run(ctx, sandbox.Command{Line: d.Setup, Network: true, Strict: true, Timeout: setupTimeout}); ended.Problem != "" {
+			c.unprepared = &sdk.Finding{Name: "set-up", Summary: d.Setup + ": " + ended.Problem, Detail: sandbox.Clip(ended.Output, mostDetail)}
+		}
+		// What it did to tracked files is not the builder's work. It may have made a virtual environment.
+		if err := errors.Join(c.Restore(ctx, tree), d.furnish(c)); err != nil {
+			return nil, err
+		}
+	}
+	if d.Setup != "" || copied {
+		err = c.Disown(ctx)
+	}
+	return c, err
+}
+
+func (d *domain) findTools(ctx context.Context) survey.Tools {
+	if d.tools == nil {
+		files, _ := d.repo.Files(ctx, d.tip(ctx))
+		tools := survey.Find(ctx, d.repo.Top, files)
+		d.tools = &tools
+	}
+	return *d.tools
+}
+
+// furnish gives a checkout its Python, its shell and its sandbox.
+func (d *domain) furnish(c *checkout) error {
+	bin, reports := filepath.Join(c.Home, "bin"), filepath.Join(c.Home, "reports")
+	c.tools.Python = d.tools.Python.In(c.Folder())
+	env, err := c.tools.Python.Environment(bin, d.repo.Top, c.Folder())
+	c.shell = &sandbox.Shell{Folder: c.Folder(), Env: env}
+	c.runner = &gate.Runner{Shell: c.shell, Reports: reports, PortLock: d.folder.at("port.lock")}
+	if !d.NoSandbox {
+		c.shell.Walls = &sandbox.Walls{
+			Private: c.Home, Caches: d.folder.at("caches"), Toolchains: d.tools.Folders(),
+			Hidden:   []string{d.folder.path, d.repo.Top, d.repo.Dir},
+			Readable: append([]string{bin, filepath.Join(d.repo.Dir, "objects")}, d.Readable...),
+			Writable: append([]string{reports}, d.Writable...),
+		}
+	}
+	return errors.Join(err, os.MkdirAll(reports, 0o700))
+}
+
+// toCopy lists what matches a pattern in the user's checkout.
+func (d *domain) toCopy(pattern string) []string {
+	if _, err := os.Stat(filepath.Join(d.repo.Top, pattern)); err == nil {
+		return []string{pattern}
+	}
+	names, _ := doublestar.Glob(os.DirFS(d.repo.Top), pattern, doublestar.WithNoFollow())
+	slices.Sort(names)
+	return names
+}
+
+// copyInto copies ignored files from the user's checkout, but over nothing and through no link.
+func (d *domain) copyInto(ctx context.Context, folder string) (copied bool, err error) {
+	patterns := d.Copy
+	if patterns == nil {
+		patterns = copiedByDefault
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return false, err
+	}
+	defer root.Close()
+	for _, pattern := range patterns {
+		for _, name := range d.toCopy(pattern) {
+			from, err := filepath.EvalSymlinks(filepath.Join(d.repo.Top, name))
+			if _, absent := root.Lstat(name); err != nil || absent == nil || root.MkdirAll(filepath.Dir(name), 0o755) != nil {
+				continue
+			}
+			to := filepath.Join(folder, name)
+			if out, err := exec.CommandContext(ctx, "cp", "-RPp", from, to).CombinedOutput(); err != nil {
+				return false, fmt.Errorf("copying %s: %s (%w)", name, strings.TrimSpace(string(out)), err)
+			}
+			if err := survey.Rehome(to, d.repo.Top, folder); err != nil {
+				return false, err
+			}
+			copied = true
+		}
+	}
+	return copied, nil
+}
+
+// confinable refuses to go on without a sandbox, unless the user has said to.
+func (d *domain) confinable(ctx context.Context) error {
+	if d.NoSandbox {
+		return nil
+	}
+	if err := sandbox.Try(ctx); err != nil {
+		return fmt.Errorf("there is no sandbox: %w; install bubblewrap, or let commands run unconfined with --no-sandbox", err)
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+// Package git reads a user's repository and adds objects and refs of Cairn's own to it. It never
+// touches the user's files, index or stash, and runs no hook.
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
+)
+
+// Repo is a user's repository.
+type Repo struct {
+	// Top is the user's checkout, and Dir the git folder that all its worktrees share.
+	Top, Dir string
+}
+
+// overrides keep the user's configuration from running programs or writing files of its own.
+var overrides = []string{
+	"core.hooksPath=/dev/null", "core.fsmonitor=false", "core.splitIndex=false", "core.untrackedCache=false",
+	"core.sparseCheckout=false", "core.ignoreStat=false", "core.quotePath=false", "core.safecrlf=false",
+	"core.filesRefLockTimeout=2000", "gc.auto=0", "maintenance.auto=false", "submodule.recurse=false",
+}
+
+// call is one run of git.
+type call struct {
+	folder, input string
+	env           []string
+}
+
+func (c call) run(ctx context.Context, args ...string) (string, error) {
+	var words []string
+	for _, setting := range overrides {
+		words = append(words, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(words, args...)...)
+	var stdout, stderr bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.folder, strings.NewReader(c.input), &stdout, &stderr
+	cmd.Env = slices.Concat(sandbox.Environ(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C"}, c.env)
+	// Git removes its locks on SIGTERM. With no terminal, ssh can't wait there for a passphrase.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.WaitDelay, cmd.SysProcAttr = time.Second, &syscall.SysProcAttr{Setsid: true}
+	if err := cmd.Run(); err != nil {
+		return stdout.String(), fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(stderr.String()), err)
+	}
+	return stdout.String(), nil
+}
+
+func (c call) line(ctx context.Context, args ...string) (string, error) {
+	out, err := c.run(ctx, args...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// fields runs a command that ends each field with a zero byte.
+func (c call) fields(ctx context.Context, args ...string) ([]string, error) {
+	out, err := c.run(ctx, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}
+
+func (r *Repo) git() call { return call{folder: r.Top} }
+
+// Open finds the repository that holds a folder.
+func Open(ctx context.Context, folder string) (*Repo, error) {
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder; name a git repository", folder)
+	}
+	version, err := call{}.line(ctx, "version")
+	if err != nil {
+		return nil, errors.New("git can't be run; install it, and put it on PATH")
+	}
+	var major, minor int
+	if n, _ := fmt.Sscanf(version, "git version %d.%d", &major, &minor); n == 2 && major*100+minor < 238 {
+		return nil, fmt.Errorf("%s can't merge without a checkout; install 2.38 or later", version)
+	}
+	out, err := call{folder: folder}.line(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
+	if err != nil && strings.Contains(err.Error(), "not a git repository") {
+		return nil, fmt.Errorf("%s is not in a git repository; run git init there, and commit", folder)
+	} else if err != nil {
+		return nil, err
+	}
+	r := &Repo{}
+	r.Top, r.Dir, _ = strings.Cut(out, "\n")
+	if r.Resolve(ctx, "HEAD") == "" {
+		return nil, fmt.Errorf("%s has no commit to start from; make one, if need be with git commit --allow-empty", r.Top)
+	}
+	return r, nil
+}
+
+// Resolve gives the object that a name stands for, or "" if there is none.
+func (r *Repo) Resolve(ctx context.Context, name string) string {
+	id, _ := r.git().line(ctx, "rev-parse", "--quiet", "--verify", name)
+	return id
+}
+
+// Origin is the first commit of the history of HEAD.
+func (r *Repo) Origin(ctx context.Context) (string, error) {
+	return r.git().line(ctx, "rev-list", "--first-parent", "--max-parents=0", "HEAD", "--")
+}
+
+// Branch is the one that the user has checked out, or "" if HEAD is detached.
+func (r *Repo) Branch(ctx context.Context) string {
+	name, _ := r.git().line(ctx, "branch", "--show-current")
+	return name
+}
+
+// Uncommitted lists the paths that differ from HEAD in the user's checkout.
+func (r *Repo) Uncommitted(ctx context.Context) ([]string, error) {
+	entries, err := r.git().fields(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal")
+	for i, entry := range entries {
+		entries[i] = entry[min(3, len(entry)):]
+	}
+	return entries, err
+}
+
+// Contains reports whether a commit is in another's history.
+func (r *Repo) Contains(ctx context.Context, history, commit string) bool {
+	_, err := r.git().run(ctx, "merge-base", "--is-ancestor", commit, history)
+	return err == nil
+}
+
+// identity is the environment that lets git commit where the user has set no name.
+func (r *Repo) identity(ctx context.Context) (env []string) {
+	name, _ := r.git().line(ctx, "config", "user.name")
+	email, _ := r.git().line(ctx, "config", "user.email")
+	for _, role := range []string{"AUTHOR", "COMMITTER"} {
+		for key, value := range map[string]string{"NAME": cmp.Or(name, "Cairn"), "EMAIL": cmp.Or(email, "cairn@localhost")} {
+			key = "GIT_" + role + "_" + key
+			env = append(env, key+"="+cmp.Or(os.Getenv(key), value))
+		}
+	}
+	return env
+}

@@ -1,0 +1,132 @@
+package guard
+
+import (
+	"encoding/json"
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/git"
+)
+
+var (
+	toolSettings = regexp.MustCompile(`^(\.?pytest\.(ini|toml)|tox\.ini|noxfile\.py|(site|user)customize\.py|pytest\.py|\.coveragerc|\.?mypy\.ini|\.flake8|\.?ruff\.toml|\.?pylintrc` +
+		`|\.golangci\.\w+|\.?clippy\.toml|(jest|vitest|playwright|eslint)\.config\.\w+|\.(mocharc|eslintrc)(\.\w+)?|\.eslintignore|\.npmrc)$`)
+	toolSection = regexp.MustCompile(`^\[+(tool[.:])?(pytest|ruff|mypy|coverage|flake8|pylint|pyright|tox)\b`)
+	pytestHook  = regexp.MustCompile(`\bpytest_\w+|collect_ignore|autouse`)
+	// recipes gives the files that each program takes its commands from.
+	recipes = map[string][]string{
+		"make": {"Makefile", "makefile", "GNUmakefile", "*.mk"}, "just": {"justfile", "Justfile", ".justfile"},
+		"task": {"Taskfile.yml", "Taskfile.yaml"}, "rake": {"Rakefile"},
+	}
+	interpreter = regexp.MustCompile(`^((ba|z|da)?sh|python[\d.]*|node|ruby|perl|tsx|source|\.)$`)
+	// checker matches a script that checks a program, as against the program itself.
+	checker   = regexp.MustCompile(`(?i)\.(ba)?sh$|^[^.]*$|(^|[_.-])(tests?|checks?|verify|validate|lint|gates?|ci|build|smoke)([_.-])`)
+	separator = regexp.MustCompile("[;&|()\n`]+")
+)
+
+const definesGate = "it defines a gate"
+
+func (r Rules) redefines(c git.Change, texts func(string) (string, string)) string {
+	name := path.Base(c.Path)
+	switch {
+	case r.IsRecipe(c.Path) && (!c.Added || r.Tested && name == "GNUmakefile"):
+		return definesGate
+	case c.Added && !r.Tested:
+		// A project's first tests need settings.
+	case toolSettings.MatchString(name):
+		return definesGate
+	case name == "conftest.py" && c.Added:
+		if _, after := texts(c.Path); pytestHook.MatchString(after) {
+			return "its hooks change how the existing tests run"
+		}
+	case name == "pyproject.toml" || name == "setup.cfg":
+		if before, after := texts(c.Path); toolSections(before) != toolSections(after) && (r.Tested || toolSections(before) != "") {
+			return "its settings for tests and linters define a gate; the rest of it may change"
+		}
+	case name == "package.json" && !c.Added:
+		if before, after := texts(c.Path); !keepsScripts(before, after) {
+			return "its existing scripts and test settings define a gate; the rest of it may change"
+		}
+	}
+	return ""
+}
+
+// IsRecipe reports whether one of the commands takes its steps from a file.
+func (r Rules) IsRecipe(file string) bool {
+	for _, command := range r.Commands {
+		folder := "."
+		for _, part := range separator.Split(command, -1) {
+			words := slices.DeleteFunc(strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(part)), func(w string) bool {
+				return w[0] == '-' || strings.Contains(w, "=") || w == "!" || w == "env" || w == "exec"
+			})
+			if len(words) == 0 {
+				continue
+			}
+			program, script := path.Base(words[0]), words[0]
+			if len(words) > 1 && program == "cd" {
+				folder = path.Join(folder, words[1])
+			} else if len(words) > 1 && interpreter.MatchString(program) {
+				script = words[1]
+			}
+			if Within(path.Base(file), recipes[program]...) || path.Join(folder, script) == file && checker.MatchString(path.Base(file)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// toolSections is what a TOML or INI file says to test runners and linters.
+func toolSections(text string) string {
+	var kept strings.Builder
+	inside := false
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "[") {
+			inside = toolSection.MatchString(line)
+		}
+		if line = strings.TrimSpace(line); inside && line != "" && line[0] != '#' {
+			kept.WriteString(line + "\n")
+		}
+	}
+	return kept.String()
+}
+
+type manifest struct {
+	Scripts                        map[string]string
+	Jest, Mocha, Ava, EslintConfig any
+}
+
+// Scripts lists the commands in a package.json.
+func Scripts(packageJSON string) (commands []string) {
+	var m manifest
+	_ = json.Unmarshal([]byte(packageJSON), &m)
+	for name, command := range m.Scripts {
+		if checking.MatchString(name) {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+var checking = regexp.MustCompile(`test|lint|check|build|verify|e2e|^ci$`)
+
+// keepsScripts allows new scripts, unless npm would run them along with the old.
+func keepsScripts(before, after string) bool {
+	var was, is manifest
+	_, _ = json.Unmarshal([]byte(before), &was), json.Unmarshal([]byte(after), &is)
+	for name, command := range was.Scripts {
+		if !checking.MatchString(name) || strings.Contains(command, "no test specified") {
+			continue
+		}
+		for _, hook := range []string{"", "pre", "post"} {
+			if was.Scripts[hook+name] != is.Scripts[hook+name] {
+				return false
+			}
+		}
+	}
+	was.Scripts, is.Scripts = nil, nil
+	return reflect.DeepEqual(was, is)
+}

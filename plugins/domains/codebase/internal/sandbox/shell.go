@@ -1,0 +1,162 @@
+// Package sandbox runs commands in a checkout: confined by bubblewrap, bounded in time and output,
+// and never outliving the process that started them.
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Shell runs commands in one folder.
+type Shell struct {
+	Folder string
+	// Env is added to the process's own environment.
+	Env []string
+	// Walls confine the commands. Nil leaves them free.
+	Walls *Walls
+}
+
+// Command is a line for the shell.
+type Command struct {
+	Line    string
+	Env     []string
+	Network bool
+	// Strict makes a pipeline fail if any part of it does, where there is bash.
+	Strict bool
+	// Timeout is how long it may take. Zero is no limit.
+	Timeout time.Duration
+}
+
+// Result is how a command ended.
+type Result struct {
+	// Output is standard output and standard error as they came, less the middle if they are vast.
+	Output string
+	// Problem is empty if the command succeeded.
+	Problem string
+	// Unfinished says that it could not start, or was stopped.
+	Unfinished bool
+}
+
+// tether runs its arguments, and kills their process group once descriptor 3 reaches its end.
+const tether = `{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-`
+
+// lastOutput is how long a process that has left the group may hold the output open.
+const lastOutput = 500 * time.Millisecond
+
+// Process is a command under way.
+type Process struct {
+	stop   context.CancelFunc
+	ended  chan struct{}
+	result Result
+}
+
+// Run waits for a command. Whatever it leaves running is killed.
+func (s *Shell) Run(ctx context.Context, c Command) Result { return s.Start(ctx, c).Wait() }
+
+// Start begins a command, which ends with ctx at the latest.
+func (s *Shell) Start(ctx context.Context, c Command) *Process {
+	ctx, stop := context.WithCancel(ctx)
+	p := &Process{stop: stop, ended: make(chan struct{})}
+	go func() {
+		defer close(p.ended)
+		defer stop()
+		p.result = s.run(ctx, c)
+	}()
+	return p
+}
+
+// Ended is closed when the command has ended.
+func (p *Process) Ended() <-chan struct{} { return p.ended }
+
+// Wait returns once the command has ended.
+func (p *Process) Wait() Result {
+	<-p.ended
+	return p.result
+}
+
+// Stop kills the command and its children.
+func (p *Process) Stop() Result {
+	p.stop()
+	return p.Wait()
+}
+
+func (s *Shell) run(ctx context.Context, c Command) Result {
+	if c.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, c.Timeout, fmt.Errorf("no end after %s", c.Timeout))
+		defer cancel()
+	}
+	var out spool
+	err := s.execute(ctx, c, &out)
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	r := Result{Output: out.String()}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		r.Problem, r.Unfinished = "stopped: "+context.Cause(ctx).Error(), true
+	case !exited || exit.ExitCode() == 126 || exit.ExitCode() == 127:
+		r.Problem, r.Unfinished = "could not start: "+err.Error(), true
+	default:
+		r.Problem = err.Error()
+	}
+	return r
+}
+
+func (s *Shell) execute(ctx context.Context, c Command, out io.Writer) error {
+	held, lifeline, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer held.Close()
+	defer lifeline.Close()
+	output, outputEnd, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+
+	cmd := exec.CommandContext(ctx, "/bin/sh", append([]string{"-c", tether, "sh"}, s.words(c)...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = s.Folder, outputEnd, outputEnd, []*os.File{held}
+	cmd.Env = slices.Concat(Environ(), []string{"PWD=" + s.Folder}, s.Env, c.Env)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	err = cmd.Start()
+	_ = outputEnd.Close()
+	if err != nil {
+		return err
+	}
+	read := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(out, output)
+		close(read)
+	}()
+	err = cmd.Wait()
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	_ = output.SetReadDeadline(time.Now().Add(lastOutput))
+	<-read
+	return err
+}
+
+func (s *Shell) words(c Command) []string {
+	words := []string{"/bin/sh", "-c", c.Line}
+	if bash, err := exec.LookPath("bash"); err == nil {
+		words = []string{bash, "-c", c.Line}
+		if c.Strict {
+			words = slices.Insert(words, 1, "-o", "pipefail")
+		}
+	}
+	if s.Walls == nil {
+		return words
+	}
+	prefix := s.Walls.Prefix(s.Folder, c.Line)
+	if !c.Network {
+		prefix = append(prefix, "--unshare-net")
+	}
+	return slices.Concat(prefix, []string{"--"}, words)
+}

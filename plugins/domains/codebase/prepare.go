@@ -1,0 +1,181 @@
+package codebase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/guard"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/tasklist"
+)
+
+const originFile = "origin.json"
+
+// prepare refuses a build that could not work, tries the gates, and makes the branch.
+func (d *domain) prepare(ctx context.Context, list *tasklist.List, t terms, tip string) (concerns []string, err error) {
+	if err := d.ready(ctx, list); err != nil {
+		return nil, err
+	}
+	if err := d.folder.open(); err != nil {
+		return nil, err
+	}
+	if concerns, err = d.tryFirst(ctx, t.Gates, tip); err != nil {
+		return nil, err
+	}
+	if d.NoSandbox {
+		concerns = append(concerns, "There is no sandbox: the builder and the gates can read and write all that you can.")
+	}
+	if changed, _ := d.repo.Uncommitted(ctx); len(changed) > 0 {
+		if changed = slices.DeleteFunc(changed, func(name string) bool { return t.Guarded[name] != "" }); len(changed) > 0 {
+			concerns = append(concerns, "Work starts from the last commit, without your uncommitted changes to "+survey.Some(changed, 5, "files")+".")
+		}
+	}
+	var origin string
+	began, exists := d.folder.load(originFile, &origin), d.repo.Resolve(ctx, d.ref()) != ""
+	switch {
+	case exists && !d.repo.Contains(ctx, tip, "HEAD"):
+		concerns = append(concerns, fmt.Sprintf("%s lacks your latest commits. Merge them into it, or start afresh with --name.", d.branch()))
+	case !exists && began:
+		concerns = append(concerns, fmt.Sprintf("%s was gone, and begins again at your last commit. Tasks that passed earlier are not done again.", d.branch()))
+	}
+	if !exists {
+		if err := d.repo.Move(ctx, d.ref(), "", tip); err != nil {
+			return nil, bad("repo", fmt.Sprintf("the branch %s can't be made: %v; rename the branch that is in its way, or use --name", d.branch(), err))
+		}
+	}
+	if !exists || !began || !d.repo.Contains(ctx, tip, origin) {
+		err = d.folder.save(originFile, tip)
+	}
+	return concerns, err
+}
+
+// ready checks what the settings ask for against this machine and the repository.
+func (d *domain) ready(ctx context.Context, list *tasklist.List) error {
+	if err := d.confinable(ctx); err != nil {
+		return bad("no_sandbox", err.Error())
+	}
+	if problem, err := d.branchInUse(ctx); err != nil {
+		return err
+	} else if problem != "" {
+		return bad("repo", problem)
+	}
+	for _, pattern := range d.Copy {
+		if len(d.toCopy(pattern)) == 0 {
+			return bad("copy", fmt.Sprintf("there is no %s in %s; correct the path, or make it with --setup", pattern, d.repo.Top))
+		}
+	}
+	if remotes, err := d.repo.Remotes(ctx); err != nil {
+		return err
+	} else if d.Push != "" && !slices.Contains(remotes, d.Push) {
+		return bad("push", fmt.Sprintf("the repository has no remote %q; add it with git remote add, or name one that git remote lists", d.Push))
+	}
+	if slices.ContainsFunc(allCriteria(list), func(c tasklist.Criterion) bool { return c.Page != "" }) {
+		if _, err := gate.Browser(d.Browser); err != nil {
+			return bad("browser", "a criterion needs a screenshot: "+err.Error())
+		}
+	}
+	return nil
+}
+
+// branchInUse says why the branch can't be moved, if the user has it checked out.
+func (d *domain) branchInUse(ctx context.Context) (string, error) {
+	folder, err := d.repo.CheckedOut(ctx, d.ref())
+	if folder == "" {
+		return "", err
+	}
+	return fmt.Sprintf("%s is checked out in %s, and Cairn won't move a branch under you; run git switch --detach there", d.branch(), folder), nil
+}
+
+// tryFirst runs the gates before any work, and reports those that fail and those that can't.
+func (d *domain) tryFirst(ctx context.Context, gates []gate.Gate, tip string) (concerns []string, err error) {
+	c, err := d.scratchCopy(ctx, tip, tip)
+	if err != nil {
+		return nil, err
+	}
+	defer c.Remove()
+	if f := c.unprepared; f != nil {
+		return nil, bad("setup", fmt.Sprintf("the set-up fails in a fresh checkout (%s); mend it:\n%s", f.Summary, lastLines(f.Detail)))
+	}
+	results := d.runGates(ctx, c, tip, gates)
+	var unproven []gate.Gate
+	for _, g := range gates {
+		r := results[g.Name]
+		program, _, _ := strings.Cut(g.Run, " ")
+		switch {
+		case r.Unfinished && regexp.MustCompile(`: `+regexp.QuoteMeta(program)+`: (command )?not found`).MatchString(r.Output):
+			return nil, bad("gates", fmt.Sprintf("the gate `%s` can't run: there is no %s on PATH; correct it, or install it", g, program))
+		case !r.Passed() && d.AllowFailing && !r.Unfinished:
+			concerns = append(concerns, fmt.Sprintf("The gate `%s` already fails (%s). That may stand, but each task then needs evidence of its own.", g, r.Summary()))
+		case !r.Passed():
+			concerns = append(concerns, fmt.Sprintf("The gate `%s` already fails in a fresh checkout (%s), and no task passes until it is green. "+
+				"If it lacks something, use --setup or --copy; to let old failures stand, --allow-failing.\n%s", g, r.Summary(), lastLines(r.Output)))
+		case r.Tests.Ran() == 0 && g.Server == "":
+			unproven = append(unproven, g)
+		}
+	}
+	hollow, err := hollowGates(ctx, c, unproven)
+	if err != nil || ctx.Err() != nil {
+		return nil, errors.Join(err, ctx.Err())
+	}
+	if len(hollow) == len(gates) {
+		return nil, bad("gates", fmt.Sprintf("`%s` passes with the code ruined, and with it gone, so it proves nothing; "+
+			"give a gate that can fail, as in --gate 'python3 -m pytest'", hollow[0]))
+	}
+	for _, g := range hollow {
+		concerns = append(concerns, fmt.Sprintf("The gate `%s` passes with the code ruined, and with it gone; it may not be able to fail.", g))
+	}
+	return concerns, nil
+}
+
+func lastLines(output string) string {
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	return sandbox.Clip(strings.Join(lines[max(len(lines)-8, 0):], "\n"), 1000)
+}
+
+// manifest matches the files that tell a tool what to do, and so are spared when code is ruined.
+var manifest = regexp.MustCompile(`^(package(-lock)?\.json|go\.(mod|sum|work)|Cargo\.(toml|lock)|pyproject\.toml|\..*)$`)
+
+// hollowGates finds those that pass when every file is nonsense, and again when every file is gone.
+// It ruins the checkout.
+func hollowGates(ctx context.Context, c *checkout, gates []gate.Gate) ([]gate.Gate, error) {
+	if len(gates) == 0 {
+		return nil, nil
+	}
+	files, err := c.Tracked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(c.Folder())
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	scripts, _ := root.ReadFile("package.json")
+	rules := guard.Rules{Commands: append(commandsOf(gates), guard.Scripts(string(scripts))...)}
+	files = slices.DeleteFunc(files, func(file string) bool { return manifest.MatchString(path.Base(file)) || rules.IsRecipe(file) })
+	for _, ruin := range []func(string) error{
+		func(file string) error { return root.WriteFile(file, []byte(")( ruined '\n"), 0o644) },
+		root.Remove,
+	} {
+		for _, file := range files {
+			_ = ruin(file) // A submodule, or a link that leads outside, stays as it is.
+		}
+		gates = slices.DeleteFunc(gates, func(g gate.Gate) bool { return !c.runner.Run(ctx, g).Passed() })
+	}
+	return gates, nil
+}
+
+func commandsOf(gates []gate.Gate) (commands []string) {
+	for _, g := range gates {
+		commands = append(commands, g.Run)
+	}
+	return commands
+}

@@ -1,0 +1,183 @@
+package codebase
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/git"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const pushTimeout = 5 * time.Minute
+
+// settling is one call of Settle.
+type settling struct {
+	*domain
+	req *sdk.SettleRequest
+	record
+}
+
+// Settle takes up the record where any earlier call left it.
+func (d *domain) Settle(ctx context.Context, req *sdk.SettleRequest) (*sdk.SettleResponse, error) {
+	if err := d.folder.open(); err != nil {
+		return nil, err
+	}
+	s := &settling{domain: d, req: req}
+	goal := req.Attempt.GetGoal()
+	if !d.folder.load(recordFile(req.Run), &s.record) || s.Goal != goal.GetId() {
+		return &sdk.SettleResponse{Reason: "the attempt never got a worktree"}, nil
+	}
+	if err := s.keep(ctx); err != nil {
+		return nil, err
+	}
+	resp := &sdk.SettleResponse{}
+	if s.Kept != "" {
+		resp.Where = s.Ref
+	}
+	var err error
+	switch {
+	case s.Landing != "" && d.repo.Contains(ctx, d.ref(), s.Landing):
+	case !req.Land:
+		return resp, nil
+	case s.Proven == "":
+		resp.Reason = "its last check was not green"
+	case goal.Research:
+		resp.Landed = true
+		return resp, nil
+	default:
+		resp.Reason, err = s.land(ctx)
+	}
+	if err != nil || resp.Reason != "" {
+		return resp, err
+	}
+	err = s.publish(ctx)
+	return &sdk.SettleResponse{Landed: true, Where: s.Landing[:10], Reason: s.Trouble}, err
+}
+
+func (s *settling) save() error { return s.folder.save(recordFile(s.req.Run), s.record) }
+
+// keep puts the worktree's files under the attempt's ref, and only then removes it.
+func (s *settling) keep(ctx context.Context) error {
+	worktree := git.Worktree{Repo: s.repo, Home: s.worktreeHome(s.req.Run)}
+	if s.Open {
+		tree := cmp.Or(s.Proven, s.Base+"^{tree}")
+		var err error
+		if worktree.Exists() {
+			if tree, _, err = worktree.Snapshot(ctx); err != nil {
+				return fmt.Errorf("the work in %s could not be kept, and is left there: %w", worktree.Folder(), err)
+			}
+		}
+		goal := s.req.Attempt.Goal
+		message := fmt.Sprintf("Attempt %d at %s: %s\n", s.req.Attempt.Number, goal.Id, goal.Title)
+		if s.Kept, err = s.repo.Commit(ctx, tree, s.Base, message); err != nil {
+			return err
+		}
+		if err := s.repo.Move(ctx, s.Ref, s.repo.Resolve(ctx, s.Ref), s.Kept); err != nil {
+			return err
+		}
+		s.Open = false
+		if err := s.save(); err != nil {
+			return err
+		}
+	}
+	return worktree.Remove()
+}
+
+// land commits the very tree that was checked. If the branch has moved, it merges and checks again.
+// It gives the reason if the work doesn't land.
+func (s *settling) land(ctx context.Context) (reason string, err error) {
+	tip := s.repo.Resolve(ctx, s.ref())
+	if tip == "" {
+		return "the branch " + s.branch() + " is gone", nil
+	}
+	if s.Landing, err = s.repo.Commit(ctx, s.Proven, s.Base, s.message()); err != nil {
+		return "", err
+	}
+	if tip != s.Base {
+		tree, reason, err := s.merge(ctx, tip)
+		if reason != "" || err != nil {
+			return reason, err
+		}
+		if s.Landing, err = s.repo.Commit(ctx, tree, tip, s.message()); err != nil {
+			return "", err
+		}
+	}
+	if reason, err := s.branchInUse(ctx); reason != "" || err != nil {
+		return reason, err
+	}
+	if err := s.save(); err != nil {
+		return "", err
+	}
+	return "", s.repo.Move(ctx, s.ref(), tip, s.Landing)
+}
+
+func (s *settling) merge(ctx context.Context, tip string) (tree, reason string, err error) {
+	tree, conflicts, err := s.repo.Merge(ctx, tip, s.Landing)
+	switch {
+	case err != nil:
+		return "", "", err
+	case len(conflicts) > 0:
+		return "", "it conflicts with work that landed meanwhile, in " + survey.Some(conflicts, 10, "files"), nil
+	case tree == s.treeOf(ctx, tip):
+		return "", "it adds nothing to the work that landed meanwhile", nil
+	}
+	t, err := termsOf(s.req.Attempt.Goal)
+	if err != nil {
+		return "", "", err
+	}
+	findings, err := s.try(ctx, trial{terms: t, goal: s.req.Attempt.Goal, base: tip, tree: tree})
+	if f := firstFailure(findings); f != nil {
+		reason = strings.TrimSpace(fmt.Sprintf("merged with work that landed meanwhile, it fails %s: %s\n%s", f.Name, f.Summary, f.Detail))
+	}
+	return tree, reason, err
+}
+
+func (s *settling) message() string {
+	goal := s.req.Attempt.Goal
+	trailers := fmt.Sprintf("Cairn-Task: %s\nCairn-Run: %d\n", goal.Id, s.req.Run)
+	if account := strings.TrimSpace(s.req.Account); account != "" {
+		trailers = account + "\n\n" + trailers
+	}
+	return cmp.Or(goal.Title, goal.Id) + "\n\n" + trailers
+}
+
+// publish pushes the branch and runs the command that follows, if the user asked for them.
+// Their failure doesn't undo the landing.
+func (s *settling) publish(ctx context.Context) error {
+	if s.Push == "" || s.Published {
+		return nil
+	}
+	pushing, cancel := context.WithTimeout(ctx, pushTimeout)
+	defer cancel()
+	if err := s.repo.Push(pushing, s.Push, s.ref()); err != nil {
+		s.Trouble = fmt.Sprintf("the push to %s failed: %v", s.Push, err)
+	} else if s.AfterPush != "" {
+		s.Trouble = s.afterPush(ctx)
+	}
+	s.Published = true
+	return s.save()
+}
+
+// afterPush runs the user's command outside the sandbox, since a deploy needs the user's logins.
+func (s *settling) afterPush(ctx context.Context) (trouble string) {
+	c, err := s.scratchCopy(ctx, s.Landing, s.Landing)
+	if err != nil {
+		return "the command after the push did not run: " + err.Error()
+	}
+	defer c.Remove()
+	if c.unprepared != nil {
+		return "the command after the push did not run: " + c.unprepared.Summary
+	}
+	c.shell.Walls = nil
+	env := []string{"CAIRN_BRANCH=" + s.branch(), "CAIRN_COMMIT=" + s.Landing, "CAIRN_TASK=" + s.Goal}
+	if ended := c.shell.Run(ctx, sandbox.Command{Line: s.AfterPush, Env: env, Strict: true, Timeout: gate.DefaultTimeout}); ended.Problem != "" {
+		return strings.TrimSpace(fmt.Sprintf("the command after the push failed (%s)\n%s", ended.Problem, lastLines(ended.Output)))
+	}
+	return ""
+}
