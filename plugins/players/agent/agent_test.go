@@ -221,15 +221,17 @@ func TestPresetGetsItsPackageAndItsOwnLoginOnly(t *testing.T) {
 	write(t, prefix+"/bin/runner", "#!/bin/sh\nexec sh \"$@\"")
 	write(t, prefix+"/node_modules/other/data", "data ")
 	cli := write(t, prefix+"/node_modules/cli/main", `#!/usr/bin/env runner
-		{ cat "${0%/*}/../other/data" ~/.codex/auth.json ~/.claude/login; echo "$CODEX_API_KEY$CLAUDECODE $*"; } > seen
+		{ cat "${0%/*}/../other/data" ~/.codex/auth.json ~/.codex/AGENTS.md ~/.claude/login; echo "$CODEX_API_KEY$CLAUDECODE $*"; } > seen
 		echo fresh > ~/.codex/auth.json; echo changed >> ~/.codex/config.toml; true`)
-	if err := os.Symlink(cli, prefix+"/bin/codex"); err != nil {
+	linked := write(t, filepath.Join(home, "dotfiles", "agents"), "linked ")
+	if err := errors.Join(os.Symlink(cli, prefix+"/bin/codex"), os.Symlink(linked, home+"/.codex/AGENTS.md")); err != nil {
 		t.Fatal(err)
 	}
 	r := newRig(t, map[string]any{"builder": "codex", "args": []string{"-m", "x"}})
 	r.confine()
+	r.workspace.Sandbox = append(r.workspace.Sandbox, "--ro-bind", prefix+"/bin", prefix+"/bin")
 	r.ends(&sdk.ChooseRequest{}, sdk.Done, "")
-	contains(t, r.file("seen"), "data .codex/auth.json passed exec --json", "danger-full-access -m x -\n")
+	contains(t, r.file("seen"), "data .codex/auth.json linked passed exec --json", "danger-full-access -m x -\n")
 	for name, want := range map[string]string{"auth.json": "fresh\n", "config.toml": ".codex/config.toml "} {
 		if got, _ := os.ReadFile(filepath.Join(home, ".codex", name)); string(got) != want {
 			t.Errorf("%s holds %q, want %q", name, got, want)

@@ -32,7 +32,7 @@ func (s *settings) command(w *sdk.Workspace) (*exec.Cmd, error) {
 		if err != nil {
 			return nil, err
 		}
-		line = slices.Concat(w.Sandbox, binds, []string{"--die-with-parent", "--unshare-pid", "--chdir", w.Folder, "--"}, line)
+		line = slices.Concat(w.Sandbox, binds, []string{"--die-with-parent", "--unshare-pid", "--"}, line)
 	}
 	cmd := exec.Command(line[0], line[1:]...)
 	cmd.Dir, cmd.Env = w.Folder, env
@@ -90,6 +90,9 @@ func (s *settings) binds(folder, home string) (args []string, err error) {
 		if i >= len(read) {
 			how = "--bind-try"
 		}
+		if isLink(path) {
+			path = target(path)
+		}
 		// A bind over the workspace would hide it, and the system's own folders are there already.
 		if !within(folder, path) && !within(path, folder) && (i >= len(read) || !ofSystem(path)) {
 			args = append(args, how, path, path)
@@ -102,32 +105,36 @@ func (s *settings) binds(folder, home string) (args []string, err error) {
 }
 
 func (p *preset) loginBinds(home string) (args []string) {
-	bind := func(how, name string) {
+	for i, name := range p.login {
 		outside, inside := filepath.Join(os.Getenv("HOME"), name), filepath.Join(home, name)
-		if moved := os.Getenv(p.moved); moved != "" && within(name, p.login[0]) {
-			outside = filepath.Join(moved, strings.TrimPrefix(name, p.login[0]))
-			inside = outside
+		if moved := os.Getenv(p.moved); moved != "" && i == 0 {
+			outside, inside = moved, target(moved)
 		}
-		args = append(args, how, outside, inside)
+		args = append(args, "--bind-try", outside, inside)
+		if i > 0 {
+			continue
+		}
+		for _, name := range p.readOnly {
+			file, seen := filepath.Join(outside, name), filepath.Join(inside, name)
+			if isLink(file) {
+				seen = target(file)
+			}
+			args = append(args, "--ro-bind-try", file, seen)
+		}
 	}
-	for _, name := range p.login {
-		bind("--bind-try", name)
-	}
-	for _, name := range p.readOnly {
-		bind("--ro-bind-try", filepath.Join(p.login[0], name))
+	for _, name := range p.settings {
+		args = append(args, "--ro-bind-try", filepath.Join(os.Getenv("HOME"), name), filepath.Join(home, name))
 	}
 	return args
 }
 
-// installation lists what must be readable for a program to run: its file, the package that it
+// installation lists what must be readable for a program to run: its file or the package that it
 // is part of, and the same for its interpreter.
-func installation(program string) []string {
-	paths := []string{packageOf(target(program))}
-	if runner := interpreterOf(program); runner != "" {
-		paths = append(paths, packageOf(runner), packageOf(target(runner)))
-	}
-	if !slices.ContainsFunc(paths, func(path string) bool { return within(program, path) }) {
-		paths = append(paths, program)
+func installation(program string) (paths []string) {
+	for _, file := range []string{program, interpreterOf(program)} {
+		if file != "" {
+			paths = append(paths, packageOf(file), packageOf(target(file)))
+		}
 	}
 	return paths
 }
@@ -167,6 +174,12 @@ func interpreterOf(script string) string {
 func target(path string) string {
 	resolved, _ := filepath.EvalSymlinks(path)
 	return cmp.Or(resolved, path)
+}
+
+// isLink reports whether a path is a symbolic link, on which nothing can be mounted.
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 func within(path, folder string) bool {

@@ -20,8 +20,9 @@ type preset struct {
 	// moved names the variable by which a user keeps the first of them elsewhere.
 	login []string
 	moved string
-	// readOnly lists, from the first of those, the files that say what the CLI may run.
-	readOnly []string
+	// readOnly lists, from the first of those, the files that say what the CLI may run. settings
+	// lists more such, from the home folder.
+	readOnly, settings []string
 	// loginCommand logs in, and keyVariable does so instead.
 	loginCommand, keyVariable string
 	// loginStatus is an exit status that means that the login failed.
@@ -57,8 +58,8 @@ var presets = map[string]*preset{
 			"--no-pretty", "--no-fancy-input", "--no-check-update", "--no-show-release-notes", "--no-show-model-warnings",
 			"--no-analytics", "--no-detect-urls", "--chat-history-file", os.DevNull, "--input-history-file", os.DevNull,
 		},
-		login:       []string{".aider", ".aider.conf.yml", ".aider.model.settings.yml", ".aider.model.metadata.json"},
-		readOnly:    []string{"../.aider.conf.yml"},
+		login:       []string{".aider"},
+		settings:    []string{".aider.conf.yml", ".aider.model.settings.yml", ".aider.model.metadata.json"},
 		keyVariable: "its provider's key", litter: ".aider.tags.cache.v*",
 		events: func() reader { return &aider{} },
 	},

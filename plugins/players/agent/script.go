@@ -50,6 +50,9 @@ func (s *settings) chooseCommand(given *sdk.Settings, command string) error {
 		case role == program && err == nil && (info.IsDir() || info.Mode()&0o111 == 0):
 			return bad("builder", "the builder %s can't be run; make it executable, or put its interpreter before it", path)
 		case role != argument && err == nil && !info.IsDir():
+			if packageOf(path) == path {
+				path = target(path) // A link is kept only within a package, such as a virtual environment.
+			}
 			s.script += command[copied:at[0]] + quote(path)
 			copied = at[1]
 			s.read = append(s.read, installation(path)...)
