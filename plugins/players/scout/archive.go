@@ -3,31 +3,11 @@ package scout
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
-
-// step is a turn of a trail, with how things stood after it.
-type step struct {
-	Action  act    `json:"a,omitempty"`
-	Kind    kind   `json:"k,omitempty"`
-	Place   string `json:"p,omitempty"`
-	Title   string `json:"t,omitempty"`
-	Score   int64  `json:"s,omitempty"`
-	Carried int    `json:"c,omitempty"`
-}
-
-// trail is a life as it was lived. It is kept as far as a spot lies on it.
-type trail struct {
-	Steps []step
-	id    int64
-	// spots counts those that lie on it; the farthest ever was at step reach, and saved is the
-	// number of steps in the plugin's memory.
-	spots, reach, saved int
-}
 
 // sort is what a spot is the best of.
 type sort uint8
@@ -36,9 +16,8 @@ const (
 	// Of the ways to a place with one score: the shortest, and the one that carries most.
 	shortest sort = iota
 	richest
-	// The shortest way to the first doing of a deed, and to a gain of points.
+	// The shortest way to the first doing of a deed.
 	afterDeed
-	afterGain
 )
 
 type spotKey struct {
@@ -46,10 +25,6 @@ type spotKey struct {
 	Place  string `json:"p"`
 	Score  int64  `json:"s,omitempty"`
 	Action act    `json:"a,omitempty"`
-}
-
-func (k spotKey) String() string {
-	return fmt.Sprint(k.Sort, " ", k.Place, " ", k.Score, " ", k.Action)
 }
 
 // spot is somewhere worth returning to: a trail, as far as one of its steps.
@@ -61,18 +36,20 @@ type spot struct {
 	// Picks counts the lives that began with it, and Fails those since the last that arrived.
 	Picks int `json:"picks,omitempty"`
 	Fails int `json:"fails,omitempty"`
+	// Cuts counts the tries at a shorter way since this one was found.
+	Cuts int `json:"cuts,omitempty"`
 
 	name  string
 	trail *trail
 	index int
 }
 
-func (s *spot) steps() []step { return s.trail.Steps[:s.Step+1] }
-func (s *spot) end() step     { return s.trail.Steps[s.Step] }
+func (s *spot) steps() []step { return s.trail.steps[:s.Step+1] }
+func (s *spot) end() step     { return s.trail.steps[s.Step] }
 
 const (
-	// scoresAPlace is how many scores a place keeps spots for: its lowest, and its highest.
-	scoresAPlace = 4
+	// scoresAPlace is how many scores a place keeps spots for: always its lowest and its two highest.
+	scoresAPlace = 5
 	// longestTrail is how far into a life spots are kept.
 	longestTrail = 5000
 )
@@ -82,7 +59,6 @@ type archive struct {
 	state  *sdk.State
 	byKey  map[spotKey]*spot
 	all    []*spot
-	gains  []*spot
 	scores map[string][]int64
 	// numbered is the highest number that a spot or a trail has had.
 	numbered    int64
@@ -95,14 +71,14 @@ func loadArchive(state *sdk.State) *archive {
 	state.Memory.GetJSON("numbered", &a.numbered)
 	trails := map[int64]*trail{}
 	for name, value := range state.Memory.Under("trail/") {
-		t := &trail{}
-		if t.id, _ = strconv.ParseInt(name, 10, 64); json.Unmarshal(value, &t.Steps) == nil {
-			t.reach, t.saved, trails[t.id] = len(t.Steps)-1, len(t.Steps), t
+		t := &trail{steps: unpack(value)}
+		if t.id, _ = strconv.ParseInt(name, 10, 64); len(t.steps) > 0 {
+			t.reach, t.saved, trails[t.id] = len(t.steps)-1, len(t.steps), t
 		}
 	}
 	for name, value := range state.Memory.Under("spot/") {
 		s := &spot{name: name}
-		if json.Unmarshal(value, s) == nil && trails[s.Trail] != nil && s.Step < len(trails[s.Trail].Steps) {
+		if json.Unmarshal(value, s) == nil && trails[s.Trail] != nil && s.Step < len(trails[s.Trail].steps) {
 			s.trail = trails[s.Trail]
 			s.trail.spots++
 			a.add(s)
@@ -118,16 +94,16 @@ func (a *archive) number() int64 {
 
 // consider keeps the end of a trail if it is the best way yet to its place and score.
 func (a *archive) consider(t *trail, dark bool) {
-	end := t.Steps[len(t.Steps)-1]
+	end := t.steps[len(t.steps)-1]
 	scores := a.scores[end.Place]
 	if len(scores) >= scoresAPlace && !slices.Contains(scores, end.Score) {
-		if end.Score > scores[0] && end.Score < scores[1] {
+		if end.Score > scores[0] && end.Score < scores[len(scores)-2] {
 			return
 		}
-		// Room is made just above the lowest.
+		// Room is made where the scores lie closest.
 		out := scores[1]
-		if end.Score < scores[0] {
-			out = scores[0]
+		if scores[3]-scores[1] < scores[2]-scores[0] {
+			out = scores[2]
 		}
 		a.drop(a.byKey[spotKey{Sort: shortest, Place: end.Place, Score: out}])
 		a.drop(a.byKey[spotKey{Sort: richest, Place: end.Place, Score: out}])
@@ -137,9 +113,9 @@ func (a *archive) consider(t *trail, dark bool) {
 		old := a.byKey[key]
 		switch {
 		case old != nil && dark && !old.Dark:
-		case old != nil && (old.Dark && !dark || sort == richest && end.Carried > old.end().Carried):
+		case old != nil && (old.Dark && !dark || sort == richest && end.Load > old.end().Load):
 			a.lay(old, t).Dark = dark
-		case old == nil || sort == shortest || end.Carried == old.end().Carried:
+		case old == nil || sort == shortest || end.Load == old.end().Load:
 			if s := a.put(key, t); s != nil {
 				s.Dark = dark
 			}
@@ -149,7 +125,7 @@ func (a *archive) consider(t *trail, dark bool) {
 
 // put makes the end of a trail the spot for a key, unless a shorter one that works is known.
 func (a *archive) put(key spotKey, t *trail) *spot {
-	n := len(t.Steps) - 1
+	n := len(t.steps) - 1
 	s := a.byKey[key]
 	switch {
 	case n > longestTrail:
@@ -165,14 +141,14 @@ func (a *archive) put(key spotKey, t *trail) *spot {
 
 // lay moves a spot to the end of a trail.
 func (a *archive) lay(s *spot, t *trail) *spot {
-	if len(t.Steps) > longestTrail+1 {
+	if len(t.steps) > longestTrail+1 {
 		return s
 	}
 	a.lift(s)
 	if t.id == 0 {
 		t.id = a.number()
 	}
-	s.trail, s.Trail, s.Step, s.Fails = t, t.id, len(t.Steps)-1, 0
+	s.trail, s.Trail, s.Step, s.Fails, s.Cuts = t, t.id, len(t.steps)-1, 0, 0
 	t.spots, t.reach = t.spots+1, s.Step
 	a.dirty[s], a.dirtyTrails[t] = true, true
 	return s
@@ -188,9 +164,8 @@ func (a *archive) lift(s *spot) {
 func (a *archive) add(s *spot) {
 	s.index = len(a.all)
 	a.byKey[s.Key], a.all = s, append(a.all, s)
-	if scores := a.scores[s.Key.Place]; s.Key.Sort == afterGain {
-		a.gains = append(a.gains, s)
-	} else if i, found := slices.BinarySearch(scores, s.Key.Score); !found && s.Key.Sort != afterDeed {
+	scores := a.scores[s.Key.Place]
+	if i, found := slices.BinarySearch(scores, s.Key.Score); !found && s.Key.Sort != afterDeed {
 		a.scores[s.Key.Place] = slices.Insert(scores, i, s.Key.Score)
 	}
 }
@@ -205,10 +180,7 @@ func (a *archive) drop(s *spot) {
 	a.all = a.all[:len(a.all)-1]
 	delete(a.byKey, s.Key)
 	a.dirty[s] = true
-	switch key := s.Key; key.Sort {
-	case afterGain:
-		a.gains = slices.DeleteFunc(a.gains, func(g *spot) bool { return g == s })
-	case shortest, richest:
+	if key := s.Key; key.Sort != afterDeed {
 		if key.Sort = shortest + richest - key.Sort; a.byKey[key] == nil {
 			a.scores[key.Place] = slices.DeleteFunc(a.scores[key.Place], func(score int64) bool { return score == key.Score })
 		}
@@ -217,7 +189,8 @@ func (a *archive) drop(s *spot) {
 
 // followMerges files the spots of merged places under the place that they have become.
 func (a *archive) followMerges() {
-	for _, s := range slices.Clone(a.all) {
+	for i := len(a.all) - 1; i >= 0; i-- {
+		s := a.all[i]
 		key := s.Key
 		if key.Place = a.state.Map.Resolve(key.Place); key == s.Key {
 			continue
@@ -247,21 +220,10 @@ func (a *archive) save() {
 			memory.Set(key, nil)
 			t.saved = 0
 		} else if t.spots > 0 && t.saved <= t.reach {
-			memory.SetJSON(key, t.Steps[:t.reach+1])
+			memory.Set(key, pack(t.steps[:t.reach+1]))
 			t.saved = t.reach + 1
 		}
 	}
 	clear(a.dirty)
 	clear(a.dirtyTrails)
-}
-
-// sortedKeys lists the keys that are wanted, so that nothing hangs on the order of a map.
-func sortedKeys[V any](m map[string]V, wanted func(string) bool) (keys []string) {
-	for key := range maps.Keys(m) {
-		if wanted(key) {
-			keys = append(keys, key)
-		}
-	}
-	slices.Sort(keys)
-	return keys
 }

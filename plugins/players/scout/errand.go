@@ -3,44 +3,52 @@ package scout
 import (
 	"slices"
 
+	"github.com/cairn/cairn/plugins/internal/route"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
 const (
-	// mostRepairs is how often in a life the scout tries to open a way that it finds shut.
-	mostRepairs = 3
-	mostSteps   = 256
+	// mostLapses is how often in a row a known way may fail before it is given up for the life.
+	mostLapses = 3
+	mostSteps  = 256
 )
 
 // waypoint is a place to be at, an action to take, or both.
 type waypoint struct {
 	place  string
 	action act
+	// sure says that the action should work, and leaves that it should lead somewhere else.
+	sure, leaves bool
+	// step is where it lay on the trail that it was made from.
+	step int
 }
 
 // errand is a plan in hand: steps to repeat exactly, and then waypoints to find the way between.
 type errand struct {
+	// exact begins with the step that was last repeated.
 	exact  []step
 	points []waypoint
-	// trusted are ways that were open to an earlier life with the same deeds behind it.
-	trusted map[siteAct]bool
 
-	// At most one of these says what it is for: a spot to return to, a tally to count in, a place
-	// to explore, or the coach's word.
+	// It may be for a spot to return to, a prize with the tally to count in, a place to explore, or
+	// the coach. With a name, it is attempted once in a life.
 	spot    *spot
-	name    string
+	prize   *prize
+	tally   *tally
 	survey  string
 	coached bool
+	name    string
 
 	started bool
 	score   int64
-	// walks counts the tries at reaching the next waypoint.
-	walks int
-	// shut is the way that has just failed.
-	shut *siteAct
-	// next is the index in the spot's steps of the first of exact.
-	next int
+	had     things
+	// deadline is the age by which the next waypoint must be reached, once the way to it is known.
+	deadline int
+	// failed is the action that has just failed and should have worked, and mended the last such.
+	failed, mended siteAct
 }
+
+// pass is done with the next waypoint.
+func (e *errand) pass() { e.points, e.deadline = e.points[1:], 0 }
 
 // runErrands gives the next steps of the first errand that has any left.
 func (s *scout) runErrands() []*sdk.Step {
@@ -59,130 +67,183 @@ func (s *scout) runErrands() []*sdk.Step {
 
 // begin counts the errand as failed, which it is if the scout dies on it.
 func (s *scout) begin(e *errand) {
-	e.started, e.score = true, s.life.score
-	if e.name != "" {
-		s.life.got[e.name] = true
-		s.memory.count(e.name, 1, 0)
-	}
-	if e.spot != nil {
+	l := s.life
+	e.started, e.score, e.had = true, max(e.score, l.score), e.had|l.had
+	switch {
+	case e.prize != nil:
+		e.tally.Tries++
+		s.prizes.dirty[e.prize] = true
+	case e.spot != nil:
 		e.spot.Fails++
 		s.archive.dirty[e.spot] = true
+	case e.name != "":
+		s.memory.count(e.name, 1, 0)
 	}
+	l.attempted[e.name] = true
 }
 
 func (s *scout) conclude(e *errand) {
 	l := s.life
-	switch {
+	switch p := e.prize; {
+	case p != nil:
+		if l.score > e.score || p.Points == 0 && l.score == e.score && l.had&^e.had&p.Got != 0 {
+			e.tally.Wins++
+			s.prizes.dirty[p] = true
+		}
+	case e.spot != nil:
+		if end := e.spot.end(); l.place == s.state.Map.Resolve(end.Place) && l.score >= end.Score && (e.spot.Dark || !l.dark) {
+			e.spot.Fails = 0
+			s.archive.dirty[e.spot] = true
+		}
 	case e.name != "" && l.score > e.score:
 		s.memory.count(e.name, 0, 1)
-	case e.survey != "" && (l.place != s.state.Map.Resolve(e.survey) || l.dark && s.memory.sites[l.place] != nil):
-		// It can't be reached, or seen, in this life.
-		l.got["survey "+e.survey] = true
-	case e.spot != nil && l.place == s.state.Map.Resolve(e.spot.end().Place) && l.score >= e.spot.end().Score:
-		e.spot.Fails = 0
-		s.archive.dirty[e.spot] = true
+	case e.survey != "" && (l.place != s.state.Map.Resolve(e.survey) || l.dark):
+		l.barred[e.survey] = l.held
 	}
 }
 
 func (s *scout) advance(e *errand) []*sdk.Step {
-	if len(e.exact) > 0 {
-		return s.replay(e)
+	if steps := s.replay(e); len(steps) > 0 {
+		return steps
 	}
-	if again := s.again(true); again != nil && !e.coached {
-		return again
+	if !e.coached {
+		if steps := s.reflex(); steps != nil {
+			return steps
+		}
+		if steps := s.mend(e); steps != nil {
+			return steps
+		}
 	}
-	l := s.life
-	s.repair(e)
-	for ; len(e.points) > 0; e.points, e.walks = e.points[1:], 0 {
-		p := e.points[0]
-		if place := s.state.Map.Resolve(p.place); place != "" && place != l.place {
-			if e.walks++; e.walks <= 2*mostRepairs {
-				if steps := s.walkTo(place, e.trusted); len(steps) > 0 {
-					return steps
-				}
+	for ; len(e.points) > 0; e.pass() {
+		if e.deadline == 0 || s.life.age() < e.deadline {
+			if steps := s.walk(e); len(steps) > 0 {
+				return steps
 			}
-		} else if p.action != "" && (e.coached || !s.vetoed(l.place, l.dark, p.action.action(), false)) {
-			e.points, e.walks = e.points[1:], 0
-			return []*sdk.Step{{Action: p.action.action()}}
 		}
 	}
 	return nil
 }
 
-// replay sends the steps to repeat, up to the first that a lesson warns against.
+// walk gives the steps through as many waypoints as can be foreseen, or none if the first can't be
+// reached or needs no step.
+func (s *scout) walk(e *errand) (steps []*sdk.Step) {
+	l := s.life
+	at := l.place
+	for i, p := range e.points {
+		edges, ok := s.wayTo(at, p.place)
+		if !ok {
+			break
+		}
+		if i == 0 && e.deadline == 0 {
+			e.deadline = l.age() + 2*len(edges) + 4*mostRepeats
+		}
+		foreseen := s.foreseen(edges)
+		steps = append(steps, route.Steps(s.state.Map, edges[:min(foreseen+1, len(edges))])...)
+		if len(edges) > 0 {
+			at = edges[len(edges)-1].To
+		}
+		if foreseen < len(edges) || len(steps) >= mostSteps || len(steps) == 0 && p.action == "" {
+			break
+		}
+		if p.action == "" {
+			continue
+		}
+		step := &sdk.Step{Action: p.action.action()}
+		if !e.coached && (s.vetoed(at, l.dark && len(steps) == 0, step.Action, p.leaves) || len(steps) == 0 && l.refused(at, p.action)) {
+			break
+		}
+		if step.Effects = nothing; p.sure {
+			step.Effects = changing
+		}
+		if steps = append(steps, step); p.leaves || l.dark {
+			break
+		}
+	}
+	return steps[:min(len(steps), mostSteps)]
+}
+
+var (
+	changing = []sdk.Effect{sdk.EffectChanged, sdk.EffectUnknown}
+	arriving = []sdk.Effect{sdk.EffectMoved, sdk.EffectUnknown, sdk.EffectChanged}
+)
+
+// replay sends the steps to repeat, up to the first that a lesson warns against. It stops short of
+// a chore, which the domain may type again itself.
 func (s *scout) replay(e *errand) (steps []*sdk.Step) {
-	place := s.life.place
-	for i := range e.exact[:min(len(e.exact), mostSteps)] {
+	for i := 1; i < len(e.exact) && i <= mostSteps; i++ {
 		was := &e.exact[i]
 		step := &sdk.Step{Action: was.Action.action(), Title: &was.Title, Score: &was.Score}
-		if s.vetoed(place, false, step.Action, was.Kind == moved) {
+		if was.Kind == chore && i > 1 || s.vetoed(s.state.Map.Resolve(e.exact[i-1].Place), i == 1 && s.life.dark, step.Action, was.Kind == moved) {
 			break
 		}
 		if was.Kind == moved {
 			step.Effects = arriving
 		}
-		steps, place = append(steps, step), s.state.Map.Resolve(was.Place)
+		steps = append(steps, step)
 	}
 	if len(steps) == 0 {
 		s.strayed(e)
-		return s.advance(e)
 	}
 	return steps
 }
 
-var arriving = []sdk.Effect{sdk.EffectMoved, sdk.EffectUnknown, sdk.EffectChanged}
+func (e *errand) skipChore(a act) {
+	if len(e.exact) > 1 && e.exact[1].Kind == chore && e.exact[1].Action == a {
+		e.exact = e.exact[1:]
+	}
+}
 
 // followed takes in a step that was lived on an errand.
-func (s *scout) followed(e *errand, now step) {
-	l := s.life
-	if len(e.exact) > 0 {
-		was := e.exact[0]
-		if was.Action == now.Action && was.Title == now.Title && was.Score == now.Score && (was.Kind != moved || now.Kind != idle) {
-			e.exact, e.next = e.exact[1:], e.next+1
+func (s *scout) followed(e *errand, before, now step) {
+	if len(e.exact) > 1 {
+		was := e.exact[1]
+		if was.Action == now.Action && was.Title == now.Title && was.Score == now.Score && (was.Kind != moved || now.Kind.acts()) {
+			e.exact = e.exact[1:]
 			return
 		}
 		s.strayed(e)
 	}
-	from := siteAct{s.state.Map.Resolve(l.trail.Steps[l.age()-1].Place), now.Action}
-	if e.shut = nil; now.Kind != moved && l.lapses[from] > 0 {
-		e.shut = &from
+	m := s.state.Map
+	from := siteAct{m.Resolve(before.Place), now.Action}
+	isNext := len(e.points) > 0 && e.points[0].action == now.Action && (e.points[0].place == "" || m.Resolve(e.points[0].place) == from.site)
+	switch failed := !now.Kind.acts(); {
+	case failed && !isNext && s.life.lapses[from] > 0:
+		e.failed = from
+	case failed && isNext && e.points[0].sure && e.mended != from:
+		// The waypoint stays, in case it can be mended.
+		e.failed, e.mended = from, from
+	case isNext:
+		e.pass()
+	}
+	for len(e.points) > 0 && e.points[0].action == "" && m.Resolve(e.points[0].place) == now.Place {
+		e.pass()
 	}
 }
 
 // strayed turns what is left of an exact replay into waypoints.
 func (s *scout) strayed(e *errand) {
-	if len(e.exact) > 0 {
-		rest := append([]step{{Place: s.life.place}}, e.exact...)
-		if e.spot != nil && e.next <= len(e.spot.steps()) {
-			rest[0] = e.spot.steps()[e.next-1]
-		}
-		e.exact, e.points = nil, append(s.waypoints(rest, everyDeed), e.points...)
+	if len(e.exact) > 1 {
+		e.points = append(s.waypoints(e.exact, everyDeed), e.points...)
 	}
+	e.exact = nil
 }
 
-// repair puts first the deeds that have opened the way which has just failed. If they have all
-// been done, the last may need doing again. With none to do, the way stays shut for this life.
-func (s *scout) repair(e *errand) {
-	l, way := s.life, e.shut
-	if e.shut = nil; way == nil || way.site != l.place || l.lapses[*way] > mostRepairs {
-		return
+// mend does the deeds after which the action that has just failed has worked. If they have all
+// been done, a way may need the last of them done again.
+func (s *scout) mend(e *errand) (steps []*sdk.Step) {
+	l, failed := s.life, e.failed
+	t := s.here().tries[failed.act]
+	if e.failed = (siteAct{}); failed.site != l.place || t == nil || !l.refused(l.place, failed.act) {
+		return nil
 	}
-	site := s.memory.site(siteID(l.place, l.dark))
-	var deeds []waypoint
-	if t := site.tries[way.act]; t != nil {
-		for _, a := range t.Key {
-			if !l.done[siteAct{l.place, a}] {
-				deeds = append(deeds, waypoint{l.place, a})
-			}
+	deeds := slices.DeleteFunc(slices.Clone(t.Key), func(a act) bool { return l.done[siteAct{l.place, a}] > 0 })
+	if len(deeds) == 0 && t.is(moves) && l.lapses[failed] < mostLapses {
+		deeds = t.Key[max(len(t.Key)-1, 0):]
+	}
+	for _, a := range deeds {
+		if !l.refused(l.place, a) && !s.vetoed(l.place, l.dark, a.action(), false) {
+			steps = append(steps, &sdk.Step{Action: a.action()})
 		}
 	}
-	for _, a := range slices.Backward(l.local[l.place]) {
-		if t := site.tries[a]; len(deeds) == 0 && t != nil && t.Again >= 0 && l.failed[siteAct{l.place, a}] == 0 {
-			deeds = append(deeds, waypoint{l.place, a})
-		}
-	}
-	if len(deeds) == 0 {
-		l.lapses[*way] = mostRepairs + 1
-	}
-	e.points = append(deeds, e.points...)
+	return steps
 }

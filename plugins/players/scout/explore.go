@@ -1,16 +1,17 @@
 package scout
 
 import (
-	"math"
-	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
 const (
 	// placesSurveyed is how many of the nearest places are weighed against staying.
-	placesSurveyed = 200
-	mostAtOnce     = 12
+	placesSurveyed = 150
+	mostAtOnce     = 16
+	// mostStale keeps a run that goes nowhere shorter than the loop guard would let it be.
+	mostStale = 170
 )
 
 // prospect is somewhere to go and something to do there, with its worth for each turn.
@@ -27,41 +28,58 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 		l.began, l.progress = max(l.age(), 1), l.age()
 	}
 	choices := s.choices()
-	here := s.memory.site(siteID(l.place, l.dark))
-	if !l.surveyed[here.id] {
-		l.surveyed[here.id] = true
-		here.Visits++
-	}
-	here.Left, s.memory.dirtySites[here.id] = promiseOf(choices), true
-	if again := s.again(false); again != nil {
-		return again, true
-	}
+	s.survey(choices)
 	var best float64
 	if len(choices) > 0 {
 		best = choices[0].worth
 	}
-	elsewhere := s.bestProspect(b, best*T("stay", 1.2))
-	if s.turns > 0 && s.spent(max(best, elsewhere.rate)) {
+	var elsewhere prospect
+	if toBeat := best * T("stay", 1.3); l.elsewhere == nil || *l.elsewhere > toBeat {
+		elsewhere = s.bestProspect(b, toBeat/2)
+		if l.elsewhere = new(elsewhere.rate); elsewhere.rate <= toBeat {
+			elsewhere.errand = nil
+		}
+	}
+	if elsewhere.errand != nil {
+		best = elsewhere.rate
+	}
+	if s.turns > 0 && s.spent(best) {
 		return nil, false
 	}
 	if elsewhere.errand != nil {
-		l.errands = append(l.errands, elsewhere.errand())
+		l.errands, l.elsewhere = append(l.errands, elsewhere.errand()), nil
 		return nil, true
 	}
 	if len(choices) == 0 {
 		return s.anything(), false
 	}
 	// Most tries come to nothing, so several go at once; the first that doesn't stops the rest.
-	most := min(mostAtOnce, 2+int(s.memory.clock/1000))
-	for _, c := range choices[:min(len(choices), most)] {
-		if c.worth >= best*T("batch", 0.75) {
-			steps = append(steps, &sdk.Step{Action: c.action.action(), Effects: nothing, Score: &l.score})
+	most := min(len(choices), mostAtOnce, 2+int(s.memory.Clock/500))
+	for i, c := range choices[:most] {
+		if c.worth >= best*0.7 {
+			steps = append(steps, &sdk.Step{Action: c.action.action(), Effects: nothing, Score: new(l.score)})
+			l.chosen = choices[:i+1]
 		}
 	}
 	return steps, true
 }
 
 var nothing = []sdk.Effect{sdk.EffectNone, sdk.EffectShown}
+
+// survey notes what is left to try here.
+func (s *scout) survey(choices []choice) {
+	l, here, left := s.life, s.here(), promiseOf(choices)
+	if !l.surveyed[here.id] {
+		l.surveyed[here.id] = true
+		here.Visits++
+		// What was left may have needed things that aren't held now.
+		if last := len(left) - 1; left[last] < here.Left[last]*0.7 {
+			here.Held &^= here.Last &^ l.held
+		}
+	}
+	here.Left, here.Last, here.Held, here.Newest = left, l.held, here.Held|l.held, max(here.Newest, l.newest)
+	s.memory.dirtySites[here.id] = true
+}
 
 // anything is a step for a run that has taken none: a run must take a turn.
 func (s *scout) anything() []*sdk.Step {
@@ -71,137 +89,87 @@ func (s *scout) anything() []*sdk.Step {
 	return []*sdk.Step{{Action: s.offers[s.random.IntN(len(s.offers))].Action}}
 }
 
-const longestStreak = 10
-
-// again repeats a deed for as long as each time brings a new reply, as blows in a fight do.
-// With known, only one that has been worth repeating before.
-func (s *scout) again(known bool) []*sdk.Step {
-	l := s.life
-	if len(l.streak) == 0 || len(l.streak) >= longestStreak {
-		return nil
-	}
-	a := l.last().Action
-	t := s.memory.site(siteID(l.place, l.dark)).tries[a]
-	offered := slices.ContainsFunc(s.offers, func(o *sdk.Offer) bool { return rankOf(o) >= 0.1 && actOf(o.Action) == a })
-	if t == nil || !offered || t.Again < 0 || known && t.Again == 0 {
-		return nil
-	}
-	return []*sdk.Step{{Action: a.action()}}
-}
-
-// spent reports whether a new life promises more than a rate.
+// spent reports whether a new life promises more than going on at a rate. The longer the way back,
+// the longer the scout bears with a life that finds nothing.
 func (s *scout) spent(rate float64) bool {
 	l := s.life
-	idle, patience := float64(l.age()-l.progress), T("patience", 30)+T("patlen", 1)*float64(l.began)
-	switch {
-	case rate == 0 || idle > patience*T("patmax", 3):
+	idle, patience := float64(l.age()-l.progress), T("patience", 40)+float64(l.began)
+	switch par := s.memory.Par; {
+	case rate == 0 || s.stale >= mostStale:
 		return true
-	case idle < patience && (s.standing(l.score) > T("lowstand", 0.3) || idle < 5):
-		return false
+	case idle > 3*patience:
+		return rate < 3*par || idle > 6*patience
+	case idle > patience:
+		return rate < par*T("par", 0.8)
+	default:
+		return rate < par*T("parlow", 0.15) && idle > patience/4
 	}
-	return rate*s.standing(l.score) < s.restartRate()
 }
 
-// bestProspect looks for somewhere to go that beats a rate.
+// bestProspect looks for somewhere to go that beats a rate. If there is none, it gives that rate.
 func (s *scout) bestProspect(b *sdk.Briefing, toBeat float64) prospect {
-	best := prospect{rate: toBeat}
+	l, best := s.life, prospect{rate: toBeat}
 	consider := func(rate float64, errand func() *errand) {
 		if rate > best.rate {
 			best = prospect{rate, errand}
 		}
 	}
-	l := s.life
-	gains := s.gainsToMake()
-	try := b.GetSuggestion()
-	tryAt, surveyed := s.state.Map.Resolve(try.GetPlace()), 0
-	s.spread(l.place, nil, func(place string, distance float64) bool {
-		for _, g := range gains[place] {
-			consider(T("gain", 4)*s.chance(g.Key.String())/(distance+3), func() *errand { return s.errandFor(g) })
-		}
-		for _, lesson := range s.advice[place] {
+	advise := func(lessons []*sdk.Lesson, place string, distance float64) {
+		for _, lesson := range lessons {
 			consider(s.adviceRate(lesson, distance), func() *errand { return s.errandAt(place, "lesson "+lesson.Id, lesson.Advice.Actions) })
 		}
+	}
+	advise(s.advice[""], l.place, 0)
+	try := b.GetSuggestion()
+	tryAt, surveyed := s.state.Map.Resolve(try.GetPlace()), 0
+	s.spread(l.place, func(place string, distance float64) bool {
+		for _, p := range s.prizes.at[place] {
+			consider(s.prizeRate(p, distance), func() *errand { return s.errandFor(p) })
+		}
+		advise(s.advice[place], place, distance)
 		if place == tryAt || place == l.place && tryAt == "" && try.GetAction() != nil {
 			if name := "try " + place + " " + sdk.Line(try.Action); s.memory.errands[name].Tries == 0 {
-				consider(T("suggest", 1)/(distance+1), func() *errand { return s.errandAt(place, name, []*sdk.Action{try.Action}) })
+				consider(adviceWorth/(distance+1), func() *errand { return s.errandAt(place, name, []*sdk.Action{try.Action}) })
 			}
 		}
-		if place != l.place {
+		if held, barred := l.barred[place]; place != l.place && (!barred || l.held&^held != 0) {
 			consider(s.placeRate(place, distance), func() *errand { return &errand{points: []waypoint{{place: place}}, survey: place} })
 		}
 		// Nothing farther away can beat the best.
 		surveyed++
-		return surveyed < placesSurveyed && (len(gains) > 0 || float64(unexplored[3])/(horizons[3]+distance) > best.rate)
+		return surveyed < placesSurveyed && max(unexplored.rate(distance, 0), keenWorth/(distance+3)) > best.rate
 	})
-	for _, lesson := range s.advice[""] {
-		consider(s.adviceRate(lesson, 0), func() *errand { return s.errandAt(l.place, "lesson "+lesson.Id, lesson.Advice.Actions) })
-	}
-	if best.errand == nil {
-		best.rate = 0
-	}
 	return best
 }
 
-// placeRate is what exploring a place promises, with what the scout now carries.
+// placeRate is what exploring a place promises, with what the scout now holds and has done.
 func (s *scout) placeRate(place string, distance float64) float64 {
-	l := s.life
-	site := s.memory.sites[place]
+	l, site := s.life, s.memory.sites[place]
 	if site == nil {
-		site = s.memory.sites[place+darkMark]
-	}
-	if l.got["survey "+place] {
-		return 0
-	} else if site == nil {
-		return unexplored.rate(distance, 0)
-	}
-	bonus := 0.0
-	if !l.surveyed[site.id] {
-		bonus = T("revisit", 0.2) / float64(1+site.Visits)
-	}
-	if slices.ContainsFunc(l.carried, func(thing string) bool { return site.Had[thing] == 0 }) {
-		bonus += T("newthing", 0.1)
-		if site.Gained || site.id != place {
-			bonus += T("newgained", 0.3)
+		if site = s.memory.sites[place+darkMark]; site == nil || l.lit {
+			return unexplored.rate(distance, 0)
 		}
 	}
-	return site.Left.rate(distance, bonus)
+	return site.Left.rate(distance, s.bonus(site, l.held, l.newest, !l.surveyed[site.id]))
 }
 
-// gainsToMake lists, by place, the known gains that this life has neither made nor attempted.
-func (s *scout) gainsToMake() map[string][]*spot {
-	var gains map[string][]*spot
-	for _, g := range s.archive.gains {
-		if !s.life.got[g.Key.String()] {
-			if gains == nil {
-				gains = map[string][]*spot{}
-			}
-			gains[g.Key.Place] = append(gains[g.Key.Place], g)
-		}
+// bonus is what a site may be worth beyond what was left there.
+func (s *scout) bonus(site *site, held things, newest int64, anew bool) (bonus float64) {
+	if anew {
+		bonus = T("revisit", 0.15) / float64(1+site.Visits)
 	}
-	return gains
-}
-
-// chance is how likely an errand is to pay, by how it has gone before.
-func (s *scout) chance(errand string) float64 {
-	t := s.memory.errands[errand]
-	return math.Pow(float64(t.Wins+1)/float64(t.Tries+1), T("chancepow", 1.5))
-}
-
-func (s *scout) adviceRate(lesson *sdk.Lesson, distance float64) float64 {
-	l, name, actions := s.life, "lesson "+lesson.Id, lesson.Advice.Actions
-	if l.got[name] || lesson.Advice.InDark && (distance > 0 || !l.dark) || l.done[siteAct{lesson.Place, actOf(actions[len(actions)-1])}] {
-		return 0
+	newThing := held&^site.Held != 0
+	if newThing {
+		bonus += T("newthing", 0.06)
 	}
-	return T("advice", 1.5) * s.chance(name) / (distance + 1)
-}
-
-// errandAt is to do some things at a place.
-func (s *scout) errandAt(place, name string, actions []*sdk.Action) *errand {
-	e := &errand{name: name, points: []waypoint{{place: place}}}
-	for _, a := range actions {
-		if a != nil && !s.life.done[siteAct{place, actOf(a)}] {
-			e.points = append(e.points, waypoint{place, actOf(a)})
-		}
+	if site.Shut && (newThing || newest > site.Newest) {
+		bonus += T("shut", 0.4) / float64(2+site.Visits/4)
 	}
-	return e
+	switch {
+	case newThing && site.Pays:
+		bonus += T("pays", 0.6)
+	case newThing && strings.HasSuffix(site.id, darkMark):
+		bonus += 0.2
+	}
+	return bonus * s.memory.likeness(site)
 }

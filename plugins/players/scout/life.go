@@ -1,21 +1,7 @@
 package scout
 
 import (
-	"hash/crc32"
-	"slices"
-
 	"github.com/cairn/cairn/plugins/sdk"
-)
-
-// kind is what a turn came to.
-type kind uint8
-
-const (
-	idle kind = iota
-	moved
-	// did is a deed: something changed. With perhaps, nothing showed either way.
-	did
-	perhaps
 )
 
 // life is all that holds from one spawn to the next.
@@ -23,214 +9,190 @@ type life struct {
 	// fromSpawn is false if the scout woke in the middle of a life, and knows no way to it.
 	fromSpawn bool
 	planned   bool
-	trail     *trail
-	errands   []*errand
+	// keen lives go far for known prizes; the others would rather try what is new.
+	keen    bool
+	trail   *trail
+	errands []*errand
+	// chosen are the tries that are under way.
+	chosen []choice
 
 	// How things stand.
-	place   string
-	dark    bool
-	score   int64
-	carried []string
+	place       string
+	dark        bool
+	score, peak int64
+	// held is what is carried, load how many things that is, and had all that ever was.
+	held, had things
+	load      int
+	// blind says that a place was dark with what is held, and lit that one which can be dark was not.
+	blind, lit bool
 
-	// done holds the deeds, and local those at each place that left what is carried alone.
-	done  map[siteAct]bool
+	// done counts the doings of each deed, and under no site those anywhere. Local lists, for each
+	// place, those that weren't takings, and deeds all that a prize might need.
+	done  map[siteAct]int
 	local map[string][]act
-	deeds int
-	// newest is the latest First of the deeds done at each place and, under "", of them all.
-	newest map[string]int64
-	// failed holds what has failed, with the number of deeds done by then, plus one.
-	failed map[siteAct]int
-	// lapses counts the times that a known way has not led where the map says.
+	deeds []need
+	// replies holds what each deed has been answered with.
+	replies map[heard]bool
+	// newest is when the latest discovered of the deeds was first done.
+	newest int64
+	// changes counts the turns that changed something, and failed holds that count, plus one, as it
+	// was when each action last failed.
+	changes int
+	failed  map[siteAct]int
+	// lapses counts the times in a row that a known way has not led where it should.
 	lapses map[siteAct]int
-	// got holds the gains made and the errands attempted.
-	got map[string]bool
-	// surveyed holds the sites whose promise was seen in this life.
+	// attempted holds the prizes won, and the errands and prizes attempted.
+	attempted map[string]bool
+	// surveyed holds the sites that were explored, or couldn't be reached with what was held.
 	surveyed map[string]bool
-	// streak holds the replies to a deed that is being repeated.
-	streak []uint32
+	barred   map[string]things
 	// began is the step where exploring began, and progress the last that found something.
 	began, progress int
-	// restartRate is what a new life promises. It is worked out again at the step weighed.
-	restartRate float64
-	weighed     int
+	// elsewhere is the most that another place promised. It holds until something happens.
+	elsewhere *float64
+}
+
+type heard struct {
+	deed  siteAct
+	reply uint32
 }
 
 func newLife(fromSpawn bool) *life {
 	return &life{
-		fromSpawn: fromSpawn, trail: &trail{}, done: map[siteAct]bool{}, local: map[string][]act{}, newest: map[string]int64{},
-		failed: map[siteAct]int{}, lapses: map[siteAct]int{}, got: map[string]bool{}, surveyed: map[string]bool{},
+		fromSpawn: fromSpawn, trail: &trail{}, done: map[siteAct]int{}, local: map[string][]act{}, replies: map[heard]bool{},
+		failed: map[siteAct]int{}, lapses: map[siteAct]int{}, attempted: map[string]bool{},
+		surveyed: map[string]bool{}, barred: map[string]things{},
 	}
 }
 
-// last is the latest step. The trail begins with one that has no action, at the spawn point.
-func (l *life) last() step { return l.trail.Steps[len(l.trail.Steps)-1] }
+// last is the latest step that the scout took. The trail begins with one that has no action.
+func (l *life) last() step {
+	i := l.age()
+	for l.trail.steps[i].Kind == chore {
+		i--
+	}
+	return l.trail.steps[i]
+}
 
-func (l *life) age() int { return len(l.trail.Steps) - 1 }
+func (l *life) age() int { return len(l.trail.steps) - 1 }
+
+// refused reports whether an action has failed at a place with nothing changed since.
+func (l *life) refused(place string, a act) bool { return l.failed[siteAct{place, a}] > l.changes }
+
+// localSet is the deeds done here, a bit each.
+func (l *life) localSet() (set uint64) {
+	for _, a := range l.local[l.place] {
+		set |= bit(a)
+	}
+	return set
+}
+
+func (s *scout) here() *site { return s.memory.site(siteID(s.life.place, s.life.dark)) }
 
 // placeOf is where a turn left the player. Without a map keeper, the title has to do.
 func (s *scout) placeOf(t *sdk.Turn) string {
 	if t.Place == "" {
-		return "?" + t.Observation.Scene.GetTitle()
+		return "?" + t.Observation.GetScene().GetTitle()
 	}
 	return s.state.Map.Resolve(t.Place)
 }
 
-// live learns from a turn, whose cues are those of last.
-func (s *scout) live(first, last *sdk.Turn) {
-	l, o := s.life, last.Observation
-	s.memory.clock++
-	s.memory.unsaved++
-	l.place = s.state.Map.Resolve(l.place)
-	now := step{Action: actOf(first.Action), Place: s.placeOf(last), Title: o.Scene.GetTitle(), Score: o.GetScore(), Carried: len(o.Carried)}
-	switch {
-	case first.Number == 0 && len(l.trail.Steps) > 0:
-	case first.Number == 0 || len(l.trail.Steps) == 0:
-		now.Action = ""
-		l.trail.Steps = append(l.trail.Steps, now)
-	case first.Actor == sdk.ByRoot:
-		s.turns++
-		s.barred(now.Action)
+// live learns from turns.
+func (s *scout) live(turns []*sdk.Turn) {
+	l, next := s.life, 0
+	for first, last := range sdk.Groups(turns) {
+		l.place = s.state.Map.Resolve(l.place)
+		o := last.Observation
+		now := step{
+			Action: actOf(first.Action), Place: s.placeOf(last), Title: o.GetScene().GetTitle(), Score: o.GetScore(),
+			Held: s.memory.setOf(o.GetCarried()), Load: len(o.GetCarried()),
+		}
+		switch {
+		case len(l.trail.steps) == 0:
+			now.Action, l.peak = "", now.Score
+			l.trail.steps = append(l.trail.steps, now)
+			s.stand(now, o)
+		case first.Number == 0:
+			s.stand(now, o)
+		case first.Actor == sdk.ByRoot:
+			s.turns++
+			s.barred(now.Action)
+		default:
+			s.turns++
+			s.learn(now, first.Observation.GetText(), o)
+		}
+		// The domain's own turns take time too, so an exact replay needs them.
+		for next++; next < len(turns) && turns[next].Actor == sdk.ByDomain; next++ {
+			now.Action, now.Kind = actOf(turns[next].Action), chore
+			l.trail.steps = append(l.trail.steps, now)
+			if len(l.errands) > 0 {
+				l.errands[0].skipChore(now.Action)
+			}
+		}
+	}
+	l.chosen = nil
+}
+
+// stand takes in how things are after a step, and keeps the way there if it is the best.
+func (s *scout) stand(now step, o *sdk.Observation) {
+	l, dark := s.life, o.GetScene().GetDark()
+	if now.Held != l.held {
+		l.blind, l.lit = false, l.lit && l.held&^now.Held == 0
+	}
+	if dark || s.canBeDark(now.Place) {
+		l.blind, l.lit = dark, !dark
+	}
+	l.place, l.dark, l.score, l.held, l.load = now.Place, dark, now.Score, now.Held, now.Load
+	l.had, l.peak = l.had|l.held, max(l.peak, l.score)
+	s.memory.Best = max(s.memory.Best, l.score)
+	if s.stale++; !s.visited[l.place] {
+		s.visited[l.place], s.stale = true, 0
+	}
+	if o.GetOutcome() != sdk.GoesOn {
 		return
-	default:
-		s.turns++
-		s.learn(&now, first.Observation.Text, o)
 	}
-	gained := now.Score > l.score && first.Number > 0
-	l.place, l.dark, l.score, l.carried = now.Place, o.Scene.GetDark(), now.Score, o.Carried
-	if gained {
-		l.progress = l.age()
-		s.gain(o.Outcome == sdk.GoesOn)
+	if here := s.here(); here.Look == 0 {
+		here.Look = checksum(now.Title + "\n" + o.GetScene().GetDescription())
+		s.memory.dirtySites[here.id] = true
+		if s.memory.twins[here.Look]++; s.memory.twins[here.Look] <= 2 {
+			l.progress = l.age()
+		}
 	}
-	if o.Outcome == sdk.GoesOn && l.fromSpawn && (now.Kind != idle || l.age() == 0) {
-		s.archive.consider(l.trail, l.dark)
+	if l.fromSpawn && (now.Kind.acts() || l.age() == 0) {
+		s.archive.consider(l.trail, dark)
 	}
 }
 
 // barred keeps the scout from choosing again what the loop guard has refused.
 func (s *scout) barred(a act) {
 	l := s.life
-	l.failed[siteAct{l.place, a}] = l.deeds + 1
-	l.lapses[siteAct{l.place, a}] = mostRepairs + 1
-	l.streak = nil
+	l.failed[siteAct{l.place, a}] = l.changes + 1
+	l.lapses[siteAct{l.place, a}] = mostLapses
 	if len(l.errands) > 0 {
-		s.strayed(l.errands[0])
+		e := l.errands[0]
+		if s.strayed(e); len(e.points) > 0 && e.points[0].action == a {
+			e.pass()
+		}
 	}
 }
 
-// learn takes in what an action came to, and adds it to the trail.
-func (s *scout) learn(now *step, text string, o *sdk.Observation) {
-	l, a := s.life, now.Action
-	handled := !slices.Equal(l.carried, o.Carried)
-	switch {
-	case now.Place != l.place && o.Effect != sdk.EffectChanged || o.Effect == sdk.EffectMoved:
-		now.Kind = moved
-	case o.Effect == sdk.EffectChanged || now.Score != l.score || handled && o.Effect == sdk.EffectUnknown:
-		now.Kind = did
-	case o.Effect == sdk.EffectUnknown:
-		now.Kind = perhaps
+// look takes in the latest offers. A deed that brought new ones is worth doing in other lives.
+func (s *scout) look(offers []*sdk.Offer) {
+	before, l := s.offers, s.life
+	s.offers = offers
+	last := l.last()
+	t := s.here().tries[last.Action]
+	if last.Kind != did || t == nil || t.is(opens|takes|parts) || t.Last != s.memory.Clock {
+		return
 	}
-	reply := crc32.ChecksumIEEE([]byte(text)) | 1
-	repeated := len(l.streak) > 0 && l.last().Action == a
-	t := s.record(*now, reply, o.Outcome == sdk.Died)
-	if repeated && now.Kind == idle && len(l.streak) == 1 {
-		t.Again = max(t.Again-1, -2)
-	} else if repeated && now.Kind != idle && !slices.Contains(l.streak, reply) {
-		t.Again = min(t.Again+1, 4)
+	ranks := map[act]float32{}
+	for _, o := range before {
+		ranks[actOf(o.Action)] = rankOf(o)
 	}
-	if !repeated {
-		l.streak = l.streak[:0]
-	}
-	here := siteAct{l.place, a}
-	switch now.Kind {
-	case idle:
-		l.failed[here], l.streak = l.deeds+1, nil
-	case moved:
-		l.streak = nil
-		if !t.Moves || len(l.local[l.place]) < len(t.Key) {
-			t.Moves, t.Key = true, slices.Clone(l.local[l.place])
-		}
-	default:
-		if !l.done[here] && !handled {
-			l.local[l.place] = append(l.local[l.place], a)
-			l.newest[l.place], l.newest[""] = max(l.newest[l.place], t.First), max(l.newest[""], t.First)
-		}
-		if !l.done[here] && now.Kind == did {
-			l.deeds++
-		}
-		l.done[here], l.done[siteAct{"", a}] = true, true
-		if handled || slices.Contains(l.streak, reply) {
-			l.streak = nil
-		} else {
-			l.streak = append(l.streak, reply)
+	for _, o := range offers {
+		if rankOf(o) >= ranks[actOf(o.Action)]+rankLeap {
+			s.memory.edit(s.here(), last.Action, func(t *try) { t.Traits |= opens })
+			return
 		}
 	}
-	if e := s.state.Map.Edge(l.place, a.action()); e.GetState() == sdk.Walked && e.To != now.Place {
-		l.lapses[here]++
-	}
-	l.trail.Steps = append(l.trail.Steps, *now)
-	if s.memory.sites[siteID(now.Place, o.Scene.GetDark())] == nil {
-		l.progress = l.age()
-	}
-	if now.Kind == did && t.First == s.memory.clock && o.Outcome == sdk.GoesOn && l.fromSpawn {
-		l.progress = l.age()
-		s.archive.put(spotKey{Sort: afterDeed, Place: l.place, Action: a}, l.trail)
-	}
-	if len(l.errands) > 0 {
-		s.followed(l.errands[0], *now)
-	}
-}
-
-// record counts a try. One made on an errand is no sign that the action has been explored enough,
-// and counts only if it tells something new.
-func (s *scout) record(now step, reply uint32, died bool) *try {
-	l := s.life
-	site, rank := s.memory.site(siteID(l.place, l.dark)), float32(0)
-	anywhere := s.memory.site("")
-	if i := slices.IndexFunc(s.offers, func(o *sdk.Offer) bool { return actOf(o.Action) == now.Action }); i >= 0 && len(l.errands) == 0 {
-		if rank = rankOf(s.offers[i]); s.offers[i].Anywhere {
-			site = anywhere
-		}
-	} else if site.tries[now.Action] == nil && anywhere.tries[now.Action] != nil {
-		site = anywhere
-	}
-	worked := now.Kind != idle && !died
-	if t := site.tries[now.Action]; t != nil && len(l.errands) > 0 && !died && (worked && t.Works > 0 && len(l.streak) == 0 || !worked) {
-		return t
-	}
-	t := s.memory.edit(site, now.Action)
-	t.Last, t.Rank = s.memory.clock, max(t.Rank, rank)
-	t.Hurts = now.Score < l.score && !died
-	switch {
-	case died:
-		t.Deaths++
-	case !worked:
-		t.Fails++
-		s.memory.refused(t, reply)
-	default:
-		if t.Works++; t.Works == 1 {
-			t.First = s.memory.clock
-		}
-	}
-	return t
-}
-
-// gain remembers the way to the points that the last step scored.
-func (s *scout) gain(alive bool) {
-	l := s.life
-	key := s.gainKey(l.trail.Steps[l.age()-1], l.last())
-	if key.Action != "" {
-		s.memory.site(key.Place).Gained = true
-	}
-	l.got[key.String()] = true
-	if alive && l.fromSpawn {
-		s.archive.put(key, l.trail)
-	}
-}
-
-// gainKey names the points that a step scored: for arriving somewhere, or for a deed.
-func (s *scout) gainKey(before, now step) spotKey {
-	if now.Kind == moved {
-		return spotKey{Sort: afterGain, Place: s.state.Map.Resolve(now.Place)}
-	}
-	return spotKey{Sort: afterGain, Place: s.state.Map.Resolve(before.Place), Action: now.Action}
 }

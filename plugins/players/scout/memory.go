@@ -2,6 +2,10 @@ package scout
 
 import (
 	"encoding/json"
+	"hash/crc32"
+	"maps"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -11,7 +15,9 @@ const (
 	// saveEvery is how many turns' findings a crash may cost.
 	saveEvery = 200
 	// mostTries bounds what is remembered of one site.
-	mostTries = 4000
+	mostTries = 3000
+	// deathWeighs is how many fruitless tries a death counts as.
+	deathWeighs = 10
 )
 
 // act is an action as a key: its name and, after a zero byte, any arguments.
@@ -29,6 +35,12 @@ func (a act) action() *sdk.Action {
 	return &sdk.Action{Name: name, Arguments: arguments}
 }
 
+// things is a set of the things that can be carried, a bit each. Past 64, things share bits.
+type things uint64
+
+// bit gives a name its bit by chance.
+func bit[T ~string](name T) uint64 { return 1 << (crc32.ChecksumIEEE([]byte(name)) % 64) }
+
 // try is what has come of one action at one site. Times are turns on the memory's clock.
 type try struct {
 	Fails  int32 `json:"f,omitempty"`
@@ -39,27 +51,53 @@ type try struct {
 	Last  int64 `json:"z,omitempty"`
 	// Rank is the highest that it was offered at when tried.
 	Rank float32 `json:"r,omitempty"`
-	// Reply tells its last refusal from others.
-	Reply uint32 `json:"y,omitempty"`
-	// Again is how often it worked, less how often it failed, when repeated at once.
-	Again int32 `json:"g,omitempty"`
-	Moves bool  `json:"m,omitempty"`
-	Hurts bool  `json:"h,omitempty"`
-	// Key is the fewest deeds, done at the site, after which this move has worked.
+
+	// Reply tells its last refusal from others. It has failed with each of the things in Held, after
+	// each of the site's deeds in Local, and after a deed first done at Newest.
+	Reply  uint32 `json:"y,omitempty"`
+	Held   things `json:"c,omitempty"`
+	Local  uint64 `json:"l,omitempty"`
+	Newest int64  `json:"n,omitempty"`
+
+	Traits traits `json:"t,omitempty"`
+	// Key is the fewest deeds, done at the site, after which it has worked.
 	Key []act `json:"k,omitempty"`
+	// Load is the most things that a move has worked with.
+	Load int `json:"o,omitempty"`
 }
+
+// traits say what an action has been seen to do.
+type traits uint8
+
+const (
+	moves traits = 1 << iota
+	takes
+	parts    // with something carried
+	opens    // the way to other actions
+	hurts    // the score
+	finished // doing it again brings nothing new
+	balks    // it has worked, and then been refused
+)
+
+func (t *try) is(some traits) bool { return t != nil && t.Traits&some != 0 }
 
 // site is a place, lit or dark; or, with an empty id, anywhere.
 type site struct {
 	id    string
 	tries map[act]*try
-	// Had is when each thing was first carried here.
-	Had map[string]int64 `json:"had,omitempty"`
-	// Left is the worth of what was left to try when the scout was last here.
-	Left   promise `json:"left"`
-	Visits int32   `json:"visits,omitempty"`
-	// Gained says that a deed has scored here.
-	Gained bool `json:"gained,omitempty"`
+	// Look tells sites that look alike.
+	Look uint32 `json:"look,omitempty"`
+	// Left is the worth of what was left to try when the scout last explored here, holding Last.
+	Left promise `json:"left"`
+	Last things  `json:"last,omitempty"`
+	// It has been explored with each of the things in Held, and after a deed first done at Newest.
+	Held   things `json:"held,omitempty"`
+	Newest int64  `json:"newest,omitempty"`
+	Visits int32  `json:"visits,omitempty"`
+	// Shut says that a way out is refused for a reason of its own.
+	Shut bool `json:"shut,omitempty"`
+	// Pays says that parting with a thing has scored here.
+	Pays bool `json:"pays,omitempty"`
 }
 
 // darkMark ends the id of a place's site when it is dark.
@@ -78,17 +116,39 @@ type tally struct {
 	Wins  int32 `json:"w,omitempty"`
 }
 
+// chance is how likely the next attempt is to pay.
+func (t tally) chance() float64 {
+	share := float64(t.Wins+1) / float64(t.Tries+1)
+	return share * math.Sqrt(share)
+}
+
 type siteAct struct {
 	site string
 	act  act
 }
 
+// totals are what the scout knows of the whole ground.
+type totals struct {
+	// Clock counts the turns.
+	Clock int64 `json:"clock"`
+	// Par is the worth that a turn has lately brought, the way there included.
+	Par float64 `json:"par"`
+	// Best is the highest score.
+	Best int64 `json:"best"`
+	// Things names the bits of a set of things.
+	Things []string `json:"things"`
+}
+
 // memory is what the scout knows of its tries. It is written to the plugin's memory now and then.
 type memory struct {
 	state *sdk.State
-	clock int64
+	totals
 	sites map[string]*site
-	// errands has a tally for each gain, lesson and suggestion that the scout went out of its way for.
+	// twins counts the sites of each look.
+	twins map[uint32]int
+	// elsewhere has a tally, for each action, of the sites where it was tried and where it was of use.
+	elsewhere map[act]tally
+	// errands has a tally for each lesson and suggestion that the scout went out of its way for.
 	errands map[string]tally
 	// refusals counts the tries that last got each refusal.
 	refusals map[uint32]int
@@ -101,18 +161,20 @@ type memory struct {
 func loadMemory(state *sdk.State) *memory {
 	m := &memory{
 		state: state, sites: map[string]*site{}, errands: map[string]tally{}, refusals: map[uint32]int{},
+		twins: map[uint32]int{}, elsewhere: map[act]tally{},
 		dirtySites: map[string]bool{}, dirtyTries: map[siteAct]bool{},
 	}
-	state.Memory.GetJSON("clock", &m.clock)
+	state.Memory.GetJSON("totals", &m.totals)
 	for id, value := range state.Memory.Under("site/") {
 		_ = json.Unmarshal(value, m.site(id))
+		m.twins[m.site(id).Look]++
 	}
 	for key, value := range state.Memory.Under("try/") {
 		id, a, _ := strings.Cut(key, "\x00")
 		t := &try{}
 		if json.Unmarshal(value, t) == nil {
 			m.site(id).tries[act(a)] = t
-			m.refusals[t.Reply]++
+			m.weigh(act(a), t, 1)
 		}
 	}
 	for key, value := range state.Memory.Under("errand/") {
@@ -126,25 +188,71 @@ func loadMemory(state *sdk.State) *memory {
 func (m *memory) site(id string) *site {
 	s := m.sites[id]
 	if s == nil {
-		s = &site{id: id, tries: map[act]*try{}, Had: map[string]int64{}, Left: unexplored}
+		s = &site{id: id, tries: map[act]*try{}, Left: unexplored}
 		m.sites[id] = s
 	}
 	return s
 }
 
-// edit gives the record of an action at a site, to change.
-func (m *memory) edit(s *site, a act) *try {
+// setOf gives the set of some things, by their names.
+func (m *memory) setOf(names []string) (set things) {
+	for _, name := range names {
+		i := slices.Index(m.Things, name)
+		switch {
+		case i >= 0:
+			set |= 1 << i
+		case len(m.Things) < 64:
+			set |= 1 << len(m.Things)
+			m.Things = append(m.Things, name)
+		default:
+			set |= things(bit(name))
+		}
+	}
+	return set
+}
+
+// tried gives the record of an action at a site, or nil.
+func (m *memory) tried(site string, a act) *try {
+	if s := m.sites[site]; s != nil {
+		return s.tries[a]
+	}
+	return nil
+}
+
+// edit changes the record of an action at a site.
+func (m *memory) edit(s *site, a act, change func(*try)) *try {
 	t := s.tries[a]
-	if t == nil {
+	if t != nil {
+		m.weigh(a, t, -1)
+	} else {
 		if len(s.tries) >= mostTries {
 			m.thin(s)
 		}
 		t = &try{}
 		s.tries[a] = t
-		m.refusals[0]++
 	}
+	change(t)
+	m.weigh(a, t, 1)
 	m.dirtyTries[siteAct{s.id, a}] = true
 	return t
+}
+
+// weigh adds a try to the counts over all sites or, with -1, takes it out.
+func (m *memory) weigh(a act, t *try, n int32) {
+	if m.refusals[t.Reply] += int(n); m.refusals[t.Reply] == 0 {
+		delete(m.refusals, t.Reply)
+	}
+	all := m.elsewhere[a]
+	all.Tries += n
+	switch {
+	case t.Deaths > t.Works:
+		all.Tries += n * deathWeighs
+	case t.is(moves|opens) || t.is(takes) && !t.is(parts):
+		all.Wins += n
+	}
+	if m.elsewhere[a] = all; all.Tries == 0 {
+		delete(m.elsewhere, a)
+	}
 }
 
 // thin forgets the older half of a site's fruitless tries.
@@ -163,15 +271,9 @@ func (m *memory) thin(s *site) {
 }
 
 func (m *memory) forget(s *site, a act) {
-	m.refusals[s.tries[a].Reply]--
+	m.weigh(a, s.tries[a], -1)
 	delete(s.tries, a)
 	m.dirtyTries[siteAct{s.id, a}] = true
-}
-
-func (m *memory) refused(t *try, reply uint32) {
-	m.refusals[t.Reply]--
-	m.refusals[reply]++
-	t.Reply = reply
 }
 
 func (m *memory) count(errand string, tries, wins int32) {
@@ -193,12 +295,11 @@ func (m *memory) followMerges() {
 		from, into := m.sites[id], m.site(siteID(m.state.Map.Resolve(place), dark))
 		for a, t := range from.tries {
 			if into.tries[a] == nil {
-				kept := m.edit(into, a)
-				m.refused(kept, t.Reply)
-				*kept = *t
+				m.edit(into, a, func(kept *try) { *kept = *t })
 			}
 			m.forget(from, a)
 		}
+		m.twins[from.Look]--
 		delete(m.sites, id)
 		m.dirtySites[id], m.dirtySites[into.id] = true, true
 	}
@@ -209,7 +310,7 @@ const longestKey = 1000
 
 func (m *memory) save() {
 	memory := m.state.Memory
-	memory.SetJSON("clock", m.clock)
+	memory.SetJSON("totals", m.totals)
 	for id := range m.dirtySites {
 		if s := m.sites[id]; s != nil {
 			memory.SetJSON("site/"+id, s)
@@ -230,4 +331,15 @@ func (m *memory) save() {
 	clear(m.dirtySites)
 	clear(m.dirtyTries)
 	m.unsaved = 0
+}
+
+// sortedKeys lists the keys that are wanted, so that nothing hangs on the order of a map.
+func sortedKeys[V any](m map[string]V, wanted func(string) bool) (keys []string) {
+	for key := range maps.Keys(m) {
+		if wanted(key) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
 }

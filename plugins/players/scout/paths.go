@@ -1,61 +1,46 @@
 package scout
 
 import (
-	"container/heap"
 	"slices"
 
-	"github.com/cairn/cairn/plugins/internal/route"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// reach is a place with the way to it.
-type reach struct {
-	place    string
-	distance float64
-	order    int
-	by       *sdk.Edge
-}
-
-type frontier []reach
-
-func (f frontier) Len() int { return len(f) }
-func (f frontier) Less(i, j int) bool {
-	return f[i].distance < f[j].distance || f[i].distance == f[j].distance && f[i].order < f[j].order
-}
-func (f frontier) Swap(i, j int) { f[i], f[j] = f[j], f[i] }
-func (f *frontier) Push(r any)   { *f = append(*f, r.(reach)) }
-
-func (f *frontier) Pop() (r any) {
-	r, *f = (*f)[len(*f)-1], (*f)[:len(*f)-1]
-	return r
-}
+// What an edge costs beyond its one turn.
+const (
+	lapseCost = 4
+	// balkCost is for an edge that is sometimes shut, and overloadCost if it never was open to so
+	// many things as are held.
+	balkCost     = 1
+	overloadCost = 12
+	varyCost     = 4
+	darkCost     = 30
+)
 
 // spread visits the places that walked edges lead to, nearest first, until visit returns false.
 // It returns the edge by which each was reached.
-func (s *scout) spread(from string, trusted map[siteAct]bool, visit func(place string, distance float64) bool) map[string]*sdk.Edge {
+func (s *scout) spread(from string, visit func(place string, distance float64) bool) map[string]*sdk.Edge {
 	by := map[string]*sdk.Edge{}
-	known := map[string]float64{from: 0}
-	for next, order := (&frontier{{place: from}}), 0; next.Len() > 0; {
-		r := heap.Pop(next).(reach)
-		if r.distance > known[r.place] {
-			continue
-		}
-		by[r.place] = r.by
-		if !visit(r.place, r.distance) {
-			break
-		}
-		for _, e := range s.state.Map.Edges(r.place) {
-			if e.State != sdk.Walked {
+	// Costs are small whole numbers, so the edges that wait are filed by the distance of their ends.
+	waiting := [][]*sdk.Edge{{{To: from}}}
+	for distance := 0; distance < len(waiting); distance++ {
+		for _, in := range waiting[distance] {
+			if by[in.To] != nil {
 				continue
 			}
-			best, seen := known[e.To]
-			if seen && best <= r.distance+1 {
-				continue
+			if by[in.To] = in; !visit(in.To, float64(distance)) {
+				return by
 			}
-			if cost := s.cost(e, trusted); cost > 0 && (!seen || r.distance+cost < best) {
-				order++
-				known[e.To] = r.distance + cost
-				heap.Push(next, reach{e.To, r.distance + cost, order, e})
+			for _, e := range s.state.Map.Edges(in.To) {
+				if e.State != sdk.Walked || by[e.To] != nil {
+					continue
+				}
+				if cost := s.cost(e); cost > 0 {
+					for len(waiting) <= distance+cost {
+						waiting = append(waiting, nil)
+					}
+					waiting[distance+cost] = append(waiting[distance+cost], e)
+				}
 			}
 		}
 	}
@@ -63,44 +48,53 @@ func (s *scout) spread(from string, trusted map[siteAct]bool, visit func(place s
 }
 
 // cost is the turns that a walked edge is likely to take, or 0 if it is not to be taken.
-func (s *scout) cost(e *sdk.Edge, trusted map[siteAct]bool) float64 {
+func (s *scout) cost(e *sdk.Edge) int {
 	l, way := s.life, siteAct{e.From, actOf(e.Action)}
-	dark := l.dark && e.From == l.place
-	if l.lapses[way] > mostRepairs || s.vetoed(e.From, dark && !s.isLit(e.To), e.Action, true) {
+	lapses := l.lapses[way]
+	if lapses >= mostLapses || lapses > 0 && l.refused(e.From, way.act) {
 		return 0
 	}
-	cost := 1 + 2*float64(l.lapses[way])
-	if trusted[way] {
-		return cost
+	// A warning against moving in the dark doesn't hold for the way back to the light.
+	unlit := l.blind && s.canBeDark(e.To)
+	if s.vetoed(e.From, l.blind && s.canBeDark(e.From) && (unlit || s.memory.sites[e.To] == nil), e.Action, true) {
+		return 0
 	}
+	cost := 1 + lapseCost*lapses
 	if e.Reply != "" {
-		cost += T("shutcost", 2)
+		if t := s.memory.tried(e.From, way.act); t.is(balks) && l.load > t.Load && len(t.Key) == 0 {
+			cost += overloadCost
+		}
+		cost += balkCost
 	}
 	if e.Varies {
-		cost += T("varycost", 4)
+		cost += varyCost
+	}
+	if unlit {
+		cost += darkCost
 	}
 	return cost
 }
 
-// isLit reports whether a place has been seen, and never in the dark.
-func (s *scout) isLit(place string) bool {
-	return s.memory.sites[place] != nil && s.memory.sites[place+darkMark] == nil
-}
+func (s *scout) canBeDark(place string) bool { return s.memory.sites[place+darkMark] != nil }
 
-// walkTo gives the steps of the best way to a place, or none.
-func (s *scout) walkTo(to string, trusted map[siteAct]bool) []*sdk.Step {
-	by := s.spread(s.life.place, trusted, func(place string, _ float64) bool { return place != to })
-	var edges []*sdk.Edge
-	for e := by[to]; e != nil; e = by[e.From] {
+// wayTo gives the edges of the best way to a place, and whether there is one. No place is anywhere.
+func (s *scout) wayTo(from, to string) (edges []*sdk.Edge, ok bool) {
+	if to = s.state.Map.Resolve(to); to == "" || to == from {
+		return nil, true
+	}
+	by := s.spread(from, func(place string, _ float64) bool { return place != to })
+	for e := by[to]; e != nil && e.From != ""; e = by[e.From] {
 		edges = append(edges, e)
 	}
 	slices.Reverse(edges)
-	// A place that has been dark is looked at before the scout goes on from it.
-	if i := slices.IndexFunc(edges, func(e *sdk.Edge) bool { return e.Varies || s.memory.sites[e.To+darkMark] != nil }); i >= 0 {
-		edges = edges[:i+1]
-		if len(s.life.errands) > 0 {
-			s.life.errands[0].walks--
-		}
+	return edges, len(edges) > 0
+}
+
+// foreseen counts the edges before the first after which the scout must look about: one that
+// varies, or that may lead into the dark.
+func (s *scout) foreseen(edges []*sdk.Edge) int {
+	if i := slices.IndexFunc(edges, func(e *sdk.Edge) bool { return e.Varies || !s.life.lit && s.canBeDark(e.To) }); i >= 0 {
+		return i
 	}
-	return route.Steps(s.state.Map, edges[:min(len(edges), mostSteps)])
+	return len(edges)
 }

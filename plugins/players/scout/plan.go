@@ -7,241 +7,247 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// mostFails is how many lives in a row may fail to reach a spot before it is given up.
-const mostFails = 12
+const (
+	// mostFails is how many lives in a row may fail to reach a spot before it is given up.
+	mostFails = 6
+	// sampled bounds the spots, and the prizes, that are weighed for a life.
+	sampled = 1000
+)
+
+// greeds are the leans to a high score that a life may have: from hardly any to little else.
+var greeds = [...]float64{1, 5, 30}
 
 // planLife chooses a spot, and a way back to it.
 func (s *scout) planLife() {
-	s.weighScores()
-	spot := s.pickSpot()
+	l := s.life
+	greed := greeds[s.random.IntN(len(greeds))]
+	spot := s.pickSpot(greed)
 	if spot == nil {
 		return
 	}
-	spot.Picks++
-	if spot.Fails >= mostFails && spot.Key.Sort != afterGain {
+	if spot.Picks++; spot.Fails >= mostFails {
 		s.archive.drop(spot)
 	}
-	e := &errand{spot: spot, trusted: s.waysOf(spot.steps())}
-	steps := spot.steps()
-	missing := s.missingGain(steps)
-	switch roll := s.random.Float64(); {
-	case missing != nil && roll < T("cross", 0.4):
-		e.spot = nil
-		e.points = s.splice(s.waypoints(steps, everyDeed), missing)
-		for way := range s.waysOf(missing.steps()) {
-			e.trusted[way] = true
+	s.archive.dirty[spot] = true
+	e, steps := &errand{spot: spot}, spot.steps()
+	var missing *prize
+	if l.keen && spot.Fails == 0 && s.random.Float64() < T("splice", 0.6) {
+		missing = s.missingPrize(steps)
+	}
+	switch {
+	case missing != nil:
+		e = &errand{prize: missing, tally: &missing.Planned, score: spot.end().Score, had: spot.end().Held}
+		e.points = s.splice(s.waypoints(steps, s.someSteps(spot)), steps, missing)
+	case s.ground.GetRepeatable() && s.isAsGoodAsExact(spot):
+		e.exact = steps
+		for _, typed := range l.trail.steps[1:] {
+			e.skipChore(typed.Action)
 		}
-		s.memory.count("with "+missing.Key.String(), 1, 0)
-	case s.ground.GetRepeatable() && s.asGoodAsExact(spot):
-		e.exact, e.next = steps[1:], 1
 	default:
 		e.points = s.waypoints(steps, s.someSteps(spot))
+		spot.Cuts++
 	}
-	s.life.errands = append(s.life.errands, e)
+	l.errands = append(l.errands, e)
 }
 
-// asGoodAsExact decides whether to repeat a spot's very turns, which is sure, rather than try for
-// a shorter way. That is worth less the less the trail wastes, and the more often it has failed.
-func (s *scout) asGoodAsExact(spot *spot) bool {
-	if spot.Fails > 0 {
-		return spot.Fails%2 == 1 && s.random.Float64() < T("exactfail", 0.7)
-	}
-	wasted := 0
-	for _, step := range spot.steps()[1:] {
-		if step.Kind == idle {
-			wasted++
+// sample yields all of a list or, of a long one, its end and some of the rest.
+func sample[T any](s *scout, list []T, yield func(T)) {
+	for i := range min(len(list), sampled) {
+		if len(list) <= sampled || i < sampled/8 {
+			yield(list[len(list)-1-i])
+		} else {
+			yield(list[s.random.IntN(len(list))])
 		}
-	}
-	return wasted <= 3 && s.random.Float64() < T("exact", 0.5)
-}
-
-// keeper says which steps of a trail become waypoints, beside those that must.
-type keeper func(was, before step, firstVisit bool) bool
-
-func everyDeed(was, _ step, _ bool) bool { return was.Kind == did }
-
-// someSteps leaves out deeds that may be needless or, after failures, keeps more of what was lived.
-func (s *scout) someSteps(spot *spot) keeper {
-	var deeds, takings, others float64 = 1, 1, 0
-	switch {
-	case spot.Fails > 0:
-		others = s.random.Float64()
-	case spot.Picks > 1:
-		deeds = 1 - T("prune", 0.3)*s.random.Float64()
-		if spot.Key.Sort != richest {
-			takings = deeds
-		}
-	}
-	return func(was, before step, firstVisit bool) bool {
-		roll := s.random.Float64()
-		switch {
-		case was.Kind == did && was.Carried > before.Carried:
-			return roll < takings
-		case was.Kind == did:
-			return roll < deeds
-		case was.Kind == perhaps || firstVisit:
-			return roll < 2*others
-		}
-		return was.Kind == idle && roll < others*T("idlekeep", 0.1)
 	}
 }
 
-// waypoints reduces a trail to its gains, the moves that the map lacks, what keep keeps, and its end.
-func (s *scout) waypoints(steps []step, keep keeper) (points []waypoint) {
-	m := s.state.Map
-	visited := map[string]bool{}
-	for i := 1; i < len(steps); i++ {
-		was, before := steps[i], steps[i-1]
-		from, to := m.Resolve(before.Place), m.Resolve(was.Place)
-		point := waypoint{from, was.Action}
-		edge := m.Edge(from, was.Action.action())
-		unmapped := from != to && (edge.GetState() != sdk.Walked || edge.To != to)
-		switch {
-		case unmapped && was.Kind == moved && edge.GetState() == sdk.Walked:
-			// The map has changed its mind; it knows better where the trail led.
-		case unmapped || was.Score > before.Score || was.Kind == moved && was.Carried != before.Carried:
-			points = append(points, point)
-		case !keep(was, before, was.Kind == moved && !visited[to]):
-		case was.Kind == moved:
-			points = append(points, waypoint{place: to})
-		case len(points) == 0 || points[len(points)-1] != point:
-			points = append(points, point)
-		}
-		visited[to] = true
-	}
-	return append(points, waypoint{place: steps[len(steps)-1].Place})
-}
-
-func (s *scout) waysOf(steps []step) map[siteAct]bool {
-	ways := map[siteAct]bool{}
-	for i := 1; i < len(steps); i++ {
-		if steps[i].Kind == moved {
-			ways[siteAct{s.state.Map.Resolve(steps[i-1].Place), steps[i].Action}] = true
-		}
-	}
-	return ways
-}
-
-// missingGain picks a known gain that a trail doesn't make, or returns nil.
-func (s *scout) missingGain(steps []step) (missing *spot) {
-	made := map[spotKey]bool{}
-	for i := 1; i < len(steps); i++ {
-		if steps[i].Score > steps[i-1].Score {
-			made[s.gainKey(steps[i-1], steps[i])] = true
-		}
-	}
-	total := 0.0
-	for _, g := range s.archive.gains {
-		if !made[g.Key] {
-			weight := s.chance("with " + g.Key.String())
-			if total += weight; s.random.Float64()*total < weight {
-				missing = g
-			}
-		}
-	}
-	if s.random.Float64() > total*T("crosstotal", 3) {
-		return nil
-	}
-	return missing
-}
-
-// splice works the way to a gain into a plan, somewhere that the plan passes near it.
-func (s *scout) splice(plan []waypoint, gain *spot) []waypoint {
-	recipe := s.recipe(gain, func(waypoint) bool { return false })
-	// It goes after the last of the waypoints that it shares with the plan, or at any later one.
-	at := 0
-	for i, p := range plan[:len(plan)-1] {
-		if slices.Contains(recipe, p) {
-			at = i + 1
-		}
-	}
-	switch roll := s.random.Float64(); {
-	case roll < 0.3:
-		at += s.random.IntN(len(plan) - at)
-	case roll < 0.5:
-		at = s.random.IntN(at + 1)
-	}
-	without := func(points, others []waypoint) []waypoint {
-		return slices.DeleteFunc(slices.Clone(points), func(p waypoint) bool { return p.action != "" && slices.Contains(others, p) })
-	}
-	recipe = without(recipe, plan[:at])
-	return slices.Concat(plan[:at], recipe, without(plan[at:], recipe))
-}
-
-// recipe is the waypoints that lead to a gain, less those to skip.
-func (s *scout) recipe(gain *spot, skip func(waypoint) bool) []waypoint {
-	points := s.waypoints(gain.steps(), everyDeed)
-	last := len(points) - 2
-	if last < 0 {
-		return points
-	}
-	return append(slices.DeleteFunc(slices.Clone(points[:last]), skip), points[last])
-}
-
-// errandFor is to make a known gain from where the scout stands: with the deeds at its place
-// alone or, if that has failed, with all that the scout hasn't done of what led to it.
-func (s *scout) errandFor(gain *spot) *errand {
-	l, name := s.life, gain.Key.String()
-	t := s.memory.errands[name]
-	whole := s.random.Float64() > float64(t.Wins+1)/float64(t.Tries+1)
-	points := s.recipe(gain, func(p waypoint) bool {
-		moves := s.state.Map.Edge(p.place, p.action.action()).GetState() == sdk.Walked
-		return moves || l.done[siteAct{p.place, p.action}] || !whole && p.place != gain.Key.Place
+// pickSpot draws a spot, with a lean to the promising, the seldom picked, and high scores.
+func (s *scout) pickSpot(greed float64) (picked *spot) {
+	lowest, highest := s.life.score, s.life.score
+	var spots []*spot
+	sample(s, s.archive.all, func(spot *spot) {
+		spots, highest = append(spots, spot), max(highest, spot.end().Score)
 	})
-	if gain.Key.Action == "" {
-		points[len(points)-1] = waypoint{place: gain.Key.Place}
-	}
-	return &errand{name: name, points: points, trusted: s.waysOf(gain.steps())}
-}
-
-// weighScores notes the range of the scores that can be returned to.
-func (s *scout) weighScores() {
-	s.lowest, s.highest = math.MaxInt64, math.MinInt64
-	for _, spot := range s.archive.all {
-		s.lowest, s.highest = min(s.lowest, spot.end().Score), max(s.highest, spot.end().Score)
-	}
-}
-
-// standing is how much a finding is worth at a score: most at the highest known.
-func (s *scout) standing(score int64) float64 {
-	if score >= s.highest {
-		return 1
-	}
-	return math.Exp(T("greed", 2) * float64(score-s.highest) / float64(max(s.highest-s.lowest, 1)))
-}
-
-// spotRate is what a life that begins with a spot promises for each turn.
-func (s *scout) spotRate(spot *spot) float64 {
-	end := spot.end()
-	left, bonus := unexplored, 0.0
-	if site := s.memory.sites[siteID(s.state.Map.Resolve(end.Place), spot.Dark)]; site != nil {
-		left, bonus = site.Left, T("spotrevisit", 0.3)/float64(1+site.Visits)
-	}
-	if spot.Key.Sort == afterDeed {
-		bonus += T("deedbonus", 0.1) / float64(1+spot.Picks*spot.Picks)
-	}
-	return left.rate(float64(spot.Step)*T("spotdist", 0.2), bonus) * s.standing(end.Score) / math.Pow(float64(1+spot.Picks), T("pickpow", 0.5)) / float64(1+spot.Fails)
-}
-
-// restartRate is the most that a new life promises.
-func (s *scout) restartRate() float64 {
-	if l := s.life; l.age() >= l.weighed {
-		l.weighed, l.restartRate = l.age()+25+len(s.archive.all)/100, 0
-		for _, spot := range s.archive.all {
-			l.restartRate = max(l.restartRate, s.spotRate(spot)*T("restart", 0.7))
-		}
-	}
-	return s.life.restartRate
-}
-
-// pickSpot draws a spot, with a strong lean to the promising.
-func (s *scout) pickSpot() (picked *spot) {
 	total := 0.0
-	for _, spot := range s.archive.all {
-		weight := math.Pow(s.spotRate(spot), T("sharp", 4))
+	for _, spot := range spots {
+		end, left, bonus, likeness := spot.end(), unexplored, 0.0, 1.0
+		if site := s.memory.sites[siteID(s.state.Map.Resolve(end.Place), spot.Dark)]; site != nil {
+			left, bonus, likeness = site.Left, s.bonus(site, end.Held, 0, true), s.memory.likeness(site)
+		}
+		if spot.Key.Sort == afterDeed && spot.Picks == 0 {
+			bonus += T("deedbonus", 0.1)
+		}
+		rate := left.rate(8, bonus) + T("floor", 0.3)*s.memory.Par*likeness + 1e-6
+		weight := math.Pow(rate, T("sharp", 3)) * math.Exp(greed*float64(end.Score-highest)/float64(max(highest-lowest, 1))) *
+			math.Pow(float64(1+end.Load), T("wealth", 1)) / (float64(1+spot.Picks) * float64(1+spot.Fails) * math.Pow(float64(30+spot.Step), T("far", 0.7)))
 		if total += weight; s.random.Float64()*total < weight {
 			picked = spot
 		}
 	}
 	return picked
+}
+
+// isAsGoodAsExact decides whether to repeat a spot's very turns, which is sure, rather than try for
+// a shorter way. That is worth less the less the trail wastes, and the more often it was tried.
+func (s *scout) isAsGoodAsExact(spot *spot) bool {
+	if spot.Fails > 0 {
+		return spot.Fails%2 == 1
+	}
+	wasted := 0
+	for _, step := range spot.steps() {
+		if !step.Kind.acts() {
+			wasted++
+		}
+	}
+	hope := 0.6
+	if wasted > 5 {
+		hope = 2
+	}
+	return s.random.Float64()*float64(1+spot.Cuts) > hope
+}
+
+// keeper says which steps of a trail become waypoints, beside those that must.
+type keeper func(was, before step) bool
+
+func everyDeed(was, _ step) bool { return was.Kind == did }
+
+// someSteps leaves out deeds that may be needless or, once that has been tried in vain, keeps
+// more of what was lived.
+func (s *scout) someSteps(spot *spot) keeper {
+	plain, opening, takings, others := 0.3, 1.0, 1.0, 0.0
+	switch {
+	case spot.Cuts+spot.Fails == 0:
+	case spot.Cuts%2 == 1 || spot.Fails > 0:
+		plain, others = 1, s.random.Float64()*min(float64(spot.Cuts-1+spot.Fails)/3, 1)
+	default:
+		plain, opening = s.random.Float64(), 1-0.3*s.random.Float64()
+	}
+	if spot.Key.Sort == shortest && spot.Picks > 1 && spot.Fails == 0 {
+		takings = 1 - 0.4*s.random.Float64()
+	}
+	return func(was, before step) bool {
+		roll, place := s.random.Float64(), s.state.Map.Resolve(before.Place)
+		switch {
+		case was.Kind == idle || was.Kind == chore:
+			return roll < others*others
+		case was.Kind != did:
+			return roll < 2*others
+		case was.Action == spot.Key.Action:
+			return true
+		case was.Load > before.Load:
+			return roll < takings
+		case was.Held&^before.Held != 0 || s.memory.tried(place, was.Action).is(opens):
+			return roll < opening
+		}
+		return roll < plain
+	}
+}
+
+// waypoints reduces a trail to its gains, the moves that the map lacks, what keep keeps, and its end.
+func (s *scout) waypoints(steps []step, keep keeper) (points []waypoint) {
+	m, peak, undone := s.state.Map, steps[0].Score, undoneIn(steps)
+	visited := map[string]bool{}
+	for i := 1; i < len(steps); i++ {
+		was, before := steps[i], steps[i-1]
+		from, to := m.Resolve(before.Place), m.Resolve(was.Place)
+		point := waypoint{place: from, action: was.Action, sure: was.Kind.acts(), leaves: was.Kind == moved, step: i}
+		switch {
+		case was.Kind == moved && m.Edge(from, was.Action.action()).GetState() != sdk.Walked:
+			points = append(points, point)
+		case was.Kind == moved:
+			if was.Score > peak || was.Load > before.Load || !visited[to] && keep(was, before) {
+				points = append(points, waypoint{place: to, step: i})
+			}
+		case was.Score > peak || !undone[i] && keep(was, before):
+			points = append(points, point)
+		}
+		visited[to], peak = true, max(peak, was.Score)
+	}
+	return append(points, waypoint{place: steps[len(steps)-1].Place, step: len(steps)})
+}
+
+// undoneIn finds the steps that part with a thing for no points, and those that take it back
+// before the scout has moved on.
+func undoneIn(steps []step) map[int]bool {
+	undone, parted := map[int]bool{}, map[things]int{}
+	for i := 1; i < len(steps); i++ {
+		was, before := steps[i], steps[i-1]
+		switch j := parted[was.Held&^before.Held]; {
+		case was.Kind == moved || was.Score > before.Score:
+			clear(parted)
+		case was.Load < before.Load:
+			parted[before.Held&^was.Held] = i
+		case was.Load > before.Load && j > 0:
+			undone[i], undone[j] = true, true
+		}
+	}
+	return undone
+}
+
+// missingPrize picks a prize that a trail doesn't win, or returns nil.
+func (s *scout) missingPrize(steps []step) (missing *prize) {
+	m, won, had := s.state.Map, map[siteAct]bool{}, things(0)
+	for i := 1; i < len(steps); i++ {
+		if had |= steps[i].Held; steps[i].Score > steps[i-1].Score {
+			place, a := goal(steps[i-1].Place, steps[i])
+			won[siteAct{m.Resolve(place), a}] = true
+		}
+	}
+	total := 0.0
+	sample(s, s.prizes.all, func(p *prize) {
+		if won[siteAct{p.Place, p.Action}] || p.Final || p.Got != 0 && p.Got&^had == 0 {
+			return
+		}
+		weight := p.Planned.chance()
+		if p.Points == 0 {
+			weight /= 4
+		}
+		if total += weight; s.random.Float64()*total < weight {
+			missing = p
+		}
+	})
+	if s.random.Float64() > 3*total {
+		return nil
+	}
+	return missing
+}
+
+// splice works a prize and its needs into a plan, each about where the trail passes nearest.
+func (s *scout) splice(plan []waypoint, steps []step, p *prize) []waypoint {
+	m, after := s.state.Map, 0
+	shy := s.random.Float64() < 0.3
+	for i, n := range append(slices.Clone(p.Needs), p.need) {
+		place := m.Resolve(n.Place)
+		met := slices.IndexFunc(steps, func(was step) bool {
+			return was.Held&n.Got != 0 || was.Action == n.Action && was.Kind == did && m.Resolve(was.Place) == place
+		})
+		switch needed := i < len(p.Needs); {
+		case needed && met >= 0 && (n.Got&p.Costs != 0 || !shy):
+			after = max(after, met)
+			continue
+		case needed && shy && place != p.Place && n.Got&p.Costs == 0:
+			continue
+		}
+		after = s.nearest(steps, after, place)
+		at := slices.IndexFunc(plan, func(w waypoint) bool { return w.step > after })
+		plan = slices.Insert(plan, at, waypoint{place: place, action: n.Action, sure: true, step: after})
+	}
+	return plan
+}
+
+// nearest picks a step of a trail, from a given one on, that lies near a place.
+func (s *scout) nearest(steps []step, from int, place string) int {
+	distances := map[string]float64{}
+	s.spread(place, func(place string, distance float64) bool {
+		distances[place] = distance + 4*s.random.Float64()
+		return len(distances) < placesSurveyed
+	})
+	best, least := len(steps)-1, math.Inf(1)
+	for i := from; i < len(steps); i++ {
+		distance, ok := distances[s.state.Map.Resolve(steps[i].Place)]
+		if distance += s.random.Float64(); ok && distance < least && (i == len(steps)-1 || steps[i+1].Kind == moved) {
+			best, least = i, distance
+		}
+	}
+	return best
 }

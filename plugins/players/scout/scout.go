@@ -3,10 +3,10 @@
 //
 // A life lasts from the spawn point to a death, or until the scout asks for the spawn point. It
 // begins with a return to a promising spot (archive.go), by the very turns that led there or by
-// a shorter or richer plan made from them (plan.go, errand.go). Then the scout explores
-// (explore.go): it tries what is offered in order of worth (worth.go), and walks on when
-// somewhere else promises more for each turn. What every try came to is remembered (life.go,
-// memory.go).
+// a shorter or richer plan made from them (plan.go, errand.go, paths.go). Then the scout explores
+// (explore.go): it tries what is offered in order of worth (worth.go), and walks on when another
+// place, or a known prize (prize.go), promises more for each turn. What every try came to is
+// remembered (life.go, learn.go, memory.go).
 package scout
 
 import (
@@ -21,6 +21,7 @@ type scout struct {
 	state   *sdk.State
 	memory  *memory
 	archive *archive
+	prizes  *prizes
 	life    *life
 	ground  *sdk.Ground
 	random  *rand.Rand
@@ -28,10 +29,9 @@ type scout struct {
 	offers []*sdk.Offer
 	// warnings and advice are the notebook's, by place.
 	warnings, advice map[string][]*sdk.Lesson
-	// lowest and highest are the scores of the spots, as the life began.
-	lowest, highest int64
-	// turns counts the turns of the run.
-	turns int
+	// turns counts the turns of the run, and stale those since it last came somewhere new to it.
+	turns, stale int
+	visited      map[string]bool
 }
 
 // New returns the scout.
@@ -42,18 +42,16 @@ func New() sdk.Player {
 }
 
 func (s *scout) Load(state *sdk.State) {
-	*s = scout{state: state, memory: loadMemory(state), archive: loadArchive(state)}
+	*s = scout{state: state, memory: loadMemory(state), archive: loadArchive(state), prizes: loadPrizes(state)}
 }
 
 func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
 	if req.Opening != nil {
 		s.open(req.Opening)
 	}
-	for first, last := range sdk.Groups(req.Turns) {
-		s.live(first, last)
-	}
 	if n := len(req.Turns); n > 0 {
-		s.offers = s.offersIn(req.Turns[n-1].Observation)
+		s.live(req.Turns)
+		s.look(s.offersIn(req.Turns[n-1].Observation))
 	}
 	if req.Over || s.memory.unsaved >= saveEvery {
 		s.save()
@@ -75,10 +73,11 @@ func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseRe
 }
 
 func (s *scout) open(o *sdk.Opening) {
-	s.ground, s.turns = o.Ground, 0
+	s.ground, s.turns, s.stale, s.visited = o.Ground, 0, 0, map[string]bool{}
 	s.random = rand.New(rand.NewPCG(o.Seed, uint64(o.Run)))
 	s.memory.followMerges()
 	s.archive.followMerges()
+	s.prizes.followMerges()
 	s.readNotebook()
 	if s.life == nil || !o.CarriedOn {
 		s.life = newLife(!o.CarriedOn)
@@ -90,12 +89,13 @@ func (s *scout) nextSteps(b *sdk.Briefing) []*sdk.Step {
 	l := s.life
 	if !l.planned {
 		l.planned = true
+		l.keen = s.random.Float64() < T("keen", 0.5)
 		if l.fromSpawn && len(l.errands) == 0 {
 			s.planLife()
 		}
 	}
 	// Errands that come to nothing cost no turn, so there can be several before one that does.
-	for range 8 {
+	for range placesSurveyed {
 		if steps := s.runErrands(); len(steps) > 0 {
 			return steps
 		}
@@ -141,4 +141,5 @@ func (s *scout) obey(line string) {
 func (s *scout) save() {
 	s.memory.save()
 	s.archive.save()
+	s.prizes.save()
 }

@@ -8,28 +8,44 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+const (
+	// urgent is the rank from which an offer is taken at once, whatever it came to before.
+	urgent = 0.95
+	// rankLeap is a rise in an offer's rank that shows that something has come of a deed.
+	rankLeap = 0.25
+	// stock is how many tries must share a refusal before it is taken to say nothing of any one.
+	stock = 6
+	// mostRepeats is how often in a life a deed is done while each time brings a new reply.
+	mostRepeats = 10
+)
+
 // choice is an action with its worth: the chance, roughly, that a try finds something out.
 type choice struct {
-	action   act
-	worth    float64
+	action act
+	rank   float32
+	worth  float64
+	// news is false for what is only done again, for the sake of what it makes possible.
+	news     bool
 	anywhere bool
 }
 
 // promise is the summed worth of the best so many choices, for each of horizons.
 type promise [4]float32
 
-var horizons = [...]float64{1, 3, 8, 20}
+var horizons = [...]float64{1, 3, 8, 24}
 
 // unexplored is the promise of a place where nothing has been tried.
-var unexplored = promise{0.8, 2, 4.5, 9}
+var unexplored = promise{0.8, 2, 4.5, 10}
 
 func promiseOf(choices []choice) (p promise) {
 	n := 0.0
 	for _, c := range choices {
-		if c.anywhere {
+		if c.anywhere || !c.news {
 			continue
 		}
-		n++
+		if n++; n > horizons[len(horizons)-1] {
+			break
+		}
 		for i, horizon := range horizons {
 			if n <= horizon {
 				p[i] += float32(c.worth)
@@ -55,127 +71,152 @@ func rankOf(o *sdk.Offer) float32 {
 	return min(o.Rank, 1)
 }
 
+// likeness discounts a site that looks like many others, as the rooms of a maze do.
+func (m *memory) likeness(s *site) float64 {
+	if n := m.twins[s.Look]; n > 2 && s.Look != 0 {
+		return math.Sqrt(2 / float64(n))
+	}
+	return 1
+}
+
 // choices weighs what is offered, and lists it best first.
 func (s *scout) choices() []choice {
-	l := s.life
-	here, anywhere := s.memory.site(siteID(l.place, l.dark)), s.memory.site("")
-	// An action that failed before the newest thing came into play has yet to be tried with it.
-	newestThing := l.newest[""]
-	for _, thing := range l.carried {
-		if here.Had[thing] == 0 {
-			here.Had[thing] = s.memory.clock
-		}
-		newestThing = max(newestThing, here.Had[thing])
-	}
-	choices := make([]choice, 0, len(s.offers))
+	l, here, anywhere := s.life, s.here(), s.memory.site("")
+	local, likeness := l.localSet(), s.memory.likeness(here)
+	choices, shut := make([]choice, 0, len(s.offers)), false
 	for _, o := range s.offers {
-		a, site, place := actOf(o.Action), here, l.place
+		c := choice{action: actOf(o.Action), rank: rankOf(o), news: true, anywhere: o.Anywhere}
+		site, place := here, l.place
 		if o.Anywhere {
 			site, place = anywhere, ""
 		}
-		if l.failed[siteAct{l.place, a}] > l.deeds || s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
+		t := site.tries[c.action]
+		shut = shut || o.Way != nil && t != nil && t.Works == 0 && s.memory.refusals[t.Reply] < stock
+		if t != nil && l.refused(l.place, c.action) || s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
 			continue
 		}
-		worth := s.worth(o, site.tries[a], l.done[siteAct{place, a}], newestThing)
-		if worth > 0 {
-			choices = append(choices, choice{a, worth * (1 + T("jitter", 0.1)*s.random.Float64()), o.Anywhere})
+		switch {
+		case t == nil:
+			c.worth = s.firstWorth(o, c.action) * likeness
+		case t.is(moves):
+			c.worth = s.moveWorth(o, t) * likeness
+		case t.Works > 0:
+			c.worth, c.news = deedWorth(float64(c.rank), t, l.done[siteAct{place, c.action}]), false
+		default:
+			c.worth = s.retryWorth(o, t, local) * likeness
+		}
+		if c.worth *= t.safety() * (1 + 0.1*s.random.Float64()); c.worth > 0 && (t != nil || !l.refused(l.place, c.action)) {
+			choices = append(choices, c)
 		}
 	}
-	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.worth, a.worth) })
+	here.Shut = shut
+	slices.SortFunc(choices, func(a, b choice) int { return cmp.Compare(b.worth, a.worth) })
 	return choices
 }
 
-// stock is how many tries must share a refusal before it is taken to say nothing of any one.
-const stock = 6
-
-func (s *scout) worth(o *sdk.Offer, t *try, done bool, newestThing int64) float64 {
-	l, rank := s.life, float64(rankOf(o))
-	var edge *sdk.Edge
-	if o.Way != nil || t != nil && t.Moves {
-		edge = s.state.Map.Edge(l.place, cmp.Or(o.Way.GetAction(), o.Action))
+// safety discounts what has killed, or cost points.
+func (t *try) safety() float64 {
+	safety := 1.0
+	if t != nil && t.Deaths > 0 {
+		safety = math.Pow(0.1, min(float64(t.Deaths)/float64(t.Works+1), 4))
 	}
-	if t == nil {
-		// The map may know what the scout doesn't.
-		switch edge.GetState() {
-		case sdk.Seen:
-			return max(rank, T("seen", 0.5))
-		case sdk.Walked:
-			return rank * 0.01
-		case sdk.Blocked:
-			return rank * 0.05
-		case sdk.Fatal:
-			return rank * 0.002
-		}
+	if t.is(hurts) {
+		safety *= 0.02
+	}
+	return safety
+}
+
+// firstWorth is the worth of an action that the scout has not tried here. The map may know it.
+func (s *scout) firstWorth(o *sdk.Offer, a act) float64 {
+	rank := float64(rankOf(o))
+	if o.Way == nil {
+		// What came to nothing elsewhere is less likely to work here.
+		all := s.memory.elsewhere[a]
+		return rank * min(1, math.Sqrt(float64(4+8*all.Wins)/float64(4+all.Tries)))
+	}
+	switch s.state.Map.Edge(s.life.place, cmp.Or(o.Way.Action, o.Action)).GetState() {
+	case sdk.Seen:
+		return max(rank, min(3*rank, 0.55))
+	case sdk.Walked:
+		return rank * 0.01
+	case sdk.Blocked:
+		return rank * 0.05
+	case sdk.Fatal:
+		return rank * 0.002
+	default:
 		return rank
 	}
-	n := float64(t.Fails + t.Works + t.Deaths)
-	risk := math.Pow(T("risk", 0.2), min(float64(t.Deaths)/float64(t.Works+1), 3))
-	if t.Hurts {
-		risk *= 0.02
+}
+
+// moveWorth is the worth of making a move again, which is little if the map knows where it leads.
+func (s *scout) moveWorth(o *sdk.Offer, t *try) float64 {
+	n := float64(t.Fails + t.Works)
+	if e := s.state.Map.Edge(s.life.place, cmp.Or(o.Way.GetAction(), o.Action)); e.GetState() == sdk.Walked && !e.Varies {
+		return float64(rankOf(o)) * 0.01 / (n * n)
+	}
+	return float64(rankOf(o)) * 0.3 / n
+}
+
+// deedWorth is the worth of a deed that has worked, and has been done so often in this life.
+func deedWorth(rank float64, t *try, done int) float64 {
+	n := float64(t.Fails + t.Works)
+	works := float64(t.Works+1) / (n + 1)
+	switch {
+	case done >= mostRepeats:
+		return 0
+	case rank >= urgent:
+		return rank
+	case t.is(takes):
+		return rank * works / float64(1+3*done*done)
+	case done > 0 && (t.is(finished|parts) || t.is(opens) && done == 1 && t.Works == 1):
+		return rank * 0.01 / (n * float64(done))
+	case done > 0:
+		return rank * 0.5 / math.Sqrt(n)
+	case t.is(opens):
+		return max(rank, 0.4) * works * works / math.Pow(n, T("openpow", 0.3))
+	case t.is(parts):
+		return rank * 0.3 / (n * n)
+	}
+	return max(rank, 0.15) * T("redo", 0.5) / n
+}
+
+// retryWorth is the worth of an action that has only failed. It is little unless something holds
+// now that never did then, and more for a refusal of its own than for a stock one.
+func (s *scout) retryWorth(o *sdk.Offer, t *try, local uint64) float64 {
+	l, rank, n := s.life, float64(rankOf(o)), float64(max(t.Fails, 1))
+	if rankOf(o) >= t.Rank+rankLeap || rank >= urgent && t.Fails < mostRepeats {
+		return rank * 0.9
+	}
+	afterDeed, afterOthers, otherwise := 0.15, 0.04, 0.01
+	switch own := s.memory.refusals[t.Reply] < stock; {
+	case o.Way != nil && own:
+		afterDeed, afterOthers, otherwise, n = 1, 0.5, 0.03, math.Sqrt(n)
+	case o.Way != nil:
+		afterDeed, afterOthers, otherwise = 0.15, 0.01, 0.003
+	case !own:
+		afterDeed, afterOthers, otherwise = 0.04, 0.01, 0.003
 	}
 	switch {
-	case t.Moves && edge.GetState() == sdk.Walked && !edge.Varies:
-		return rank * 0.01 / (n * n) * risk
-	case t.Moves:
-		return rank * T("vary", 0.3) / (n * n) * risk
-	case t.Works > 0 && rank >= 0.95 && !l.done[siteAct{l.place, actOf(o.Action)}]:
-		return rank * risk
-	case t.Works > 0 && done:
-		return rank * 0.005 / n * risk
-	case t.Works > 0:
-		// What was done in an earlier life has to be done again, to get at what it brings.
-		return rank * T("redo", 0.8) * float64(t.Works) / n / math.Pow(n, T("redopow", 0.5)) * risk
-	case rank >= float64(t.Rank)+0.2:
-		return rank * 0.8 * risk
+	case local&^t.Local != 0 && !o.Anywhere:
+		return rank * afterDeed / n
+	case l.held&^t.Held != 0 || l.newest > t.Newest:
+		return rank * afterOthers / n
 	}
-	if s.memory.refusals[t.Reply] >= stock {
-		rank *= T("stock", 0.3)
-	} else if o.Way != nil {
-		rank *= T("wayboost", 2)
-	}
-	switch {
-	case l.newest[l.place] > t.Last && !o.Anywhere:
-		return rank * T("local", 0.5) / n * risk
-	case newestThing > t.Last:
-		return rank * T("thing", 0.15) / n * risk
-	}
-	return rank * T("stale", 0.02) / (n * n) * risk
+	return rank * otherwise / (n * n)
 }
 
-// vetoed reports whether a lesson warns against an action at a place.
-func (s *scout) vetoed(place string, dark bool, a *sdk.Action, move bool) bool {
-	for _, l := range s.warnings[place] {
-		if warns(l.Advice, dark, a, move) {
-			return true
+// reflex gives an urgent offer, such as a blow in a fight or a light in the dark, or nil.
+func (s *scout) reflex() []*sdk.Step {
+	l := s.life
+	for _, o := range s.offers {
+		if o.Rank < urgent {
+			continue
+		}
+		a := actOf(o.Action)
+		if !l.refused(l.place, a) && l.done[siteAct{l.place, a}] < mostRepeats && s.here().tries[a].safety() > 0.05 &&
+			!s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
+			return []*sdk.Step{{Action: o.Action}}
 		}
 	}
-	for _, l := range s.warnings[""] {
-		if warns(l.Advice, dark, a, move) {
-			return true
-		}
-	}
-	return false
-}
-
-func warns(advice *sdk.Advice, dark bool, a *sdk.Action, move bool) bool {
-	if advice.InDark && !dark {
-		return false
-	}
-	return len(advice.Actions) == 0 && move || slices.ContainsFunc(advice.Actions, func(other *sdk.Action) bool {
-		return other.Name == a.Name && other.Arguments == a.Arguments
-	})
-}
-
-// readNotebook sorts the advice in force into warnings, by place, and things to do.
-func (s *scout) readNotebook() {
-	s.warnings, s.advice = map[string][]*sdk.Lesson{}, map[string][]*sdk.Lesson{}
-	for _, l := range s.state.Notebook.Lessons() {
-		switch {
-		case l.Standing == sdk.Retired || l.Advice == nil:
-		case l.Advice.Avoid:
-			s.warnings[l.Place] = append(s.warnings[l.Place], l)
-		case len(l.Advice.Actions) > 0:
-			s.advice[l.Place] = append(s.advice[l.Place], l)
-		}
-	}
+	return nil
 }

@@ -1,0 +1,133 @@
+package roam
+
+import (
+	"math"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+type purpose int
+
+const (
+	// toLook is unknown ground beside known ground.
+	toLook purpose = iota
+	// toRest is a resting point that hasn't been reached in this game.
+	toRest
+	// toTry is a wall, which may be a door.
+	toTry
+	// toVisit is somewhere that the coach has named.
+	toVisit
+)
+
+const (
+	// patience is how many inputs may pass without getting nearer to a goal.
+	patience = 9
+	// A goal that was given up bars others within givenUpReach, and a wall that was tried within triedReach.
+	givenUpReach, triedReach = 1.5, 2.4
+	// What a goal's sort and surroundings are worth, in metres of walking.
+	tryHandicap, passageBonus, enemyHandicap, turnAboutCost = 22, 14, 12, 3
+	// leastUnknown is how many of the 49 cells around must be unknown for a look to be worth it.
+	leastUnknown = 14
+)
+
+// goal is where the scout is going, and why.
+type goal struct {
+	purpose purpose
+	at      point
+	// nearest is the least that the way there has cost, and idle counts the inputs since.
+	nearest float32
+	idle    int
+}
+
+// cellOf is the cell to make for: the goal's own or, for a place, the nearest to it with a way.
+func (s *scout) cellOf(g *goal) (cell int, ok bool) {
+	c := s.chart
+	if g.purpose == toLook || g.purpose == toTry {
+		cell = c.index(g.at)
+		want := map[purpose]sdk.Terrain{toLook: sdk.TerrainUnknown, toTry: sdk.TerrainWall}[g.purpose]
+		return cell, c.cost[cell] < math.MaxFloat32 && c.terrain[cell] == want
+	}
+	least := 2.0
+	for _, i := range c.reached {
+		if d := c.middle(i).to(g.at); d < least && c.firm(i) {
+			cell, least, ok = i, d, true
+		}
+	}
+	return cell, ok
+}
+
+// pursue keeps the goal while it holds and gets nearer, and otherwise chooses another.
+// It gives the cell to make for.
+func (s *scout) pursue() (cell int, ok bool) {
+	if g := s.goal; g == nil || g.purpose == toLook || g.purpose == toTry {
+		if rest := s.restInReach(); rest != nil {
+			s.goal = rest
+		}
+	}
+	if g := s.goal; g != nil {
+		if cell, ok = s.cellOf(g); ok && s.chart.cost[cell] < g.nearest-0.3 {
+			g.nearest, g.idle = s.chart.cost[cell], 0
+		}
+		if arrived := (g.purpose == toVisit || g.purpose == toRest) && s.at().to(g.at) < 0.9; ok && (g.idle > patience || arrived) {
+			s.givenUp, ok = remember(s.givenUp, g.at), false
+		}
+		if ok {
+			return cell, true
+		}
+	}
+	if s.goal = s.bestGoal(); s.goal == nil {
+		return 0, false
+	}
+	return s.cellOf(s.goal)
+}
+
+func (s *scout) restInReach() *goal {
+	for _, p := range s.places {
+		g := &goal{purpose: toRest, at: siteOf(p), nearest: math.MaxFloat32}
+		if p.Site.GetFeature() == sdk.FeatureRest && !within(s.rested, g.at, 4) && !within(s.givenUp, g.at, 0.5) {
+			if _, ok := s.cellOf(g); ok {
+				return g
+			}
+		}
+	}
+	return nil
+}
+
+// bestGoal weighs every spot worth a look, and every wall worth a try, against the way there.
+func (s *scout) bestGoal() (best *goal) {
+	c := s.chart
+	var promising []point
+	for _, p := range s.places {
+		if f := p.Site.GetFeature(); f == sdk.FeaturePassage || f == sdk.FeatureRest && !p.Site.Visited {
+			promising = append(promising, siteOf(p))
+		}
+	}
+	least := math.Inf(1)
+	for _, i := range c.reached[1:] {
+		g, cost := goal{at: c.middle(i), nearest: math.MaxFloat32}, float64(c.cost[i])
+		switch before := int(c.from[i]); {
+		case !c.firm(before) && c.from[before] >= 0:
+			continue
+		case c.terrain[i] == sdk.TerrainUnknown && c.toll[i] < 4:
+			unknown := c.count(i, 3, sdk.TerrainUnknown)
+			if unknown < leastUnknown {
+				continue
+			}
+			if cost += float64(c.count(i, 4, sdk.TerrainDrop)+c.count(i, 4, sdk.TerrainWall))*0.6 - float64(unknown)*0.15; within(promising, g.at, 6) {
+				cost -= passageBonus
+			}
+		case c.terrain[i] == sdk.TerrainWall && s.hands.use != nil && !within(s.tried, g.at, triedReach):
+			g.purpose, cost = toTry, float64(c.cost[before])+tryHandicap
+		default:
+			continue
+		}
+		bearing, _ := sdk.Toward(s.pose, g.at.x, g.at.y)
+		if cost += turnAboutCost * math.Abs(bearing) / 180; within(s.enemies, g.at, enemyReach+1) {
+			cost += enemyHandicap
+		}
+		if cost < least && !within(s.givenUp, g.at, givenUpReach) {
+			best, least = &g, cost
+		}
+	}
+	return best
+}

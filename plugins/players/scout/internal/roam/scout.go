@@ -1,0 +1,231 @@
+// Package roam is the scout on open ground. It knows no game: it has the map keeper's pose and
+// map, the cues of the latest look, and offers that say how they move it.
+//
+// On each turn it charts the cheapest way to every known spot (chart.go), and makes for a resting
+// point, or else for the most promising unknown ground or untried wall (goal.go). It takes a step
+// only if the latest look allows it, and waits out an enemy's swing (steer.go).
+package roam
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	triedKey = "tried walls"
+	// mostRemembered bounds each list of spots.
+	mostRemembered = 512
+)
+
+type scout struct {
+	state *sdk.State
+	// These hold for the latest turn.
+	pose    *sdk.Pose
+	field   *sdk.Field
+	hands   hands
+	places  []*sdk.Place
+	enemies []point
+	chart   *chart
+
+	goal *goal
+	// due are inputs already decided on.
+	due []*sdk.Offer
+	// rested are the resting points reached in this game, which has this score.
+	rested []point
+	score  int64
+	// tried are the walls that didn't open, givenUp the goals not reached in this run, and shunned
+	// the spots that it couldn't enter.
+	tried, givenUp, shunned []point
+	// sighted says that this ground shows itself to a player that stands still.
+	sighted bool
+	// sinceSwing counts the inputs since a near enemy was seen to finish a swing.
+	sinceSwing int
+	threatened bool
+	// These count inputs of one sort in a row.
+	waits, spins, asides int
+}
+
+// New returns the scout of open ground. It is also an [sdk.Loader].
+func New() sdk.Player {
+	s := &scout{}
+	s.Load(sdk.NewState())
+	return s
+}
+
+func (s *scout) Load(state *sdk.State) {
+	*s = scout{state: state}
+	var tried [][2]float32
+	state.Memory.GetJSON(triedKey, &tried)
+	for _, p := range tried {
+		s.tried = append(s.tried, point{float64(p[0]), float64(p[1])})
+	}
+}
+
+func (s *scout) save() {
+	var tried [][2]float32
+	for _, p := range s.tried {
+		tried = append(tried, [2]float32{float32(p.x), float32(p.y)})
+	}
+	if len(tried) > 0 || s.state.Memory.Get(triedKey) != nil {
+		s.state.Memory.SetJSON(triedKey, tried)
+	}
+}
+
+func remember(spots []point, p point) []point {
+	return append(spots[max(len(spots)-mostRemembered+1, 0):], p)
+}
+
+func (s *scout) at() point { return positionOf(s.pose) }
+
+func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
+	if req.Opening != nil {
+		s.goal, s.due, s.givenUp, s.shunned, s.sinceSwing, s.threatened = nil, nil, nil, nil, math.MaxInt32, false
+	}
+	for _, t := range req.Turns {
+		s.live(t)
+	}
+	if req.Over {
+		s.save()
+		return &sdk.ChooseResponse{}, nil
+	}
+	end := func(outcome sdk.Outcome, reason string) (*sdk.ChooseResponse, error) {
+		return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: outcome, Reason: reason}, Respawn: true}, nil
+	}
+	switch {
+	case s.pose == nil:
+		return end(sdk.Lost, "the map keeper gave no pose")
+	case len(s.hands.walks) == 0 || len(s.hands.turns) == 0:
+		return end(sdk.Stuck, "no walk or no turn is offered")
+	}
+	s.places = s.state.Map.Places()
+	for _, line := range req.Coaching {
+		s.obey(line)
+	}
+	next := s.next()
+	if next == nil {
+		s.tried = nil
+		return end(sdk.Stuck, "nowhere in reach is left to explore")
+	}
+	return &sdk.ChooseResponse{Steps: []*sdk.Step{{Action: next.Action}}}, nil
+}
+
+// live takes in a turn.
+func (s *scout) live(t *sdk.Turn) {
+	o := t.Observation
+	if s.pose = t.Pose; len(o.GetOffers()) > 0 {
+		s.hands = handsFor(o.Offers)
+	}
+	if s.goal != nil {
+		s.goal.idle++
+	}
+	if o.GetField() == nil {
+		// The loop guard barred the action.
+		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.turnBy(45)}
+		return
+	}
+	m := o.Field.Meant
+	if m == nil && t.Action != nil && o.Effect == sdk.EffectNone {
+		// Nothing has changed, so the last look still holds.
+		return
+	}
+	s.field = o.Field
+	s.sighted = s.sighted || m.GetAhead() == 0 && m.GetRight() == 0 && len(s.field.Sightlines) > 0
+	s.spins, s.asides = streak(s.spins, m.GetTurn() != 0), streak(s.asides, m.GetRight() != 0)
+	if o.GetScore() < s.score {
+		s.rested = nil
+	}
+	if s.score = o.GetScore(); s.field.Rested {
+		s.rested, s.goal = remember(s.rested, s.at()), nil
+	}
+	s.watchEnemies(m.GetAhead() > 0)
+	switch {
+	case m.GetAhead() > 0 && o.Effect == sdk.EffectNone:
+		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.use}
+	case m == nil && o.Effect == sdk.EffectChanged && len(s.hands.walks) > 0:
+		// Something has opened: give it time, and go through.
+		near := func(p point) bool { return p.to(s.at()) < triedReach+useReach }
+		s.tried, s.shunned = slices.DeleteFunc(s.tried, near), slices.DeleteFunc(s.shunned, near)
+		s.tried = remember(s.tried, along(s.pose, 0, 1))
+		s.due, s.goal = []*sdk.Offer{s.hands.wait, s.hands.walks[0]}, nil
+	}
+}
+
+func streak(n int, goesOn bool) int {
+	if goesOn {
+		return n + 1
+	}
+	return 0
+}
+
+func (s *scout) watchEnemies(walked bool) {
+	seen, threatened := false, false
+	for _, l := range s.field.Landmarks {
+		if l.Feature == sdk.FeatureEnemy && l.Distance < 2*enemyReach {
+			seen, threatened = true, threatened || l.Threatening
+		}
+	}
+	if s.sinceSwing = min(s.sinceSwing+1, math.MaxInt32); seen && s.threatened && !threatened {
+		s.sinceSwing = 0
+	} else if threatened {
+		s.sinceSwing = math.MaxInt32
+	}
+	if s.threatened = threatened; walked {
+		s.waits = 0
+	}
+}
+
+// next chooses an input, or returns nil if there is nowhere to go.
+func (s *scout) next() *sdk.Offer {
+	for len(s.due) > 0 {
+		o := s.due[0]
+		if s.due = s.due[1:]; o != nil && (o.Motion.GetAhead() <= 0 || s.safe(float64(o.Motion.Ahead))) {
+			return o
+		}
+	}
+	s.enemies = s.enemies[:0]
+	for _, p := range s.places {
+		if p.Site.GetFeature() == sdk.FeatureEnemy {
+			s.enemies = append(s.enemies, siteOf(p))
+		}
+	}
+	// A way that proves unsafe costs no turn, so several can be tried before one is taken.
+	for range 4 {
+		s.chart = newChart(s.places, s.at())
+		for _, p := range s.enemies {
+			s.chart.charge(p, enemyReach-0.5, enemyToll)
+		}
+		for _, p := range s.shunned {
+			s.chart.charge(p, 0.4, shunToll)
+		}
+		s.chart.spread(s.at())
+		cell, ok := s.pursue()
+		if !ok {
+			return nil
+		}
+		if o := s.steer(cell); o != nil {
+			return o
+		}
+		s.spins = 0
+	}
+	return s.hands.turnBy(60)
+}
+
+// obey takes a coach's line as a place to go to or, if it names none, as an action.
+func (s *scout) obey(line string) {
+	wanted := strings.ToLower(strings.TrimSpace(line))
+	for _, lead := range []string{"go to ", "head for ", "the "} {
+		wanted = strings.TrimPrefix(wanted, lead)
+	}
+	for _, p := range s.places {
+		if p.Site != nil && strings.TrimPrefix(strings.ToLower(p.Name), "the ") == wanted {
+			s.goal, s.due = &goal{purpose: toVisit, at: siteOf(p), nearest: math.MaxFloat32}, nil
+			return
+		}
+	}
+	name, arguments, _ := strings.Cut(strings.TrimSpace(line), " ")
+	s.due = append(s.due, &sdk.Offer{Action: &sdk.Action{Name: name, Arguments: arguments}})
+}
