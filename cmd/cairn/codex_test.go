@@ -98,11 +98,13 @@ func TestRealCodexMendsItsWorkInTheSandbox(t *testing.T) {
 	}
 	r, user := newRig(t), t.TempDir()
 	private := r.write(filepath.Join(user, "private.txt"), "the user's own words")
-	model := &responsesServer{commands: []string{"command -v python3; cat " + private, codexFirstPatch, "", "sed -i s/nmae/name/ greet.py", ""}}
+	model := &responsesServer{commands: []string{"command -v marker; cat " + private, codexFirstPatch, "", "sed -i s/nmae/name/ greet.py", ""}}
 	server := httptest.NewServer(model)
 	defer server.Close()
 	r.write(filepath.Join(user, ".codex", "config.toml"), fmt.Sprintf(codexConfig, server.URL))
-	r.env = []string{"HOME=" + user, "CODEX_HOME=" + filepath.Join(user, ".codex")}
+	// Codex must keep the PATH that it is given, which a login shell would replace.
+	marker := r.write(filepath.Join(user, "tools", "marker"), "")
+	r.env = []string{"HOME=" + user, "CODEX_HOME=" + filepath.Join(user, ".codex"), "PATH=" + filepath.Dir(marker) + ":" + os.Getenv("PATH")}
 	r.write("test_old.py", "import unittest\nclass Old(unittest.TestCase):\n    def test_old(self):\n        self.assertEqual(1 + 1, 2)\n")
 	r.write(".gitignore", "__pycache__\n")
 	git := func(args ...string) string {
@@ -124,6 +126,7 @@ func TestRealCodexMendsItsWorkInTheSandbox(t *testing.T) {
 	}
 	contains(t, git("show", "cairn/greet:greet.py"), `"Hello, " + name`)
 	contains(t, model.requests[0], "greets by name")
+	contains(t, model.requests[1], marker)
 	contains(t, model.requests[3], "NameError: name 'nmae' is not defined")
 	if strings.Contains(model.requests[1], "the user's own words") {
 		t.Error("Codex read a file in the user's home")

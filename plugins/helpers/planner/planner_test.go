@@ -13,7 +13,7 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-const wantsTime = "only 60 of at least 600 seconds have been worked: find more to do"
+const wantsTime = "there is time for more: 2 tasks have taken 60 seconds, of at least 600 to be worked"
 
 func whole() *sdk.Review {
 	return &sdk.Review{Facts: "Python 3", Goal: &sdk.Goal{

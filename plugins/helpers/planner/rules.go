@@ -16,7 +16,7 @@ import (
 
 var (
 	// aboutTime tells the want of time worked from a want in the work.
-	aboutTime = regexp.MustCompile(`^only \d+ of at least \d+ seconds`)
+	aboutTime = regexp.MustCompile(`^there is time for more|at least \d+ (?:seconds )?to be worked`)
 	digits    = regexp.MustCompile(`\d+`)
 )
 

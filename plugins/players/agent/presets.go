@@ -34,8 +34,9 @@ type preset struct {
 
 var presets = map[string]*preset{
 	"codex": {
-		install:  "npm install -g @openai/codex",
-		args:     []string{"exec", "--json", "--skip-git-repo-check"},
+		install: "npm install -g @openai/codex",
+		// A login shell would replace the PATH to the tools that were found.
+		args:     []string{"exec", "--json", "--skip-git-repo-check", "-c", "allow_login_shell=false"},
 		confined: []string{"--sandbox", "danger-full-access"}, unconfined: []string{"--sandbox", "workspace-write"},
 		last:  []string{"-"},
 		login: []string{".codex"}, moved: "CODEX_HOME", readOnly: []string{"config.toml", "hooks.json", "rules", "AGENTS.md"},
