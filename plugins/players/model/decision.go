@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +35,7 @@ var (
 type decision struct {
 	Why       string
 	Action    string
+	Command   string
 	Arguments json.RawMessage
 }
 
@@ -45,10 +47,10 @@ func (p *player) decide(reply string) (*sdk.ChooseResponse, error) {
 	} else if err := prompt.JSON(reply, &d); err != nil {
 		return nil, err
 	}
-	d.Action = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(d.Action), ">"))
+	d.Action = strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(cmp.Or(d.Command, d.Action)), ">"))
 	switch {
 	case d.Action == "":
-		return nil, errors.New(`the model's reply has no "action"`)
+		return nil, errors.New(`the model's reply has no "command" or "action"`)
 	case len([]rune(d.Action)) > longestAction || strings.ContainsFunc(d.Action, unicode.IsControl):
 		return nil, fmt.Errorf("an action is one short line, and this isn't: %q", prompt.Clip(d.Action, 80))
 	}

@@ -86,7 +86,7 @@ var replies = []struct {
 	ground      *sdk.Ground
 	reply, want string
 }{
-	{freeText, `{"why":"x","action":"open door"}`, "open door"},
+	{freeText, `{"why":"x","command":"open door"}`, "open door"},
 	{freeText, "<think>{\"action\":\"no\"}</think>Sure:\n```json\n{\"action\": \"> north\"}\n```", "north"},
 	{freeText, "```\nopen door\n```", "open door"},
 	{freeText, `{"action":"walk to the kitchen"}`, "east to Maze; east to Kitchen"},
@@ -103,7 +103,7 @@ var replies = []struct {
 	{freeText, "I think that I would like to look around.\xff", "forfeit: "},
 	{freeText, `{"action":"nor`, "forfeit: "},
 	{freeText, `{"action":"north\nsouth"}`, "forfeit: an action is one short line"},
-	{freeText, `{"why":"x"}`, `forfeit: the model's reply has no "action"`},
+	{freeText, `{"why":"x"}`, `forfeit: the model's reply has no "command"`},
 	{listed, `{"action":"Wait","arguments":{"a":1}}`, "wait"},
 	{listed, `{"action":"turn","arguments":{"to":"<", "by":9007199254740993}}`, `turn {"by":9007199254740993,"to":"<"}`},
 	{listed, `{"action":"turn","arguments":"{\"by\": 1}"}`, `turn {"by":1}`},
@@ -166,7 +166,7 @@ func TestCoachAndGuardComeLast(t *testing.T) {
 	req := table.lived("look", &sdk.Observation{Text: "Hall"})
 	req.Coaching, req.Briefing = []string{"Try the rug."}, &sdk.Briefing{Directive: "Take a new approach."}
 	_, end, _ := strings.Cut(table.choose(req).Question.Messages[0].Text, "Latest turn:")
-	if !strings.Contains(end, "STOP. Take a new approach.") || !strings.Contains(end, "THE COACH SAYS: Try the rug.") {
+	if !strings.Contains(end, "IMPORTANT: Take a new approach.") || !strings.Contains(end, "THE COACH SAYS: Try the rug.") {
 		t.Errorf("the prompt ends:%s", end)
 	}
 	for _, c := range []struct {
@@ -190,6 +190,19 @@ func TestOffersLeaveOutWhatDidNothing(t *testing.T) {
 	}{{"", sdk.EffectUnknown, "trying here: dig, sing\n"}, {"dig", sdk.EffectNone, "trying here: sing\n"}, {"take spade", sdk.EffectChanged, "trying here: dig, sing\n"}} {
 		if text := table.choose(table.lived(c.action, &sdk.Observation{Effect: c.effect, Offers: offers})).Question.Messages[0].Text; !strings.Contains(text, c.want) {
 			t.Errorf("after %q, want %q in:\n%s", c.action, c.want, text)
+		}
+	}
+}
+
+func TestAModelThatKeepsLosingTurnsMustChooseAnOffer(t *testing.T) {
+	table := sit(t, freeText)
+	table.choose(table.lived("", &sdk.Observation{Offers: []*sdk.Offer{{Action: &sdk.Action{Name: "dig"}}}}))
+	for i, actor := range []sdk.Actor{sdk.ByRoot, sdk.ByRoot, sdk.ByPlayer} {
+		req := table.lived("sing", &sdk.Observation{})
+		req.Turns[0].Actor = actor
+		q := table.choose(req).Question
+		if strings.Contains(q.Schema, `"enum":["dig","end run stuck"]`) != (i == 1) || strings.Count(q.Messages[0].Text, "> sing") != 1 {
+			t.Errorf("after %d turns: %v", i+1, q)
 		}
 	}
 }

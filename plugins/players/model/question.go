@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,7 +46,7 @@ func (p *player) ask() (*sdk.Question, error) {
 		return nil, err
 	}
 	question.Messages[0].Images = lastOf(p.window.images, mostImages)
-	question.Schema = schema(ground)
+	question.Schema = p.schema()
 	return question, nil
 }
 
@@ -61,8 +62,18 @@ func specs(ground *sdk.Ground) []string {
 	return lines
 }
 
-func schema(ground *sdk.Ground) string {
+// schema asks a free-text domain's model for a "command": for an "action", a small one writes
+// identifiers such as move_north. One that keeps losing turns must choose among the offers.
+func (p *player) schema() string {
+	ground := p.opening.Ground
 	fields := []prompt.Field{{Name: "action", Schema: prompt.Text(longestAction)}}
+	if ground.GetFreeText() {
+		fields[0].Name = "command"
+	}
+	if offers := p.offers(); p.window.unsent >= 2 && len(offers) > 0 {
+		choices, _ := json.Marshal(append(offers, "end run stuck"))
+		fields[0].Schema = fmt.Sprintf(`{"type":"string","enum":%s}`, choices)
+	}
 	if slices.ContainsFunc(ground.GetActions(), func(spec *sdk.ActionSpec) bool { return spec.Schema != "" }) {
 		fields = append(fields, prompt.Field{Name: "arguments", Schema: `{"type":"object","additionalProperties":true}`})
 	}

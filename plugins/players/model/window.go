@@ -28,6 +28,8 @@ type window struct {
 	first, last *sdk.Turn
 	images      []*sdk.Image
 	offers      []*sdk.Offer
+	// unsent counts the latest turns in a row that never reached the domain.
+	unsent int
 	// spent lists, for each place, the actions that would do nothing new there. Any change to the
 	// ground empties it.
 	spent map[string][]string
@@ -36,7 +38,7 @@ type window struct {
 func (w *window) add(turns []*sdk.Turn) {
 	for first, last := range sdk.Groups(turns) {
 		if w.first != nil {
-			w.earlier = append(w.earlier, tell(w.first, earlierBytes))
+			w.earlier = append(w.earlier, recall(w.first))
 			w.spend(first, last)
 		}
 		if len(w.earlier) == 2*chunk {
@@ -44,8 +46,10 @@ func (w *window) add(turns []*sdk.Turn) {
 		}
 		w.first, w.last = first, last
 		if first.Actor == sdk.ByRoot {
+			w.unsent++
 			continue // The ground, and so what it last showed and offered, is as it was.
 		}
+		w.unsent = 0
 		w.offers = last.Observation.GetOffers()
 		if w.images = last.Observation.GetImages(); len(w.images) == 0 {
 			w.images = first.Observation.GetImages()
@@ -68,6 +72,15 @@ func (w *window) spentHere() []string { return w.spent[whereabouts(w.last)] }
 
 func whereabouts(t *sdk.Turn) string {
 	return t.GetPlace() + "\n" + t.GetObservation().GetScene().GetTitle()
+}
+
+// recall spells an earlier turn. It doesn't name an action that wasn't sent: the more often a
+// small model reads one, the surer it is to choose it again.
+func recall(t *sdk.Turn) string {
+	if t.Actor == sdk.ByRoot {
+		t = &sdk.Turn{Coaching: t.Coaching, Observation: &sdk.Observation{Text: "(A turn was lost.)"}}
+	}
+	return tell(t, earlierBytes)
 }
 
 // tell spells a turn without its number, which would lengthen the prompt as the run goes on.
