@@ -47,6 +47,8 @@ func (s *session) spent(ctx context.Context) *stop {
 		return &stop{reason: "store", detail: "the records could not be written", fault: true}
 	case errors.Is(context.Cause(ctx), errTimeUp):
 		return &stop{reason: "time", detail: errTimeUp.Error()}
+	case errors.Is(context.Cause(ctx), errStopped):
+		return &stop{reason: "stopped", detail: errStopped.Error()}
 	case ctx.Err() != nil:
 		return &stop{reason: "interrupt", detail: "it was interrupted"}
 	case most.Turns > 0 && used.Turns >= most.Turns:

@@ -3,13 +3,10 @@ package explorer
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/cairn/cairn/explorer/internal/plan"
 	"github.com/cairn/cairn/explorer/internal/store"
 )
-
-const ordersEvery = 100 * time.Millisecond
 
 // checkpoint shows how things stand, and waits for the user's word.
 func (s *session) checkpoint(ctx context.Context) (stop *stop) {

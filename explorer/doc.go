@@ -10,7 +10,7 @@
 //   - briefing.go: the next run is told what applies where it stands.
 //
 // With goals, runs are attempts (attempt.go) taken in iterations, up to a completion gate
-// (goals.go), with pauses for the user (checkpoint.go).
+// (goals.go), with pauses for the user (checkpoint.go), who can also step in at any time (user.go).
 //
 // Each slot is filled by a member of the crew (slots.go, crew.go, member.go). Their questions go
 // to models through one door (calls.go). One goroutine at a time works on a session (baton.go).

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cairn/cairn/explorer/internal/amend"
 	"github.com/cairn/cairn/explorer/internal/ledger"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
@@ -22,6 +23,7 @@ const (
 // knowledge is the map and the notebook. Plugins hold copies; this one counts.
 type knowledge struct {
 	*sdk.State
+	marks amend.Marks
 	// version rises with every edit.
 	version int
 	// lastTurns holds the number of each run's last turn.
@@ -67,9 +69,13 @@ func (r *run) admit(m *member, edits []*sdk.Edit) store.Changes {
 		if memo := e.GetMemo(); memo != nil {
 			m.remember(memo)
 		} else {
+			author := m
+			if kept := r.known.marks.Respect(r.known.State, e); kept != e && !r.record.Forget {
+				e, author = kept, nil
+			}
 			r.known.Apply(e)
 			r.known.version++
-			r.crew.tell(m, e)
+			r.crew.tell(author, e)
 		}
 		if !r.record.Forget {
 			changes.Edits = append(changes.Edits, e)
@@ -131,7 +137,7 @@ func (k *knowledge) checkMapEdit(e *sdk.Edit) error {
 func (k *knowledge) checkLesson(l *sdk.Lesson) error {
 	if strings.TrimSpace(l.Text) == "" || len(l.Text) > longestLesson {
 		return fmt.Errorf("a lesson's text has 1 to %d bytes", longestLesson)
-	} else if len(l.Evidence) == 0 {
+	} else if len(l.Evidence) == 0 && !k.marks.Lessons[l.Id] {
 		return fmt.Errorf("the lesson %.60q cites no turn", l.Text)
 	}
 	for _, c := range l.Evidence {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cairn/cairn/explorer/internal/amend"
 	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/plan"
 	"github.com/cairn/cairn/explorer/internal/store"
@@ -78,6 +79,7 @@ func (s *session) takeRecords() (origin store.Origin, err error) {
 	} else if err != nil {
 		return origin, err
 	}
+	s.store.Controls() // Any that were meant for an earlier session.
 	stored, err := s.store.Origin()
 	origin = store.Origin{
 		Domain: s.crew.lanes[0].domain.name(), World: s.crew.ground.World,
@@ -100,10 +102,11 @@ func (s *session) takeRecords() (origin store.Origin, err error) {
 func (s *session) recall() (cut []*store.Run, err error) {
 	state, err1 := s.store.State()
 	runs, err2 := s.store.Runs()
-	if err := cmp.Or(err1, err2, s.crew.recall(s.store)); err != nil {
+	marks, err3 := amend.Read(s.store.Store)
+	if err := cmp.Or(err1, err2, err3, s.crew.recall(s.store)); err != nil {
 		return nil, err
 	}
-	s.known, s.last, s.best = &knowledge{State: state}, nil, best{}
+	s.known, s.last, s.best = &knowledge{State: state, marks: marks}, nil, best{}
 	s.record.Places, s.record.Lessons = state.Map.Len(), s.known.lessonsInForce()
 	for _, run := range runs {
 		s.known.lived(run.Number, run.Turns)

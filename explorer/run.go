@@ -109,6 +109,7 @@ func (r *run) play(ctx context.Context) *ending {
 
 // turn has the player choose once, and carries out its choice.
 func (r *run) turn(ctx context.Context) error {
+	r.waitWhilePaused(ctx)
 	if err := r.overLimit(ctx); err != nil {
 		return err
 	}

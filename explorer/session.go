@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/goals"
@@ -34,6 +35,7 @@ type session struct {
 	best best
 	// carryOn says that the next run begins where the last one ended.
 	carryOn bool
+	paused  atomic.Bool
 	coach   coach
 	streaks streaks
 	// calls holds when each model call of the last hour was, or will be, let through.
@@ -55,9 +57,12 @@ func Explore(ctx context.Context, p *plan.Plan, w plan.Watcher) (result *plan.Re
 		ctx, cancel = context.WithTimeoutCause(ctx, p.Limits.For, errTimeUp)
 		defer cancel()
 	}
+	ctx, done := s.heedControls(ctx)
+	defer done()
 	var stop *stop
 	for stop == nil {
 		s.followLedger(ctx)
+		s.takeAmendments()
 		if s.board != nil {
 			stop = s.iterate(ctx)
 		} else if stop = s.breaker(ctx); stop == nil {
@@ -107,6 +112,7 @@ func (s *session) update() {
 }
 
 func (s *session) conclude(stop *stop) (result *plan.Result, err error) {
+	s.takeAmendments()
 	if s.board != nil {
 		stop = s.closeBoard(stop)
 	}

@@ -53,11 +53,7 @@ func readTranscript(s *store.Writer, run uint32) (transcript, error) {
 	var t transcript
 	played, err := s.Turns(run)
 	for _, p := range played {
-		o := p.Turn.Observation
-		for i, stored := range o.Images {
-			o.Images[i] = s.Frame(stored)
-		}
-		o.Images = slices.DeleteFunc(o.Images, func(image *sdk.Image) bool { return image == nil })
+		p.Turn.Observation.Images = s.Frames(p.Turn.Observation.Images)
 		t.add([]*sdk.Turn{p.Turn})
 	}
 	return t, err

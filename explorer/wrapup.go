@@ -40,10 +40,12 @@ func (r *run) wrapUp(ctx context.Context, end *ending) {
 	}
 	w.stage(ctx, crew.scorer)
 
-	if r.attempt != nil {
+	left := store.WrapUp{Notes: w.notes, Changes: w.changes}
+	if a := r.attempt; a != nil {
 		r.judge(ctx, end)
+		left.Goals, left.Review, left.Verdict = r.board, a.review(r.board.Limits.PassMark), a.evidence.Verdict
 	}
-	r.store.Finish(&r.record, w.notes, w.changes, r.board)
+	r.store.Finish(&r.record, left)
 	r.last = new(r.record)
 	r.best.consider(r.last, w.lived)
 	for _, m := range crew.helpers {

@@ -28,8 +28,11 @@ func printBoard(out io.Writer, b *goals.Board) {
 			fmt.Fprintln(out, "Unmet:", plain(unmet))
 		}
 	}
-	c := b.Count()
-	fmt.Fprintf(out, "%d passed (%d at the first try), %d skipped, %d blocked, %d pending.\n", c.Passed, c.FirstTry, c.Skipped, c.Blocked, c.Pending)
+	fmt.Fprintln(out, countsText(b.Count()))
+}
+
+func countsText(c goals.Counts) string {
+	return fmt.Sprintf("%d passed (%d at the first try), %d skipped, %d blocked, %d pending.", c.Passed, c.FirstTry, c.Skipped, c.Blocked, c.Pending)
 }
 
 func printTasks(out io.Writer, b *goals.Board) {

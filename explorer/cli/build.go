@@ -62,7 +62,7 @@ on the branch cairn/NAME; your checkout is never touched. The same command carri
 			if dry, _ := cmd.Flags().GetBool("dry-run"); dry {
 				return a.preview(cmd, &f)
 			}
-			return a.explore(cmd.Context(), &f.sessionFlags)
+			return a.explore(cmd, &f.sessionFlags)
 		},
 	}
 	f.add(cmd)

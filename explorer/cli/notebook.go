@@ -5,11 +5,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/cairn/cairn/explorer/internal/amend"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -25,6 +27,8 @@ type shownLesson struct {
 	Place    string          `json:"place,omitempty"`
 	Standing string          `json:"standing"`
 	Evidence []shownCitation `json:"evidence"`
+	// User says that the user added, corrected or retired it.
+	User bool `json:"user,omitempty"`
 }
 
 type shownCitation struct {
@@ -34,6 +38,7 @@ type shownCitation struct {
 
 func notebookCommand(a *app) *cobra.Command {
 	var asJSON, all bool
+	var format string
 	cmd := &cobra.Command{
 		Use:   "notebook NAME",
 		Short: "Show the lessons, and the one thing to try",
@@ -43,26 +48,33 @@ func notebookCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			state, err := s.State()
-			if err != nil {
+			state, err1 := s.State()
+			marks, err2 := amend.Read(s)
+			if err := cmp.Or(err1, err2); err != nil {
 				return err
 			}
-			book := notebookOf(state, all)
-			if asJSON {
+			book, out := notebookOf(state, marks, all), bufio.NewWriter(a.stdout)
+			switch {
+			case asJSON || format == "json":
 				return a.printJSON(book)
+			case format == "markdown" || format == "md":
+				printMarkdown(out, s.Name(), book, state.Map)
+			case format == "text":
+				a.printNotebook(out, book, state.Map)
+			default:
+				return badInput(fmt.Errorf("--format %s: give text, markdown or json", format))
 			}
-			out := bufio.NewWriter(a.stdout)
-			a.printNotebook(out, book, state.Map)
 			return out.Flush()
 		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "show retired lessons too")
+	cmd.Flags().StringVar(&format, "format", "text", "text, markdown or json")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
 	return cmd
 }
 
 // notebookOf lists the whole ground's lessons, and then each place's, in the order of the map.
-func notebookOf(state *sdk.State, retired bool) shownNotebook {
+func notebookOf(state *sdk.State, marks amend.Marks, retired bool) shownNotebook {
 	order := map[string]int{}
 	for i, p := range state.Map.Places() {
 		order[p.Id] = i + 1
@@ -76,7 +88,10 @@ func notebookOf(state *sdk.State, retired bool) shownNotebook {
 		if l.Standing == sdk.Retired && !retired {
 			continue
 		}
-		shown := shownLesson{ID: l.Id, Text: l.Text, Place: l.Place, Standing: cmp.Or(store.Word(l.Standing), "lived")}
+		shown := shownLesson{
+			ID: l.Id, Text: l.Text, Place: l.Place, Standing: cmp.Or(store.Word(l.Standing), "lived"),
+			Evidence: []shownCitation{}, User: marks.Lessons[l.Id],
+		}
 		for _, c := range l.Evidence {
 			shown.Evidence = append(shown.Evidence, shownCitation{c.Run, c.Turn})
 		}
@@ -93,16 +108,41 @@ func (a *app) printNotebook(out io.Writer, book shownNotebook, m *sdk.Map) {
 		if i == 0 || l.Place != book.Lessons[i-1].Place {
 			fmt.Fprintln(out, oneLine(cmp.Or(m.Place(l.Place).GetName(), "Everywhere")))
 		}
-		cited := make([]string, len(l.Evidence))
-		for i, c := range l.Evidence {
-			cited[i] = fmt.Sprintf("%d:%d", c.Run, c.Turn)
-		}
-		a.hang(out, "  - ", fmt.Sprintf("%s [%s %s]", oneLine(l.Text), l.Standing, strings.Join(cited, ", ")))
+		a.hang(out, "  - ", fmt.Sprintf("%s [%s]", oneLine(l.Text), l.standing()))
 	}
 	if len(book.Lessons) > 0 {
 		fmt.Fprintf(out, "\n%s. [3:41] is run 3, turn 41.\n", count(len(book.Lessons), "lesson"))
 	}
 	if book.Try != "" {
 		a.hang(out, "To try: ", oneLine(book.Try))
+	}
+}
+
+// standing says how a lesson stands, and where it was lived.
+func (l shownLesson) standing() string {
+	word := l.Standing
+	if l.User {
+		word = strings.Replace(strings.Replace(word, "confirmed", "yours", 1), "retired", "retired by you", 1)
+	}
+	cited := make([]string, len(l.Evidence))
+	for i, c := range l.Evidence {
+		cited[i] = fmt.Sprintf("%d:%d", c.Run, c.Turn)
+	}
+	return strings.TrimSpace(word + " " + strings.Join(cited, ", "))
+}
+
+var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]#|~&!]|^[-+=]")
+
+func printMarkdown(out io.Writer, name string, book shownNotebook, m *sdk.Map) {
+	text := func(s string) string { return markup.ReplaceAllString(oneLine(s), `\$0`) }
+	fmt.Fprintf(out, "# The notebook of %s\n\nA citation such as 3:41 is run 3, turn 41.\n", text(name))
+	if book.Try != "" {
+		fmt.Fprintf(out, "\n**To try:** %s\n", text(book.Try))
+	}
+	for i, l := range book.Lessons {
+		if i == 0 || l.Place != book.Lessons[i-1].Place {
+			fmt.Fprintf(out, "\n## %s\n\n", text(cmp.Or(m.Place(l.Place).GetName(), "Everywhere")))
+		}
+		fmt.Fprintf(out, "- %s *(%s)*\n", text(l.Text), l.standing())
 	}
 }

@@ -23,7 +23,7 @@ With no limit a session lasts ` + span(plan.DefaultFor) + `. Ctrl-C ends the run
 			if err := a.complete(cmd, &f, args[0]); err != nil {
 				return badInput(err)
 			}
-			return a.explore(cmd.Context(), &f)
+			return a.explore(cmd, &f)
 		},
 	}
 	f.addLimits(cmd)

@@ -77,10 +77,15 @@ func lastOfEach(sets []string) (kept []string) {
 	return kept
 }
 
-func (a *app) explore(ctx context.Context, f *sessionFlags) error {
+func (a *app) explore(cmd *cobra.Command, f *sessionFlags) error {
 	progress := newProgress(a.stderr, &f.plan, f.verbose || f.plan.Coached)
-	ctx, stop := untilSignal(ctx, progress.Say)
+	ctx, stop := untilSignal(cmd.Context(), progress.Say)
 	defer stop()
+	stopServing, err := a.serveSession(cmd, f.plan.Name, progress.Say)
+	if err != nil {
+		return err
+	}
+	defer stopServing()
 	go a.passOnTyping(&f.plan, progress)
 	result, err := explorer.Explore(ctx, &f.plan, progress)
 	progress.close()

@@ -67,6 +67,7 @@ func (f *sessionFlags) addOutput(cmd *cobra.Command) {
 	flags.StringVar(&f.plan.Name, "name", "", "keep the records under this `NAME`")
 	flags.StringArrayVar(&f.plan.Sets, "set", nil, "change one of the domain's settings: `KEY=VALUE`")
 	flags.BoolVar(&f.plan.Coached, "coached", false, "show the turns, pass typed lines to the player, and put no limit on a run")
+	addWeb(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every turn and every run")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")
 }

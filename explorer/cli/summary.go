@@ -86,7 +86,7 @@ func (a *app) printLearned(session *store.Session) {
 		return
 	}
 	lessons := slices.DeleteFunc(state.Notebook.Lessons(), func(l *sdk.Lesson) bool {
-		return l.Standing == sdk.Retired || int64(l.Evidence[0].Run) <= int64(last.Number)-session.Runs
+		return l.Standing == sdk.Retired || len(l.Evidence) == 0 || int64(l.Evidence[0].Run) <= int64(last.Number)-session.Runs
 	})
 	slices.SortStableFunc(lessons, func(a, b *sdk.Lesson) int { return cmp.Compare(b.Weight, a.Weight) })
 	if len(lessons) > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -58,7 +59,7 @@ func (b *Board) Settle(t *Task, result *sdk.SettleResponse, tries int64) {
 	t.Attempts, t.Tries = t.Attempts+1, t.Tries+1
 	switch {
 	case open.Land && result.Landed:
-		if t.Status, t.Feedback = Passed, ""; result.Reason != "" {
+		if t.Status, t.Feedback, t.Landed = Passed, "", time.Now(); result.Reason != "" {
 			b.Concerns = append(b.Concerns, t.ID+": "+firstLine(result.Reason))
 		}
 		return

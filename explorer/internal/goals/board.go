@@ -81,6 +81,8 @@ type Task struct {
 	Files  []string `json:"files_changed,omitempty"`
 	Report string   `json:"report,omitempty"`
 	Where  string   `json:"where,omitempty"`
+	// Landed is when it passed.
+	Landed time.Time `json:"landed,omitzero"`
 	// Begun counts every attempt, and LastRun is the run of the latest that has been settled.
 	Begun   uint32 `json:"begun"`
 	LastRun uint32 `json:"last_run,omitempty"`

@@ -11,20 +11,24 @@ import (
 
 // batch is what one commit writes.
 type batch struct {
-	origin  *Origin
-	session *Session
-	runs    map[uint32]Run
-	logs    [len(logNames)][]*block
-	edits   []*sdk.Edit
-	memos   map[string][]byte
-	frames  map[string][]byte
-	goals   []byte
+	origin   *Origin
+	sessions map[uint32]Session
+	runs     map[uint32]Run
+	logs     [len(logNames)][]*block
+	edits    []*sdk.Edit
+	memos    map[string][]byte
+	frames   map[string][]byte
+	// meta holds JSON, by its key in the meta bucket.
+	meta map[string][]byte
 	// size counts the bytes gathered, roughly, and is above zero if anything was.
 	size int
 }
 
 func newBatch() *batch {
-	return &batch{runs: map[uint32]Run{}, memos: map[string][]byte{}, frames: map[string][]byte{}}
+	return &batch{
+		sessions: map[uint32]Session{}, runs: map[uint32]Run{},
+		memos: map[string][]byte{}, frames: map[string][]byte{}, meta: map[string][]byte{},
+	}
 }
 
 func (b *batch) log(l log, run uint32, entry []byte) {
@@ -74,13 +78,13 @@ func (b *batch) writeRecords(tx *bolt.Tx) error {
 			return err
 		}
 	}
-	if b.goals != nil {
-		if err := put(bucket(tx, metaBucket), []byte(goalsKey), b.goals); err != nil {
+	for key, data := range b.meta {
+		if err := put(bucket(tx, metaBucket), []byte(key), data); err != nil {
 			return err
 		}
 	}
-	if b.session != nil {
-		if err := putJSON(bucket(tx, sessionsBucket), number(b.session.Number), b.session); err != nil {
+	for n, session := range b.sessions {
+		if err := putJSON(bucket(tx, sessionsBucket), number(n), session); err != nil {
 			return err
 		}
 	}

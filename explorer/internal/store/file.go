@@ -19,7 +19,7 @@ import (
 // format is the version of the file's layout.
 const format = 1
 
-// The buckets. A log's blocks lie in a bucket of its own name, and its index in NAME+indexSuffix.
+// The buckets. A log that has entries has two more: its name, and that with indexSuffix.
 const (
 	metaBucket     = "meta"
 	runsBucket     = "runs"
@@ -141,11 +141,7 @@ func create(path string) error {
 		return err
 	}
 	err = db.Update(func(tx *bolt.Tx) error {
-		names := []string{metaBucket, runsBucket, sessionsBucket, stateBucket, memoryBucket}
-		for _, log := range logNames {
-			names = append(names, log, log+indexSuffix)
-		}
-		for _, name := range names {
+		for _, name := range []string{metaBucket, runsBucket, sessionsBucket, stateBucket, memoryBucket} {
 			if _, err := tx.CreateBucket([]byte(name)); err != nil {
 				return err
 			}

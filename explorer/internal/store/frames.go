@@ -27,6 +27,16 @@ func (s *Store) Frame(stored *sdk.Image) *sdk.Image {
 	return &sdk.Image{MediaType: stored.MediaType, Data: data}
 }
 
+// Frames reads back those of some stored images that are still there.
+func (s *Store) Frames(stored []*sdk.Image) (images []*sdk.Image) {
+	for _, image := range stored {
+		if image = s.Frame(image); image != nil {
+			images = append(images, image)
+		}
+	}
+	return images
+}
+
 // frame sets an image aside, and returns what stands for it.
 func (b *batch) frame(image *sdk.Image) *sdk.Image {
 	if image == nil {

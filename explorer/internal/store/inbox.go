@@ -11,8 +11,10 @@ import (
 
 // Other processes speak to a session through files of lines, which it takes and empties.
 const (
-	coachingFile = "coaching"
-	ordersFile   = "orders"
+	coachingFile   = "coaching"
+	ordersFile     = "orders"
+	controlsFile   = "controls"
+	amendmentsFile = "amendments"
 )
 
 // What the user can order of a session that has goals.
@@ -23,7 +25,14 @@ const (
 	Retry    = "retry"
 )
 
-// Order is the user's word on a session's goals.
+// What the user can order of any session.
+const (
+	Pause  = "pause"
+	Resume = "resume"
+	Stop   = "stop"
+)
+
+// Order is the user's word to a session.
 type Order struct {
 	Kind string `json:"kind"`
 	Task string `json:"task,omitempty"`
@@ -35,27 +44,46 @@ func (s *Store) Coach(line string) error {
 	return s.leave(coachingFile, strings.Join(strings.Fields(line), " "))
 }
 
-// Order leaves an order. A session takes it at its checkpoint, or before its next iteration.
+// Order leaves an order. A session takes one on its goals at its checkpoint or before its next
+// iteration, and any other at once.
 func (s *Store) Order(order Order) error {
-	line, err := json.Marshal(order)
-	if err != nil {
-		return err
+	if order.Kind == Pause || order.Kind == Resume || order.Kind == Stop {
+		return s.leaveJSON(controlsFile, order)
 	}
-	return s.leave(ordersFile, string(line))
+	return s.leaveJSON(ordersFile, order)
 }
+
+// Amend leaves a change to the notebook or the map. A session takes it before its next run.
+func (s *Store) Amend(amendment any) error { return s.leaveJSON(amendmentsFile, amendment) }
+
+// Amendments takes the changes that were left, each as JSON.
+func (w *Writer) Amendments() []string { return w.take(amendmentsFile) }
 
 // Coaching takes the lines that were left for the player.
 func (w *Writer) Coaching() []string { return w.take(coachingFile) }
 
-// Orders takes the orders that were left.
-func (w *Writer) Orders() (orders []Order) {
-	for _, line := range w.take(ordersFile) {
+// Orders takes the orders on goals that were left.
+func (w *Writer) Orders() []Order { return w.orders(ordersFile) }
+
+// Controls takes the orders to pause, resume or stop.
+func (w *Writer) Controls() []Order { return w.orders(controlsFile) }
+
+func (w *Writer) orders(name string) (orders []Order) {
+	for _, line := range w.take(name) {
 		var order Order
 		if json.Unmarshal([]byte(line), &order) == nil {
 			orders = append(orders, order)
 		}
 	}
 	return orders
+}
+
+func (s *Store) leaveJSON(name string, v any) error {
+	line, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return s.leave(name, string(line))
 }
 
 func (s *Store) leave(name, line string) error {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -19,9 +20,11 @@ const (
 	turnLog log = iota
 	noteLog
 	callLog
+	reviewLog
+	verdictLog
 )
 
-var logNames = [...]string{turnLog: "turns", noteLog: "notes", callLog: "calls"}
+var logNames = [...]string{turnLog: "turns", noteLog: "notes", callLog: "calls", reviewLog: "reviews", verdictLog: "verdicts"}
 
 // blockSize is where a block is closed, so that reading one run unpacks little else.
 const blockSize = 1 << 20
@@ -64,7 +67,11 @@ func (b *block) pack() {
 }
 
 func (l log) write(tx *bolt.Tx, b *block) error {
-	blocks, index := bucket(tx, logNames[l]), bucket(tx, logNames[l]+indexSuffix)
+	blocks, err1 := tx.CreateBucketIfNotExists([]byte(logNames[l]))
+	index, err2 := tx.CreateBucketIfNotExists([]byte(logNames[l] + indexSuffix))
+	if err := cmp.Or(err1, err2); err != nil {
+		return err
+	}
 	blocks.FillPercent, index.FillPercent = 1, 1
 	n, err := blocks.NextSequence()
 	if err != nil {
@@ -101,8 +108,11 @@ func (s *Store) entries(l log, run uint32, fn func(entry []byte) error) error {
 
 // page copies blocks whose index keys have a prefix, and gives the key to go on from, or nil.
 func (l log) page(tx *bolt.Tx, prefix, from []byte) (page [][]byte, next []byte, err error) {
-	blocks, c := bucket(tx, logNames[l]), bucket(tx, logNames[l]+indexSuffix).Cursor()
-	size := 0
+	blocks := bucket(tx, logNames[l])
+	if blocks == nil {
+		return nil, nil, nil
+	}
+	c, size := bucket(tx, logNames[l]+indexSuffix).Cursor(), 0
 	for k, v := c.Seek(from); bytes.HasPrefix(k, prefix); k, v = c.Next() {
 		if size >= blockSize {
 			return page, bytes.Clone(k), nil

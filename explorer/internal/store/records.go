@@ -37,6 +37,7 @@ type Session struct {
 	Lessons    int `json:"lessons"`
 	NewLessons int `json:"new_lessons"`
 	Usage
+	Paused bool `json:"paused,omitempty"`
 	// StopReason is one word, and is empty while the session runs or if it was killed.
 	StopReason string  `json:"stop_reason"`
 	StopDetail string  `json:"stop_detail,omitempty"`

@@ -94,12 +94,19 @@ func (s *Store) Origin() (origin Origin, err error) {
 // Goals decodes the stored goals into v, which it leaves alone if there are none.
 func (s *Store) Goals(v any) error { return s.readMeta(goalsKey, v) }
 
+// Marks decodes the record of what is the user's into v, which it leaves alone if there is none.
+func (s *Store) Marks(v any) error { return s.readMeta(marksKey, v) }
+
+// Name is what the records are kept under.
+func (s *Store) Name() string { return filepath.Base(s.dir) }
+
 // ProgressFile is where the goals are written out.
 func (s *Store) ProgressFile() string { return filepath.Join(s.dir, progressFile) }
 
 const (
 	originKey = "origin"
 	goalsKey  = "goals"
+	marksKey  = "marks"
 )
 
 func (s *Store) readMeta(key string, v any) error {
@@ -184,6 +191,20 @@ func readMessages[T any, P interface {
 		return proto.Unmarshal(entry, all[len(all)-1])
 	})
 	return all, err
+}
+
+// Evidence reads the last findings on a run's attempt, with its work, and the evaluator's verdict.
+// Either may be nil.
+func (s *Store) Evidence(run uint32) (review *sdk.Review, verdict *sdk.Verdict, err error) {
+	reviews, err1 := readMessages[sdk.Review](s, reviewLog, run)
+	verdicts, err2 := readMessages[sdk.Verdict](s, verdictLog, run)
+	if len(reviews) > 0 {
+		review = reviews[0]
+	}
+	if len(verdicts) > 0 {
+		verdict = verdicts[0]
+	}
+	return review, verdict, errors.Join(err1, err2)
 }
 
 // Calls reads the model calls of a run and its wrap-up.

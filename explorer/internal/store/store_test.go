@@ -27,7 +27,7 @@ func must(t fataler, err error) {
 }
 
 func begin(t fataler, home string) *Writer {
-	w, err := Begin(home, "x", Hooks{Stored: func(Run) {}, Paused: func(error) {}})
+	w, err := Begin(home, "x", Hooks{})
 	must(t, err)
 	return w
 }
@@ -112,7 +112,7 @@ func TestMemoriesAreKeptApart(t *testing.T) {
 
 func TestAHeldFilePausesPlayAndLosesNothing(t *testing.T) {
 	paused := make(chan error, 1)
-	w, err := Begin(t.TempDir(), "x", Hooks{Stored: func(Run) {}, Paused: func(why error) { paused <- why }})
+	w, err := Begin(t.TempDir(), "x", Hooks{Paused: func(why error) { paused <- why }})
 	must(t, err)
 	reader, err := openLocked(w.path, false, 0)
 	must(t, err)
@@ -141,7 +141,7 @@ func TestOneSessionAtATime(t *testing.T) {
 func TestDamageIsNamedAndNeverOverwritten(t *testing.T) {
 	home := t.TempDir()
 	w := begin(t, home)
-	w.Finish(&Run{Number: 1, End: "died", Reason: "a-reason-to-find"}, nil, nil, nil)
+	w.Finish(&Run{Number: 1, End: "died", Reason: "a-reason-to-find"}, WrapUp{})
 	must(t, w.Close())
 	sound, err := os.ReadFile(w.path)
 	must(t, err)

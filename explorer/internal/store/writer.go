@@ -27,7 +27,7 @@ const (
 // ErrBusy says that another session is writing the records.
 var ErrBusy = errors.New("another session is running on these records")
 
-// Hooks are called from the writer's own goroutine.
+// Hooks are called from the writer's own goroutine. They may be nil.
 type Hooks struct {
 	// Stored is given each run once its result is on disk.
 	Stored func(Run)
@@ -88,12 +88,12 @@ func Begin(home, name string, hooks Hooks) (*Writer, error) {
 
 // Open records that a session has begun.
 func (w *Writer) Open(origin Origin, session Session) {
-	w.gather(func(b *batch) { b.origin, b.session, b.size = &origin, &session, b.size+1 })
+	w.gather(func(b *batch) { b.origin, b.sessions[session.Number], b.size = &origin, session, b.size+1 })
 }
 
 // Session updates the session's record.
 func (w *Writer) Session(session Session) {
-	w.gather(func(b *batch) { b.session, b.size = &session, b.size+1 })
+	w.gather(func(b *batch) { b.sessions[session.Number], b.size = session, b.size+1 })
 }
 
 // Journal adds turns to a run, and updates its record, which must not have an end yet.
@@ -101,16 +101,27 @@ func (w *Writer) Journal(run *Run, played []*pb.Played) {
 	w.gather(func(b *batch) {
 		b.run(run)
 		for _, p := range played {
-			o := p.Turn.Observation
-			images := o.Images
-			o.Images = nil
-			for _, image := range images {
-				o.Images = append(o.Images, b.frame(image))
-			}
-			w.message(b, turnLog, run.Number, p)
-			o.Images = images
+			w.turn(b, run.Number, p)
 		}
 	})
+}
+
+func (w *Writer) turn(b *batch, run uint32, p *pb.Played) {
+	o := p.Turn.Observation
+	images := o.Images
+	o.Images = nil
+	for _, image := range images {
+		o.Images = append(o.Images, b.frame(image))
+	}
+	w.message(b, turnLog, run, p)
+	o.Images = images
+}
+
+func (w *Writer) note(b *batch, run uint32, note *sdk.Note) {
+	image := note.Image
+	note.Image = b.frame(image)
+	w.message(b, noteLog, run, note)
+	note.Image = image
 }
 
 // Edit stores changes made while a run goes on.
@@ -129,30 +140,50 @@ func (w *Writer) Call(run uint32, call *Call) {
 
 // SetGoals stores the goals, as JSON.
 func (w *Writer) SetGoals(goals any) {
-	w.gather(func(b *batch) { w.setGoals(b, goals) })
+	w.gather(func(b *batch) { w.setMeta(b, goalsKey, goals) })
 }
 
-func (w *Writer) setGoals(b *batch, goals any) {
+// Amended stores the user's own edits, with the record of what is the user's.
+func (w *Writer) Amended(edits []*sdk.Edit, marks any) {
+	w.gather(func(b *batch) {
+		b.edit(Changes{Edits: edits})
+		w.setMeta(b, marksKey, marks)
+	})
+}
+
+func (w *Writer) setMeta(b *batch, key string, v any) {
 	var err error
-	b.goals, err = json.MarshalIndent(goals, "", "  ")
+	b.meta[key], err = json.MarshalIndent(v, "", "  ")
 	b.size, w.err = b.size+1, errors.Join(w.err, err)
 }
 
-// Finish stores a run's result with its notes, its wrap-up's changes and, if it had one, the goals:
-// all or nothing.
-func (w *Writer) Finish(run *Run, notes []*sdk.Note, changes []Changes, goals any) {
+// WrapUp is what a wrap-up leaves. The last three are set only for a run that had a goal.
+type WrapUp struct {
+	Notes   []*sdk.Note
+	Changes []Changes
+	Goals   any
+	Review  *sdk.Review
+	Verdict *sdk.Verdict
+}
+
+// Finish stores a run's result with all that its wrap-up left, or nothing.
+func (w *Writer) Finish(run *Run, left WrapUp) {
 	w.gather(func(b *batch) {
-		if b.run(run); run.Task != "" {
-			w.setGoals(b, goals)
+		b.run(run)
+		for _, note := range left.Notes {
+			w.note(b, run.Number, note)
 		}
-		for _, note := range notes {
-			image := note.Image
-			note.Image = b.frame(image)
-			w.message(b, noteLog, run.Number, note)
-			note.Image = image
-		}
-		for _, c := range changes {
+		for _, c := range left.Changes {
 			b.edit(c)
+		}
+		if left.Goals != nil {
+			w.setMeta(b, goalsKey, left.Goals)
+		}
+		if left.Review != nil {
+			w.message(b, reviewLog, run.Number, left.Review)
+		}
+		if left.Verdict != nil {
+			w.message(b, verdictLog, run.Number, left.Verdict)
 		}
 	})
 }
@@ -234,18 +265,20 @@ func (w *Writer) commit() {
 	}
 	if errors.Is(err, errHeld) {
 		w.change(func() { w.paused = true })
-		w.hooks.Paused(err)
+		if w.hooks.Paused != nil {
+			w.hooks.Paused(err)
+		}
 	}
 	for errors.Is(err, errHeld) {
 		err = transact(w.path, true, overdue, b.write)
 	}
-	if temp := w.ProgressFile() + ".new"; err == nil && b.goals != nil {
-		if err = os.WriteFile(temp, append(b.goals, '\n'), 0o600); err == nil {
+	if temp := w.ProgressFile() + ".new"; err == nil && b.meta[goalsKey] != nil {
+		if err = os.WriteFile(temp, append(b.meta[goalsKey], '\n'), 0o600); err == nil {
 			err = os.Rename(temp, w.ProgressFile())
 		}
 	}
 	w.change(func() { w.paused, w.err = false, errors.Join(w.err, err) })
-	if err == nil {
+	if err == nil && w.hooks.Stored != nil {
 		for _, run := range b.finished() {
 			w.hooks.Stored(run)
 		}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/amend"
+)
+
+func lessonCommand(a *app) *cobra.Command {
+	cmd := group("lesson", "Add, correct or retire a lesson", `Add, correct or retire a lesson. It is then yours, and no helper changes it.
+
+LESSON is its id, or words that only it has.`)
+	var m amend.Amendment
+	add := a.amendCommand(&m, "add NAME TEXT", "Add a lesson of your own", &m.Text)
+	add.Flags().StringVar(&m.Place, "at", "", "the `place` where it applies (default: everywhere)")
+	add.Example = `  cairn lesson add zork1 "The window opens." --at "Behind House" --do "open window"`
+	correct := a.amendCommand(&m, "correct NAME LESSON TEXT", "Replace what a lesson says", &m.Lesson, &m.Text)
+	for _, c := range []*cobra.Command{add, correct} {
+		c.Flags().StringArrayVar(&m.Do, "do", nil, "an `action` that the scout should take there; repeat for more")
+		c.Flags().StringArrayVar(&m.Avoid, "avoid", nil, "an `action` that the scout should never take there")
+	}
+	cmd.AddCommand(add, correct, a.amendCommand(&m, "retire NAME LESSON", "Leave a lesson out of briefings", &m.Lesson))
+	return cmd
+}
+
+func placeCommand(a *app) *cobra.Command {
+	cmd := group("place", "Rename or merge places", "Rename or merge places. PLACE is a name or an id.")
+	var m amend.Amendment
+	cmd.AddCommand(
+		a.amendCommand(&m, "rename NAME PLACE TEXT", "Give a place a name of your own", &m.Place, &m.Text),
+		a.amendCommand(&m, "merge NAME PLACE INTO", "Say that two places are one", &m.Place, &m.Into))
+	return cmd
+}
+
+// group is a command that only holds others.
+func group(use, short, long string) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Long: long, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+}
+
+// amendCommand submits an amendment of the kind that its use begins with. The arguments after NAME
+// go into the fields.
+func (a *app) amendCommand(m *amend.Amendment, use, short string, fields ...*string) *cobra.Command {
+	words := strings.Fields(use)
+	return &cobra.Command{
+		Use: use, Short: short, Args: exactly(words[1:]...),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := a.openStore(args[0])
+			if err != nil {
+				return err
+			}
+			for i, field := range fields {
+				*field = args[i+1]
+			}
+			m.Kind = words[0]
+			if err := amend.Submit(a.home, s.Name(), *m); err != nil {
+				return badInput(err)
+			}
+			if s.Running() {
+				fmt.Fprintln(a.stdout, "The session makes the change before its next run.")
+			} else {
+				fmt.Fprintln(a.stdout, "Done.")
+			}
+			return nil
+		},
+	}
+}

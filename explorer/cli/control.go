@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+func pauseCommand(a *app) *cobra.Command {
+	return a.controlCommand(store.Pause, "Hold a running session before its next turn", "It pauses before its next turn; its timer goes on.")
+}
+
+func resumeCommand(a *app) *cobra.Command {
+	return a.controlCommand(store.Resume, "Let a paused session go on", "It goes on.")
+}
+
+func stopCommand(a *app) *cobra.Command {
+	return a.controlCommand(store.Stop, "End a running session, as Ctrl-C does", "It ends its run, wraps up and stops.")
+}
+
+func (a *app) controlCommand(kind, short, reply string) *cobra.Command {
+	return &cobra.Command{
+		Use: kind + " NAME", Short: short, Args: exactly("NAME"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := a.openStore(args[0])
+			if err != nil {
+				return err
+			} else if !s.Running() {
+				return badInput(fmt.Errorf("no session of %q is running", s.Name()))
+			} else if err := s.Order(store.Order{Kind: kind}); err != nil {
+				return err
+			}
+			fmt.Fprintln(a.stdout, reply)
+			return nil
+		},
+	}
+}

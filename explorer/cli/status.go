@@ -1,0 +1,110 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/goals"
+	"github.com/cairn/cairn/explorer/internal/plan"
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+// status is how the records under one name stand.
+type status struct {
+	Name string `json:"name"`
+	// State is "running", "paused", "waiting", "stopped" or "killed".
+	State   string         `json:"state"`
+	Session *store.Session `json:"session"`
+	LastRun *store.Run     `json:"last_run"`
+	Goals   *goals.Counts  `json:"goals,omitempty"`
+}
+
+func statusCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status [NAME]",
+		Short: "Show how the latest session goes, or how it went",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, names []string) error {
+			if len(names) == 0 {
+				names = store.Names(a.home)
+			}
+			all, errs := []*status{}, []error{}
+			for _, name := range names {
+				if s, err := a.statusOf(name); err != nil {
+					errs = append(errs, err)
+				} else if s.Session != nil {
+					all = append(all, s)
+				}
+			}
+			if asJSON {
+				return errors.Join(append(errs, a.printJSON(all))...)
+			} else if len(all)+len(errs) == 0 {
+				fmt.Fprintf(a.stdout, "There has been no session yet. Try `%s`.\n", a.typed("run caves --for 10s"))
+			}
+			for _, s := range all {
+				a.printStatus(s)
+			}
+			return errors.Join(errs...)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
+	return cmd
+}
+
+func (a *app) statusOf(name string) (*status, error) {
+	s, err := a.openStore(name)
+	if err != nil {
+		return nil, err
+	}
+	var board goals.Board
+	running := s.Running()
+	sessions, err := s.Sessions()
+	if err := cmp.Or(err, s.Goals(&board)); err != nil || len(sessions) == 0 {
+		return &status{}, err
+	}
+	st := &status{Name: s.Name(), State: "stopped", Session: sessions[len(sessions)-1]}
+	if st.LastRun, err = s.Run(0); err == nil {
+		markOpen(s, st.LastRun)
+	}
+	if board.Session == st.Session.Number {
+		st.Goals = new(board.Count())
+	}
+	switch {
+	case st.Session.StopReason != "":
+	case !running:
+		st.State = "killed"
+	case st.Session.Paused:
+		st.State = "paused"
+	case st.Goals != nil && board.Status == plan.Waiting:
+		st.State = plan.Waiting
+	default:
+		st.State = "running"
+	}
+	return st, nil
+}
+
+func (a *app) printStatus(st *status) {
+	s, state := st.Session, st.State
+	if state == "stopped" {
+		state += " (" + oneLine(s.StopDetail) + ")"
+	}
+	fmt.Fprintf(a.stdout, "%s: %s\n  Session %d began at %s: %s and %s in %s.\n  %s, %s", plain(st.Name), state, s.Number,
+		s.Began.Local().Format("2006-01-02 15:04"), count(s.Runs, "run"), count(s.Turns, "turn"), seconds(s.Seconds), count(s.Places, "place"), count(s.Lessons, "lesson"))
+	if s.BestScore != nil {
+		fmt.Fprintf(a.stdout, ", best score %s", scoreText(s.BestScore))
+	}
+	if s.Tokens > 0 {
+		fmt.Fprint(a.stdout, "; ", usageText(s.Usage))
+	}
+	fmt.Fprintln(a.stdout, ".")
+	if st.Goals != nil {
+		fmt.Fprintln(a.stdout, "  Goals:", countsText(*st.Goals))
+	}
+	if run := st.LastRun; run != nil {
+		fmt.Fprintf(a.stdout, "  Run %d: %s; %s.\n", run.Number, count(run.Turns, "turn"), endText(run))
+	}
+}
