@@ -48,27 +48,28 @@ func (r *Reader) take(t thing) {
 		if t.modifier == "" {
 			t.modifier = r.things[i].modifier
 		}
+		if !r.things[i].is(dropped|spared|hinted) && r.latest.command.verb == "take" {
+			r.mark(r.things[i].name, portable, fixed)
+		}
 		r.things = slices.Delete(r.things, i, i+1)
 	}
 	if t.noun != "" && r.holds(t) < 0 && len(r.carried) < mostCarried {
-		t.marks = t.marks&lit | present
+		if t.marks = t.marks&lit | present; r.worthOf(t) == hasScored {
+			t.marks |= prized
+		}
+		r.value(t, wasHeld)
+		r.done[digestOf(t.noun)] &^= dropped | spared
 		r.carried = append(r.carried, t)
 		r.rename()
 		r.askScore()
 	}
 }
 
-// prize marks what was gained in a turn that scored: the carried things from an index on.
-func (r *Reader) prize(from int) {
-	for i := from; r.latest.scored && i < len(r.carried); i++ {
-		r.carried[i].marks |= prized
-	}
-}
-
 func (r *Reader) lose(held int, inSight bool) {
 	t := r.carried[held]
 	r.carried = slices.Delete(r.carried, held, held+1)
-	if t.marks = present | loose | dropped; inSight {
+	if t.marks = present | loose; inSight {
+		r.done[digestOf(t.name)] |= dropped
 		r.things = with(r.things, t)
 	}
 	r.rename()
@@ -122,10 +123,16 @@ func (r *Reader) actOnMany(paragraphs []string) (effect sdk.Effect, ok bool) {
 			r.notice(reply.things, false)
 			effect = sdk.EffectChanged
 		case reply.verdict == succeeded && held >= 0:
-			r.lose(held, c.verb == "drop")
+			r.lose(held, true)
 			effect = sdk.EffectChanged
+		case c.verb == "take" && loadTalk.in(reply.text):
+			t.marks = loose
+			r.notice([]thing{t}, false)
 		case c.verb == "take":
-			r.notice([]thing{t}, true)
+			r.notice([]thing{t}, false)
+			if personTalk.in(reply.text) {
+				r.mark(t.noun, alive, 0)
+			}
 			if r.mark(t.noun, present, absent); reply.verdict == unclear || reply.idle {
 				unsure = unsure || r.lore.get(stock, reply.pattern(c)) != isStock
 			} else if !tooMuch.in(reply.text) {
@@ -223,7 +230,7 @@ func (r *Reader) readInventory(p *Page, paragraphs []string) {
 		paragraphs = paragraphs[:s.at]
 	}
 	if v := r.replyIn(paragraphs).verdict; v.parsed() || v == notHeld {
-		r.carry(r.inventory(paragraphs))
+		r.readList(paragraphs)
 	} else if v == unknownWord || v == unknownVerb || v == misunderstood {
 		r.lore.lack(r.doing.line)
 		r.askInventory()
@@ -250,6 +257,15 @@ func (r *Reader) readInventory(p *Page, paragraphs []string) {
 		t.effect = sdk.EffectChanged
 	case t.command.object != "all" && !t.scored && r.inVain():
 		t.effect = sdk.EffectNone
+	}
+}
+
+var emptyTalk = phrasesOf(`nothing, empty-handed, empty handed, anything, empty, no possessions`)
+
+// readList takes an inventory's reply as all that is carried, unless it is no such list.
+func (r *Reader) readList(paragraphs []string) {
+	if things := r.inventory(paragraphs); len(things) > 0 || emptyTalk.in(r.replyIn(paragraphs).text) {
+		r.carry(things)
 	}
 }
 

@@ -7,5 +7,5 @@
 //
 // It knows English and the habits of adventure parsers, and no game. What it finds out about a
 // world (words that the parser lacks, nouns that are there, stock replies, what chores showed) is
-// its lore, and lives in the plugin's memory. Its caches never change what it answers.
+// its lore, and lives in the plugin's memory.
 package prose

@@ -11,63 +11,71 @@ import (
 )
 
 // shelf is one family of keys in the memory.
-type shelf string
+type shelf int
 
 const (
-	words       shelf = "word/"    // a word that the parser lacks
-	forms       shelf = "form/"    // how often a form of command was misunderstood, or that it works
-	nouns       shelf = "nouns/"   // for a scene, the lasting marks of its things
-	stock       shelf = "reply/"   // for a reply's pattern, the commands that got it, or that it is stock
-	sights      shelf = "sight/"   // for a paragraph, the description that a look then gave
-	inventories shelf = "carried/" // for a command and its reply, what an inventory then showed
+	words       shelf = iota // a word that the parser lacks
+	forms                    // how often a form of command was misunderstood, or that it works
+	nouns                    // for a scene, the lasting marks of its things
+	stock                    // for a reply's pattern, the commands that got it, or that it is stock
+	sights                   // for a paragraph, the description that a look then gave
+	inventories              // for a command and its reply, what an inventory then showed
+	glances                  // for a command and its reply, what a look then showed to have changed
+	tried                    // for a long shot in a scene, what came of it
+	droughts                 // for a form of command, its run of stock replies
+	worths                   // for a noun, what the thing has been good for
+	quotes                   // for a scene, the words that it shows in quotation marks
+	aliases                  // for a scene and a close look in it, the name that first gave it
+	shelves
 )
 
-// shelfSize bounds each shelf. A full one loses a quarter of its keys.
-const shelfSize = 30_000
+var prefixes = [shelves]string{"word/", "form/", "nouns/", "reply/", "sight/", "carried/", "glance/", "t/", "drought/", "worth/", "quote/", "alias/"}
+
+// shelfSize bounds each shelf. A full one loses about a quarter of its keys.
+const shelfSize = 60_000
 
 // lore is what has been learned of a world.
 type lore struct {
 	memory *sdk.Memory
-	counts map[shelf]int
+	values [shelves]map[digest]string
 	// edition rises when the words or forms that can be offered change.
 	edition uint64
 }
 
 func newLore(memory *sdk.Memory) *lore {
-	l := &lore{memory: memory, counts: map[shelf]int{}}
-	for _, s := range []shelf{words, forms, nouns, stock, sights, inventories} {
-		for range memory.Under(string(s)) {
-			l.counts[s]++
+	l := &lore{memory: memory}
+	for s, prefix := range prefixes {
+		l.values[s] = map[digest]string{}
+		for key, value := range memory.Under(prefix) {
+			if d, err := strconv.ParseUint(key, 36, 64); err == nil {
+				l.values[s][digest(d)] = string(value)
+			}
 		}
 	}
 	return l
 }
 
-func (s shelf) key(d digest) string { return string(s) + strconv.FormatUint(uint64(d), 36) }
+func (s shelf) key(d digest) string { return prefixes[s] + strconv.FormatUint(uint64(d), 36) }
 
-func (l *lore) get(s shelf, d digest) string { return string(l.memory.Get(s.key(d))) }
+func (l *lore) get(s shelf, d digest) string { return l.values[s][d] }
 
 func (l *lore) set(s shelf, d digest, value string) {
-	key := s.key(d)
-	old := l.memory.Get(key)
-	if string(old) == value {
+	if l.values[s][d] == value {
 		return
 	}
-	if old == nil {
-		if l.counts[s] >= shelfSize {
-			l.thin(s)
-		}
-		l.counts[s]++
+	if len(l.values[s]) >= shelfSize {
+		l.thin(s, d)
 	}
-	l.memory.Set(key, []byte(value))
+	l.values[s][d] = value
+	l.memory.Set(s.key(d), []byte(value))
 }
 
-func (l *lore) thin(s shelf) {
-	n := 0
-	for key := range l.memory.Under(string(s)) {
-		if n++; n%4 == 0 {
-			l.memory.Set(string(s)+key, nil)
-			l.counts[s]--
+// thin drops the keys that a digest, as good as a random number, picks.
+func (l *lore) thin(s shelf, by digest) {
+	for d := range l.values[s] {
+		if (d^by)*0x9e3779b97f4a7c15>>62 == 0 {
+			delete(l.values[s], d)
+			l.memory.Set(s.key(d), nil)
 		}
 	}
 	l.edition++
@@ -99,6 +107,14 @@ func (l *lore) usable(form string) bool {
 	return l.get(forms, digestOf(form)) != formFails && !l.lacks(form)
 }
 
+// giveUp records that the parser lacks the verb of a form of command. The word may still be a noun.
+func (l *lore) giveUp(form string) {
+	if d := digestOf(form); l.get(forms, d) != formWorks {
+		l.set(forms, d, formFails)
+		l.edition++
+	}
+}
+
 // nounForm stands for a noun in tallies. One that the parser keeps denying is seldom worth a probe.
 func nounForm(name string) string { return "_ " + name }
 
@@ -113,6 +129,30 @@ func (l *lore) tally(form string, understood bool) {
 		now = old + "|"
 	}
 	if l.set(forms, d, now); old == formFails || now == formFails {
+		l.edition++
+	}
+}
+
+// yield is what a form of command is worth, from 0 to 1, after its run of stock replies.
+func (l *lore) yield(form string) float32 {
+	switch run, _ := strconv.Atoi(l.get(droughts, digestOf(form))); {
+	case run < 16:
+		return 1
+	case run < 64:
+		return 0.6
+	default:
+		return 0.35
+	}
+}
+
+// reap records whether a form of command got a reply of its own.
+func (l *lore) reap(form string, own bool) {
+	d, before := digestOf(form), l.yield(form)
+	run, _ := strconv.Atoi(l.get(droughts, d))
+	if run = min(run+1, 100); own {
+		run /= 2
+	}
+	if l.set(droughts, d, strconv.Itoa(run)); l.yield(form) != before {
 		l.edition++
 	}
 }
@@ -136,14 +176,14 @@ func (l *lore) heard(pattern digest, c *command) bool {
 }
 
 // mostNouns bounds what is kept for one scene.
-const mostNouns = 48
+const mostNouns = 100
 
 // things lists what is known of the things in a scene.
 func (l *lore) things(scene digest) []thing {
 	var things []thing
 	for line := range strings.Lines(l.get(nouns, scene)) {
 		number, name, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if m, err := strconv.ParseUint(number, 16, 16); err == nil && name != "" {
+		if m, err := strconv.ParseUint(number, 16, 32); err == nil && name != "" {
 			t := named(name)
 			t.marks = marks(m)
 			things = append(things, t)

@@ -6,7 +6,7 @@ import (
 )
 
 // marks say what is known of a thing.
-type marks uint16
+type marks uint32
 
 const (
 	present marks = 1 << iota // the parser has accepted it
@@ -23,11 +23,16 @@ const (
 	unlocked
 	lit
 	dropped
-	prized // taking it raised the score
+	prized    // taking it has raised the score
+	spared    // it was left on purpose: for points, or to make room
+	portable  // it has been taken from here
+	rewarding // putting a thing in it has raised the score
+	stray     // it is only a word of the description
+	plain     // a close look got a stock reply
 )
 
 // lasting are the marks that hold in every run.
-const lasting = present | absent | hinted | locked | alive | hostile | needsTool | fixed
+const lasting = present | absent | hinted | locked | alive | hostile | needsTool | fixed | portable | rewarding | plain
 
 // thing is something that the text has named.
 type thing struct {
@@ -63,7 +68,7 @@ func named(name string) thing {
 // with adds a thing to a list, or its marks to the mention that the list already has.
 func with(things []thing, t thing) []thing {
 	if i := slices.IndexFunc(things, t.same); i >= 0 {
-		things[i].marks = (things[i].marks|t.marks)&^faint | things[i].marks&t.marks&faint
+		things[i].marks = (things[i].marks|t.marks)&^(faint|stray) | things[i].marks&t.marks&(faint|stray)
 		return things
 	}
 	if t.name = t.noun; slices.ContainsFunc(things, func(other thing) bool { return other.noun == t.noun }) {
@@ -103,6 +108,20 @@ func mentions(sentence string, listed bool) []thing {
 		after, i = words[end-1], end
 	}
 	markSubject(things, words)
+	return things
+}
+
+// strays lists the words of a text that could be nouns, and that no known thing is called by.
+func strays(text string, known []thing) (things []thing) {
+	for _, word := range wordsOf(text) {
+		closed := determiners[word] || prepositions[word] || functionWords[word] || commonVerbs[word] || abstractions[word]
+		if len(word) < 3 || len(word) > 24 || closed || describes(word) || strings.ContainsAny(word, "'-") || fixedCompass.byWord[word] != nil {
+			continue
+		}
+		if !slices.ContainsFunc(known, func(t thing) bool { return t.noun == word }) && !holdsNoun(things, word) {
+			things = append(things, thing{noun: word, name: word, marks: stray})
+		}
+	}
 	return things
 }
 

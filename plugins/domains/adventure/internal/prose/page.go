@@ -83,9 +83,18 @@ func digestOf(parts ...string) digest {
 
 func (d digest) number(n uint64) digest { return (d ^ digest(n)) * 1099511628211 }
 
-func (d digest) text(s string) digest {
+func (d digest) letters(s string) digest {
 	for i := range len(s) {
 		d = d.number(uint64(s[i]))
+	}
+	return d
+}
+
+func (d digest) text(s string) digest { return d.letters(s).number(0) }
+
+func (d digest) flag(set bool) digest {
+	if set {
+		return d.number(1)
 	}
 	return d.number(0)
 }

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,9 @@ type Reader struct {
 	views    cache[digest, *view]
 	rankings cache[digest, []*sdk.Offer]
 	offered  cache[candidate, *sdk.Offer]
+	ranking  ranking
+	// tries counts the first tries in each scene.
+	tries map[digest]uint64
 
 	play
 }
@@ -29,10 +33,18 @@ type play struct {
 	things  []thing // in sight, and not carried
 	carried []thing
 	listed  []string // carried, as observations give it; nil when out of date
-	// done holds, by name, what the player has opened and unlocked.
-	done   map[string]marks
-	score  *int64
-	status string // the title on the last status line
+	// done holds what the player has opened, unlocked and left: by name, or by scene and name.
+	done map[digest]marks
+	// ways are those that replies have shown in this room, and back is the guessed way to the last.
+	ways []*sdk.Way
+	back string
+	// hindered says that what is carried has barred a way here.
+	hindered bool
+	// relief is the next command towards wanted, which is to take something too heavy.
+	relief, wanted string
+	shown          []*sdk.Offer // the latest offers
+	score          *int64
+	status         string // the title on the last status line
 
 	opening bool // the page being read is the game's first
 	looked  bool // a room has been seen
@@ -58,6 +70,8 @@ type turn struct {
 	scored     bool // it raised the score
 	// change is the key under which an inventory's findings are kept.
 	change digest
+	// glanced is the key under which a look's are.
+	glanced digest
 }
 
 // chore is a command that the reader needs typed.
@@ -73,6 +87,7 @@ const (
 	answerChore
 	lookChore
 	inventoryChore
+	glanceChore
 )
 
 // NewReader returns a reader that knows what the memory holds, and adds to it.
@@ -91,7 +106,7 @@ func NewReader(d Dialect, memory *sdk.Memory) *Reader {
 
 // Load drops all lore for that of another memory. A game that is going on can be read further.
 func (r *Reader) Load(memory *sdk.Memory) {
-	r.lore, r.rankings = newLore(memory), cache[digest, []*sdk.Offer]{}
+	r.lore, r.rankings, r.tries = newLore(memory), cache[digest, []*sdk.Offer]{}, map[digest]uint64{}
 	if r.view != nil {
 		r.enter(r.view)
 	}
@@ -101,7 +116,7 @@ var nowhere = &view{scene: &sdk.Scene{}}
 
 // Begin reads a game's first page.
 func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
-	r.play = play{view: nowhere, done: map[string]marks{}, opening: true}
+	r.play = play{view: nowhere, done: map[digest]marks{}, opening: true}
 	r.latest = turn{command: &command{}, from: nowhere, change: digestOf("spawn")}
 	for _, line := range r.dialect.Setup {
 		line = strings.ReplaceAll(line, "{seed}", strconv.FormatUint(seed%(1<<31), 10))
@@ -122,9 +137,10 @@ func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
 
 // Resume gives the cues as they stand, under a text that the game didn't print.
 func (r *Reader) Resume(text string, effect sdk.Effect) *sdk.Observation {
+	r.shown = r.offers()
 	return &sdk.Observation{
 		Text: text, Effect: effect, Scene: r.view.scene, Carried: r.carriedNames(), Score: r.score,
-		Links: r.view.links, Offers: r.offers(),
+		Links: r.view.links, Offers: r.shown,
 	}
 }
 
@@ -133,7 +149,7 @@ func (r *Reader) Chore() string {
 	for len(r.chores) > 0 {
 		r.doing, r.chores = r.chores[0], r.chores[1:]
 		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere
-		if !seen && (r.doing.kind == answerChore || !r.lore.lacks(r.doing.line)) {
+		if !seen && (r.doing.kind == answerChore || r.lore.usable(r.doing.line)) {
 			return r.doing.line
 		}
 	}
@@ -143,13 +159,25 @@ func (r *Reader) Chore() string {
 // Spell gives the words to type for a line. A parser that has asked for a noun would take a bare
 // direction as the answer.
 func (r *Reader) Spell(line string) string {
+	c := r.parse(line)
+	if c.way == nil || r.dialect.Relative {
+		return line
+	}
+	name := c.way.Action.Name
+	if line == name {
+		line = cmp.Or(shortWays[name], name)
+	}
 	if r.asked && !r.dialect.Wrapped {
-		if c := r.parse(line); c.way != nil {
-			return "go " + c.way.Action.Name
-		}
+		return cmp.Or(verbWays[name], "go "+cmp.Or(shortWays[name], name))
 	}
 	return line
 }
+
+var (
+	// shortWays are known to parsers that lack the long words.
+	shortWays = map[string]string{"northeast": "ne", "northwest": "nw", "southeast": "se", "southwest": "sw"}
+	verbWays  = map[string]string{"in": "enter", "out": "exit"}
+)
 
 func (r *Reader) parse(line string) *command {
 	return r.commands.get(line, func() *command { return parseCommand(line, r.compass) })
@@ -178,6 +206,8 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	}
 	t.scored = p.Score != nil && *p.Score > r.points()
 	r.prize(had)
+	r.noteTry(t.effect)
+	r.weigh(t.effect)
 	if !sighted {
 		r.noticeThreats(paragraphs)
 	}
@@ -187,6 +217,13 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 		t.effect = r.arrival(len(before) > 0)
 	case r.mayHaveMoved(p):
 		r.chores = append(r.chores, chore{"look", lookChore})
+	case c.way == nil && (t.effect == sdk.EffectChanged || t.scored):
+		r.glance()
+	case c.way != nil:
+		r.notice(reply.things, false) // what is in the way
+	}
+	if t.effect == sdk.EffectMoved {
+		r.back, r.hindered = c.way.GetReverse().GetName(), false
 	}
 	if r.dialect.Relative && c.way != nil && t.effect == sdk.EffectNone && !vertical(c.way) && c.form != "ahead" && len(r.chores) == 0 {
 		r.chores = append(r.chores, chore{"look", lookChore}) // a refused step still turns the player
@@ -221,7 +258,8 @@ func (r *Reader) mayHaveMoved(p *Page) bool {
 func (r *Reader) arrival(prefaced bool) sdk.Effect {
 	t := &r.latest
 	from, to := t.from.scene, r.view.scene
-	refusal := prefaced && t.reply.verdict >= refused && !t.reply.idle
+	// A long preface tells of the journey, whatever its wording.
+	refusal := prefaced && t.reply.verdict >= refused && !t.reply.idle && len(t.reply.words) < 20
 	switch {
 	case t.command.way != nil && t.from.key == r.view.key && (refusal || t.effect == sdk.EffectChanged):
 		return t.effect
@@ -257,6 +295,8 @@ func (r *Reader) ReadChore(p *Page) *sdk.Observation {
 	switch r.doing.kind {
 	case lookChore:
 		r.readLook(p, paragraphs)
+	case glanceChore:
+		r.readGlance(p, paragraphs)
 	case inventoryChore:
 		r.readInventory(p, paragraphs)
 	default:

@@ -90,7 +90,7 @@ func TestOffersFollowTheEvidence(t *testing.T) {
 	descending(t, o, "north", "south", "examine desk", "southeast", "move desk")
 	descending(t, o, "take sword", "south")
 	descending(t, say("examine desk", "It is old."), "open desk", "move desk", "touch desk")
-	descending(t, say("take sword", "Taken."), "examine sword", "drop sword", "take sword")
+	descending(t, say("take sword", "Taken."), "examine sword", "wear sword", "take sword")
 	say("move tapestry", "You draw it aside, revealing a brass key.")
 	say("take key", "Taken.")
 	descending(t, say("open hatch", "The hatch is locked."), "unlock hatch with key", "south", "unlock hatch with sword")
@@ -124,7 +124,7 @@ func TestLoreIsBounded(t *testing.T) {
 	for i := range 2 * shelfSize {
 		l.lack(strconv.Itoa(i))
 	}
-	if n := newLore(l.memory).counts[words]; n > shelfSize || n < shelfSize/2 {
+	if n := len(newLore(l.memory).values[words]); n > shelfSize || n < shelfSize/2 {
 		t.Errorf("the shelf holds %d keys", n)
 	}
 }

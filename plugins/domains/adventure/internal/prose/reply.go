@@ -54,8 +54,8 @@ var (
 	refusalTalk = phrasesOf(`fixed in place, securely, too heavy, too big, too large, too small, too far, too high, too many,
 		you must, you need, you'll need, you have to, you'll have to, you'd have to, you would have, would be, would achieve, would only,
 		is locked, it's locked, be locked, is closed, it's closed, is empty, it's empty, fruitlessly, futile, pointless, useless, silly,
-		inedible, time passes, you fail, in vain, refuses, joking, kidding, be serious, keep your, as expected, nice try, first, suicidal,
-		you can only, waste of time, out of reach, at the moment, attempt, you try, you should, you lack, far away, hit your head`)
+		inedible, time passes, you fail, in vain, refuses, joking, kidding, be serious, keep your, as expected, nice try, first,
+		you can only, waste of time, out of reach, at the moment, attempt, you try, you should, you lack, far away`)
 )
 
 func parseReply(paragraph string) *reply {

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,11 +9,12 @@ import (
 )
 
 // mostThings bounds what is held to be in sight.
-const mostThings = 40
+const mostThings = 64
 
 // enter takes the things in sight from a view, with what the lore knows of them.
 func (r *Reader) enter(v *view) {
-	r.view = v
+	r.view, r.ways = v, nil
+	r.lore.quote(v.key, v.quoted...)
 	r.things = append(r.things[:0], v.things[:min(len(v.things), mostThings)]...)
 	for _, known := range r.lore.things(v.key) {
 		if i := r.find(known.name); i >= 0 {
@@ -51,8 +53,8 @@ func (r *Reader) notice(things []thing, lasts bool) {
 			continue
 		}
 		if i := slices.IndexFunc(r.things, t.same); i >= 0 {
-			if r.things[i].marks |= t.marks &^ loose; !lasts {
-				r.things[i].marks &^= absent
+			if r.things[i].marks = r.things[i].marks&^stray | t.marks&^loose; !lasts && !t.is(alive) {
+				r.things[i].marks = r.things[i].marks&^absent | t.marks&loose
 			}
 			continue
 		}
@@ -89,15 +91,16 @@ func (r *Reader) learnWords() {
 			r.lore.lack(reply.quoted)
 		}
 	case unknownVerb:
-		if len(c.words) > 0 && r.lore.get(forms, digestOf(c.form)) != formWorks {
-			r.lore.lack(c.words[0])
-		}
+		r.lore.giveUp(c.form)
 	case misunderstood:
 		if i := r.find(c.object); !r.question.insists && (i < 0 || r.things[i].is(present)) {
 			r.lore.tally(c.form, false)
 		}
 	case unclear, succeeded, refused:
 		r.lore.tally(c.form, true)
+		if len(c.words) == 1 && c.way == nil && slices.Contains(strings.Fields(r.lore.get(quotes, r.view.key)), c.line) {
+			r.lore.quote(passwords, c.line)
+		}
 	default:
 	}
 }
@@ -106,7 +109,7 @@ func (r *Reader) learnWords() {
 func (r *Reader) act(paragraphs []string) sdk.Effect {
 	c, reply := r.latest.command, r.latest.reply
 	if c.verb == "inventory" && c.object == "" {
-		r.carry(r.inventory(paragraphs))
+		r.readList(paragraphs)
 		return sdk.EffectShown
 	}
 	if effect, ok := r.actOnMany(paragraphs); ok {
@@ -124,20 +127,23 @@ func (r *Reader) act(paragraphs []string) sdk.Effect {
 	if lockTalk.in(reply.text) && c.verb != "lock" {
 		r.mark(c.object, locked, 0)
 	}
+	if personTalk.in(reply.text) && c.second == "" && !c.shows() || c.verb == "examine" && personOpening.begin(reply.text) {
+		r.mark(c.object, alive, 0)
+	}
 	took := r.impliedTake(paragraphs)
 	effect := r.judge()
 	switch effect {
 	case sdk.EffectShown:
-		if i := r.find(c.object); c.verb != "read" && c.object != "" && i >= 0 && !r.things[i].is(hinted) {
-			r.notice(reply.things, true)
-			r.noticeList(paragraphs)
-		}
+		r.inspect(paragraphs)
 	case sdk.EffectChanged:
-		r.notice(reply.things, false)
+		for _, paragraph := range paragraphs[:min(len(paragraphs), 3)] {
+			r.notice(r.replyIn([]string{paragraph}).things, false)
+		}
 		r.noticeList(paragraphs)
+		r.noticeWays(r.compass.mentioned(reply.words))
 		effect = r.changed()
 	default:
-		if c.verb == "take" && !tooMuch.in(reply.text) {
+		if c.verb == "take" && !tooMuch.in(reply.text) && !loadTalk.in(reply.text) {
 			r.mark(c.object, fixed, 0)
 		}
 	}
@@ -147,9 +153,44 @@ func (r *Reader) act(paragraphs []string) sdk.Effect {
 	return effect
 }
 
+// inspect takes in what a closer look or a reading has shown.
+func (r *Reader) inspect(paragraphs []string) {
+	c, reply := r.latest.command, r.latest.reply
+	if c.object == "" {
+		return
+	}
+	text := strings.Join(paragraphs, " ")
+	r.lore.quote(r.view.key, quotedIn(text)...)
+	r.lore.quote(names, namesIn(text)...)
+	i := r.find(c.object)
+	switch {
+	case c.verb == "read":
+		return
+	case c.verb != "examine" || i < 0:
+	case r.lore.heard(reply.pattern(c), c) && len(reply.words) < 12:
+		r.mark(c.object, plain, 0)
+	case len(reply.words) >= 10:
+		// Two names that bring the same description are of one thing.
+		key := r.view.key.text(reply.text)
+		first := cmp.Or(r.lore.get(aliases, key), c.object)
+		if r.lore.set(aliases, key, first); first != c.object && !r.things[i].is(loose) && r.find(first) >= 0 {
+			r.mark(c.object, absent, present)
+			return
+		}
+	}
+	// The parts of a carried thing go where it goes.
+	r.notice(reply.things, i >= 0)
+	r.noticeList(paragraphs)
+}
+
+var (
+	personTalk    = phrasesOf(`would care for that, he's not, she's not, he is not, she is not, he isn't, she isn't`)
+	personOpening = phrasesOf(`he, she, he's, she's`)
+)
+
 var lockTalk = phrasesOf(`locked, padlock, a key`)
 
-var tooMuch = phrasesOf(`too many, too much, load, already, reach, any more, anything more`)
+var tooMuch = phrasesOf(`already, reach`)
 
 // noticeList adds the things that follow a paragraph such as "The box contains:".
 func (r *Reader) noticeList(paragraphs []string) {
@@ -193,7 +234,13 @@ func (r *Reader) unparsed() {
 			r.checkHeld(named(c.object))
 		case reply.verdict == notHeld && (held || r.holds(named(c.second)) >= 0):
 			r.takeStock()
-		case i < 0 || c.second != "" || reply.verdict == notHeld:
+		case reply.verdict == notHeld:
+		case c.second != "":
+			// Of two things, it is the one that isn't carried that has gone.
+			if i = max(i, r.find(c.second)); i >= 0 && (held || r.holds(named(c.second)) >= 0) && c.verb != "ask" {
+				r.things[i].marks |= absent
+			}
+		case i < 0:
 		case r.things[i].is(present | loose):
 			r.things[i].marks |= absent // gone for now
 		default:
@@ -243,30 +290,34 @@ func (r *Reader) mayShiftLoad() bool {
 	return c.verb == "take" || partingVerbs[c.verb] && r.holds(named(c.object)) >= 0
 }
 
-var futile = phrasesOf(`you can't, trying to, violence, suicidal, strange people`)
+var futile = phrasesOf(`you can't, trying to, violence`)
 
 // changed follows a command that seems to have done something, and tells its effect.
 func (r *Reader) changed() sdk.Effect {
 	c, reply := r.latest.command, r.latest.reply
 	object := named(c.object)
 	held := r.holds(object)
-	plain := len(reply.words) == 1 && reply.verdict == succeeded
+	terse := len(reply.words) == 1 && reply.verdict == succeeded
+	key := r.view.key.text(c.object)
+	if held >= 0 {
+		key = digestOf(c.object)
+	}
 	switch {
 	case c.verb == "open" && reply.verdict == succeeded:
-		r.done[c.object] = opened | unlocked
+		r.done[key] = opened | unlocked
 	case c.verb == "close":
-		r.done[c.object] &^= opened
+		r.done[key] &^= opened
 	case c.verb == "unlock" && reply.verdict == succeeded:
-		r.done[c.object] |= unlocked
+		r.done[key] |= unlocked
 	case (c.verb == "turn on" || c.verb == "turn off") && held >= 0 && (lights[object.noun] || reply.verdict == succeeded):
 		if r.carried[held].marks &^= lit; c.verb == "turn on" {
 			r.carried[held].marks |= lit
 		}
 		r.listed = nil
-	case c.verb == "take" && c.object != "all" && (plain || takingTalk.begin(reply.text)):
+	case c.verb == "take" && c.object != "all" && (terse || takingTalk.begin(reply.text)):
 		r.take(object)
-	case (c.verb == "drop" || c.verb == "put") && held >= 0 && plain:
-		r.lose(held, c.verb == "drop")
+	case (c.verb == "drop" || c.verb == "put") && held >= 0 && (terse || puttingTalk.begin(reply.text)):
+		r.lose(held, true)
 	case r.mayShiftLoad() || receivingTalk.in(reply.text):
 		if had := r.carriedNames(); r.takeStock() && slices.Equal(had, r.carriedNames()) && r.inVain() {
 			return sdk.EffectNone
@@ -290,6 +341,7 @@ func (r *Reader) inVain() bool {
 
 var (
 	takingTalk    = phrasesOf(`taken, you take the, you pick up the`)
+	puttingTalk   = phrasesOf(`you put the, you drop the`)
 	receivingTalk = phrasesOf(`gives you, hands you, you take, you pick up, you pocket, you pick it up`)
-	partingVerbs  = setOf(`drop put give throw eat drink tie burn feed`)
+	partingVerbs  = setOf(`drop put give throw eat drink tie burn feed pour`)
 )

@@ -16,6 +16,10 @@ type view struct {
 	key    digest // of the scene
 	things []thing
 	links  []*sdk.Way
+	// perils are the links that the description warns of.
+	perils []*sdk.Way
+	// quoted are the words in quotation marks.
+	quoted []string
 }
 
 // sighting is the part of a page that describes a room.
@@ -159,10 +163,15 @@ func newView(s sighting, ways *compass) *view {
 			for _, way := range ways.mentioned(wordsOf(sentence)) {
 				if !slices.Contains(v.links, way) {
 					v.links = append(v.links, way)
+					if perilTalk.in(spaced(wordsOf(sentence))) {
+						v.perils = append(v.perils, way)
+					}
 				}
 			}
 		}
 	}
+	body := strings.Join(s.body, " ")
+	v.things, v.quoted = append(v.things, strays(v.scene.Description, v.things)...), quotedIn(body)
 	if s.title == "" {
 		v.scene.Title = titleFrom(v.scene.Description)
 	} else if strings.HasSuffix(s.title, ".") && strings.Count(s.title, " ") > 2 {
@@ -182,6 +191,7 @@ func isAside(paragraph string) bool {
 
 var (
 	listOpenings = phrasesOf(`you can see, you can also see, i can see, i can also see, you see, there is, there are, there's`)
+	perilTalk    = phrasesOf(`long drop, sheer drop, precipice, abyss, bottomless, certain death`)
 	passingWords = setOf(`open closed ajar shut locked unlocked`)
 )
 

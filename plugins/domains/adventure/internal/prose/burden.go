@@ -1,0 +1,82 @@
+package prose
+
+import (
+	"slices"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// What a thing has been good for, in rising order. One that was never held may be good for anything.
+const (
+	wasHeld   = "1"
+	wasUsed   = "2"
+	neverHeld = "3"
+	hasScored = "4"
+)
+
+var (
+	loadTalk     = phrasesOf(`too many, your load, carrying too, holding too, hands are full, hands full, carry any more, carry anything`)
+	hinderedTalk = phrasesOf(`carrying, holding, with that, with all, your load, drop, won't fit, doesn't fit`)
+)
+
+func (r *Reader) worthOf(t thing) string {
+	switch worth := r.lore.get(worths, digestOf(t.noun)); {
+	case worth == "":
+		return neverHeld
+	case weapons[t.noun] || openers[t.noun] || lights[t.noun] || cords[t.noun] || tools[t.noun]:
+		return max(worth, wasUsed)
+	default:
+		return worth
+	}
+}
+
+func (r *Reader) value(t thing, worth string) {
+	if d := digestOf(t.noun); t.noun != "" && r.lore.get(worths, d) < worth {
+		r.lore.set(worths, d, worth)
+	}
+}
+
+// weigh follows the latest command for what it says of the load. When a thing is too much to
+// carry, the relief is to drop a lesser one, and then to take it.
+func (r *Reader) weigh(effect sdk.Effect) {
+	c, reply := r.latest.command, r.latest.reply
+	relieved := c.line == r.relief
+	if r.relief = ""; c.way != nil && hinderedTalk.in(reply.text) {
+		r.hindered = true
+	}
+	switch {
+	case c.verb == "take" && c.object != "all" && effect == sdk.EffectNone && loadTalk.in(reply.text):
+		r.wanted = c.line
+		least := r.worthOf(named(c.object))
+		for _, t := range r.carried {
+			if worth := r.worthOf(t); worth < least && !t.is(lit|absent) && !lights[t.noun] {
+				least, r.relief = worth, "drop "+t.name
+			}
+		}
+	case c.verb == "drop" && effect == sdk.EffectChanged && relieved:
+		r.relief, r.done[digestOf(c.object)] = r.wanted, spared
+	case c.second != "" && effect == sdk.EffectChanged && !partingVerbs[c.verb]:
+		if i := slices.IndexFunc(r.carried, named(c.second).same); i >= 0 {
+			r.value(r.carried[i], wasUsed)
+		}
+	}
+}
+
+// prize marks what a turn that scored has gained, which is the carried things from an index on,
+// or what it has put a thing into.
+func (r *Reader) prize(from int) {
+	if !r.latest.scored {
+		return
+	}
+	for i := from; i < len(r.carried); i++ {
+		r.carried[i].marks |= prized
+		if i == from && len(r.carried) == from+1 {
+			r.value(r.carried[i], hasScored)
+		}
+	}
+	if c := r.latest.command; partingVerbs[c.verb] {
+		r.mark(c.second, rewarding, 0)
+		r.value(named(c.object), hasScored)
+		r.done[digestOf(c.object)] = spared
+	}
+}
