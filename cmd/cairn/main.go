@@ -7,6 +7,7 @@ import (
 	"github.com/cairn/cairn/explorer/cli"
 	"github.com/cairn/cairn/plugins/domains/adventure"
 	"github.com/cairn/cairn/plugins/domains/codebase"
+	"github.com/cairn/cairn/plugins/domains/game"
 	"github.com/cairn/cairn/plugins/helpers/evaluator"
 	"github.com/cairn/cairn/plugins/helpers/judge"
 	"github.com/cairn/cairn/plugins/helpers/mapkeeper"
@@ -16,13 +17,16 @@ import (
 	"github.com/cairn/cairn/plugins/helpers/scorer"
 	"github.com/cairn/cairn/plugins/players/agent"
 	"github.com/cairn/cairn/plugins/players/model"
+	"github.com/cairn/cairn/plugins/players/random"
 	"github.com/cairn/cairn/plugins/players/scout"
 )
 
 var bundled = map[string]func() any{
 	"adventure": func() any { return adventure.New() },
 	"codebase":  func() any { return codebase.New() },
+	"game":      func() any { return game.New() },
 	"scout":     func() any { return scout.New() },
+	"random":    func() any { return random.New() },
 	"model":     func() any { return model.New() },
 	"agent":     func() any { return agent.New() },
 	"recorder":  func() any { return recorder.New() },

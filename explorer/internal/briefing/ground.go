@@ -1,13 +1,154 @@
 package briefing
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// openGround says where the player stands on open ground.
-func openGround(text *strings.Builder, _ *sdk.Map, pose *sdk.Pose) {
-	fmt.Fprintf(text, "You stand at (%.0f, %.0f), facing %.0f degrees.\n", pose.X, pose.Y, pose.Heading)
+const (
+	// The briefing names the nearest sites, and the nearest of those that are still to be reached.
+	sitesNear, sitesAhead = 6, 3
+	// edgeReach is how near a drop or a wall has to be for a warning, in metres.
+	edgeReach = 2.0
+	// A gap in the map is worth a look if so many of the 24 cells around its first are unknown.
+	gapCells = 12
+	// gapReach is how far off gaps are looked for, in metres.
+	gapReach = 24.0
+)
+
+// openGround says where things lie on open ground, as the player now faces.
+func openGround(text *strings.Builder, m *sdk.Map, pose *sdk.Pose) {
+	distance := func(p *sdk.Place) float64 {
+		_, d := sdk.Toward(pose, float64(p.Site.X), float64(p.Site.Y))
+		return d
+	}
+	places := slices.DeleteFunc(m.Places(), func(p *sdk.Place) bool { return p.Site == nil })
+	slices.SortStableFunc(places, func(a, b *sdk.Place) int { return cmp.Compare(distance(a), distance(b)) })
+	text.WriteString("By the map, as you now face:\n")
+	near, ahead := 0, 0
+	for _, p := range places {
+		s := p.Site
+		switch unreached := !s.Visited && (s.Feature == sdk.FeatureRest || s.Feature == sdk.FeaturePassage); {
+		case near < sitesNear && (s.Feature != sdk.FeaturePlain || s.Falls+s.Hits > 0 || p.Spawn):
+			near++
+		case unreached && ahead < sitesAhead:
+			ahead++
+		case !s.Respawn:
+			continue
+		}
+		name := []rune(fit(p.Name, longestName) + " ")
+		line(text, "- ", strings.ToUpper(string(name[0]))+string(name[1:])+"is "+lies(pose, float64(s.X), float64(s.Y))+history(p)+".")
+	}
+	ground := map[sdk.Cell]sdk.Terrain{}
+	for _, p := range places {
+		for c, t := range sdk.Cells(p.Site) {
+			if x, y := c.Middle(); math.Hypot(x-float64(pose.X), y-float64(pose.Y)) < gapReach+2 {
+				ground[c] = t
+			}
+		}
+	}
+	for _, kind := range []struct {
+		lead  string
+		reach float64
+		is    func(sdk.Cell) bool
+	}{
+		{"- The nearest drop is ", edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainDrop }},
+		{"- The nearest wall is ", edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainWall }},
+		{"- The nearest unexplored ground is ", gapReach, func(c sdk.Cell) bool { return opensOut(ground, c) }},
+	} {
+		line(text, kind.lead, nearestCell(ground, pose, kind.reach, kind.is))
+	}
+}
+
+// nearestCell says where the nearest known cell of a kind lies, or is empty if none is in reach.
+func nearestCell(ground map[sdk.Cell]sdk.Terrain, pose *sdk.Pose, reach float64, is func(sdk.Cell) bool) string {
+	var best *sdk.Cell
+	for c := range ground {
+		x, y := c.Middle()
+		d := math.Hypot(x-float64(pose.X), y-float64(pose.Y))
+		if (d < reach || d == reach && best != nil && cmp.Or(c.X-best.X, c.Y-best.Y) < 0) && is(c) {
+			best, reach = &c, d
+		}
+	}
+	if best == nil {
+		return ""
+	}
+	x, y := best.Middle()
+	return lies(pose, x, y) + "."
+}
+
+// opensOut reports whether a cell is clear ground at the edge of the unknown, with no drop or wall by it.
+func opensOut(ground map[sdk.Cell]sdk.Terrain, c sdk.Cell) bool {
+	unknown := 0
+	for i := range 25 {
+		switch ground[sdk.Cell{X: c.X + i%5 - 2, Y: c.Y + i/5 - 2}] {
+		case sdk.TerrainUnknown:
+			unknown++
+		case sdk.TerrainDrop, sdk.TerrainWall:
+			return false
+		}
+	}
+	return unknown >= gapCells
+}
+
+// lies says where a position is in the player's terms, with the turn that would face it.
+func lies(pose *sdk.Pose, x, y float64) string {
+	bearing, distance := sdk.Toward(pose, x, y)
+	side := "right"
+	if bearing < 0 {
+		side = "left"
+	}
+	var where string
+	switch off := math.Abs(bearing); {
+	case distance < 0.4:
+		return "where you stand"
+	case off < 7.5:
+		return fmt.Sprintf("straight ahead, %s away", metres(distance))
+	case off < 60:
+		where = "ahead, to the " + side
+	case off < 120:
+		where = "to your " + side
+	case off < 165:
+		where = "behind you, to the " + side
+	default:
+		where = "behind you"
+	}
+	return fmt.Sprintf("%s, %s away (turn %.0f)", where, metres(distance), 5*math.Round(bearing/5))
+}
+
+func metres(distance float64) string {
+	if distance < 3 {
+		return fmt.Sprint(math.Round(2*distance)/2, " m")
+	}
+	return fmt.Sprintf("%.0f m", distance)
+}
+
+// history is what has happened at a site, as clauses to add to a sentence.
+func history(p *sdk.Place) (clauses string) {
+	s := p.Site
+	if s.Respawn {
+		clauses += "; you respawn there"
+	}
+	if s.Falls > 0 {
+		clauses += "; you fell there " + times(s.Falls)
+	}
+	if s.Hits > 0 {
+		clauses += "; you were hit there " + times(s.Hits)
+	}
+	if !s.Visited && (s.Feature == sdk.FeatureRest || s.Feature == sdk.FeaturePassage) {
+		clauses += "; you haven't been there"
+	}
+	return clauses
+}
+
+func times(n uint32) string {
+	if n <= 2 {
+		return [...]string{1: "once", 2: "twice"}[n]
+	}
+	return fmt.Sprint(n, " times")
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // New returns the recorder, which is also an [sdk.Observer].
-func New() sdk.Helper { return &recorder{} }
+func New() sdk.Helper { return onAnyGround(&recorder{}) }
 
 type recorder struct {
 	run   uint32

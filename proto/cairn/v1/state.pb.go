@@ -250,7 +250,10 @@ type Site struct {
 	// Where the latest few of the falls began.
 	FellFrom []*Pose `protobuf:"bytes,7,rep,name=fell_from,json=fellFrom,proto3" json:"fell_from,omitempty"`
 	// The ground that was first seen from here. No two sites hold the same patch.
-	Patches       []*Patch `protobuf:"bytes,8,rep,name=patches,proto3" json:"patches,omitempty"`
+	Patches []*Patch `protobuf:"bytes,8,rep,name=patches,proto3" json:"patches,omitempty"`
+	// The resting point last reached, where runs now begin. The place marked "spawn" stays the
+	// one where the game begins, from which reach is counted.
+	Respawn       bool `protobuf:"varint,9,opt,name=respawn,proto3" json:"respawn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -339,6 +342,13 @@ func (x *Site) GetPatches() []*Patch {
 		return x.Patches
 	}
 	return nil
+}
+
+func (x *Site) GetRespawn() bool {
+	if x != nil {
+		return x.Respawn
+	}
+	return false
 }
 
 // Patch is a square of open ground: 16 by 16 cells, each half a metre wide.
@@ -1060,7 +1070,7 @@ const file_cairn_v1_state_proto_rawDesc = "" +
 	"\x05spawn\x18\x05 \x01(\bR\x05spawn\x12\x14\n" +
 	"\x05vague\x18\x06 \x01(\bR\x05vague\x12\x18\n" +
 	"\asummary\x18\a \x01(\tR\asummary\x12\"\n" +
-	"\x04site\x18\b \x01(\v2\x0e.cairn.v1.SiteR\x04site\"\xeb\x01\n" +
+	"\x04site\x18\b \x01(\v2\x0e.cairn.v1.SiteR\x04site\"\x85\x02\n" +
 	"\x04Site\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x02R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x02R\x01y\x12+\n" +
@@ -1069,7 +1079,8 @@ const file_cairn_v1_state_proto_rawDesc = "" +
 	"\x05falls\x18\x05 \x01(\rR\x05falls\x12\x12\n" +
 	"\x04hits\x18\x06 \x01(\rR\x04hits\x12+\n" +
 	"\tfell_from\x18\a \x03(\v2\x0e.cairn.v1.PoseR\bfellFrom\x12)\n" +
-	"\apatches\x18\b \x03(\v2\x0f.cairn.v1.PatchR\apatches\"G\n" +
+	"\apatches\x18\b \x03(\v2\x0f.cairn.v1.PatchR\apatches\x12\x18\n" +
+	"\arespawn\x18\t \x01(\bR\arespawn\"G\n" +
 	"\x05Patch\x12\x16\n" +
 	"\x06column\x18\x01 \x01(\x11R\x06column\x12\x10\n" +
 	"\x03row\x18\x02 \x01(\x11R\x03row\x12\x14\n" +

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"image/png"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/picture"
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+func pictureCommand(a *app) *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "picture NAME [RUN]",
+		Short: "Draw a game's map as a PNG, or export a run's recording as a GIF",
+		Long: `Draw the map of a game as a PNG or, given a run, export its recording as an animated GIF
+with the recorder's notes as captions. RUN is a number, last or best.`,
+		Example: `  cairn picture ridge
+  cairn picture ridge best --out best.gif`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := a.openStore(args[0])
+			if err != nil {
+				return err
+			}
+			var data bytes.Buffer
+			var name string
+			if len(args) == 1 {
+				name, err = "map.png", drawMap(&data, s)
+			} else {
+				name, err = exportRun(&data, s, args[1])
+			}
+			if err != nil {
+				return err
+			}
+			out = cmp.Or(out, name)
+			if err := os.WriteFile(out, data.Bytes(), 0o666); err != nil {
+				return badInput(err)
+			}
+			_, err = fmt.Fprintln(a.stdout, out)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "the `file` to write (default map.png, or run-N.gif)")
+	return cmd
+}
+
+func drawMap(to *bytes.Buffer, s *store.Store) error {
+	state, err := s.State()
+	if err != nil {
+		return err
+	}
+	drawn, err := picture.Ground(state.Map)
+	if err != nil {
+		return badInput(fmt.Errorf("%w; `cairn map --format dot` draws rooms", err))
+	}
+	return png.Encode(to, drawn)
+}
+
+// exportRun writes a run's film, and gives a name for its file.
+func exportRun(to *bytes.Buffer, s *store.Store, which string) (string, error) {
+	run, err := findRun(s, which)
+	if err != nil {
+		return "", err
+	}
+	notes, err := s.Notes(run.Number)
+	if err != nil {
+		return "", err
+	}
+	if _, err = picture.Film(to, notes, s.Frame); errors.Is(err, picture.ErrNoFrames) {
+		err = badInput(fmt.Errorf("%w of run %d: it showed no frames, is still going on, or its frames have made room for newer ones", err, run.Number))
+	}
+	return fmt.Sprintf("run-%d.gif", run.Number), err
+}

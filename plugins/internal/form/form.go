@@ -1,0 +1,73 @@
+// Package form joins the two forms of a plugin, one for ground made of rooms and one for open
+// ground, and chooses between them from the cues: open ground's observations have a field.
+package form
+
+import (
+	"context"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// either holds both forms. A process serves one domain, so open ground, once seen, is for good.
+type either[T any] struct {
+	rooms, open T
+	onOpen      bool
+}
+
+func (e *either[T]) formFor(turns []*sdk.Turn) T {
+	for _, t := range turns {
+		e.onOpen = e.onOpen || t.GetObservation().GetField() != nil
+	}
+	if e.onOpen {
+		return e.open
+	}
+	return e.rooms
+}
+
+func (e *either[T]) load(state *sdk.State) {
+	for _, form := range []any{e.rooms, e.open} {
+		if loader, ok := form.(sdk.Loader); ok {
+			loader.Load(state)
+		}
+	}
+}
+
+type helper struct{ either[sdk.Helper] }
+
+func (h *helper) Help(ctx context.Context, req *sdk.HelpRequest) (*sdk.HelpResponse, error) {
+	return h.formFor(req.Run.GetTurns()).Help(ctx, req)
+}
+
+func (h *helper) Observe(ctx context.Context, req *sdk.ObserveRequest) (*sdk.ObserveResponse, error) {
+	for _, g := range req.Glimpses {
+		h.onOpen = h.onOpen || g.GetObservation().GetField() != nil
+	}
+	return h.formFor(req.Turns).(sdk.Observer).Observe(ctx, req)
+}
+
+type loadingHelper struct{ helper }
+
+func (h *loadingHelper) Load(state *sdk.State) { h.load(state) }
+
+// Helper joins two helpers that are both an [sdk.Observer]. It is an [sdk.Loader] if the one for
+// rooms is.
+func Helper(rooms, open sdk.Helper) sdk.Helper {
+	h := helper{either[sdk.Helper]{rooms: rooms, open: open}}
+	if _, loads := rooms.(sdk.Loader); loads {
+		return &loadingHelper{h}
+	}
+	return &h
+}
+
+type player struct{ either[sdk.Player] }
+
+func (p *player) Load(state *sdk.State) { p.load(state) }
+
+func (p *player) Choose(ctx context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
+	return p.formFor(req.Turns).Choose(ctx, req)
+}
+
+// Player joins two players. It is an [sdk.Loader].
+func Player(rooms, open sdk.Player) sdk.Player {
+	return &player{either[sdk.Player]{rooms: rooms, open: open}}
+}
