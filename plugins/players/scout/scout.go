@@ -38,7 +38,7 @@ type scout struct {
 func New() sdk.Player {
 	s := &scout{}
 	s.Load(sdk.NewState())
-	return s
+	return onAnyGround(s)
 }
 
 func (s *scout) Load(state *sdk.State) {
