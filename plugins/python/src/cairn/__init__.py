@@ -1,0 +1,130 @@
+"""All that the author of a Cairn plugin imports.
+
+A plugin is an executable that calls `serve` with a `Domain`, a `Player` or a `Helper`. The data
+types are those of the wire contract: proto/cairn/v1 documents every field, and `cairn.v1` has the
+types that aren't named here. A message's constructor also takes dicts for its parts.
+"""
+
+from cairn._actions import arguments, ask, line, offers, take, ways
+from cairn._plugin import Domain, Helper, Player, Plugin, Refusal, Reply, SettingError, Settings, Setup
+from cairn._serve import serve
+from cairn._state import Map, Memory, State
+from cairn.v1 import turn_pb2 as _turn
+from cairn.v1.domain_pb2 import StartRequest
+from cairn.v1.helper_pb2 import (
+    Assessment,
+    HelpRequest,
+    HelpResponse,
+    Note,
+    ObserveRequest,
+    ObserveResponse,
+    Run,
+)
+from cairn.v1.model_pb2 import Answer, Message, Question, Tool
+from cairn.v1.player_pb2 import Briefing, ChooseRequest, ChooseResponse, Ending, Opening
+from cairn.v1.plugin_pb2 import ActionSpec, Ground
+from cairn.v1.state_pb2 import Advice, Citation, Edge, Edit, Lesson, Place, Suggestion
+from cairn.v1.turn_pb2 import (
+    Action,
+    Effect,
+    Field,
+    Glimpse,
+    Image,
+    Landmark,
+    Motion,
+    Observation,
+    Offer,
+    Outcome,
+    Scene,
+    Sightline,
+    Step,
+    Turn,
+    Unseen,
+    Way,
+)
+
+# What an action was seen to do.
+NO_EFFECT = _turn.EFFECT_NONE
+CHANGED = _turn.EFFECT_CHANGED
+MOVED = _turn.EFFECT_MOVED
+SHOWN = _turn.EFFECT_SHOWN
+
+# Whether a run goes on, and how it ended.
+GOES_ON = _turn.OUTCOME_UNSPECIFIED
+DIED = _turn.OUTCOME_DIED
+STUCK = _turn.OUTCOME_STUCK
+LOST = _turn.OUTCOME_LOST
+DONE = _turn.OUTCOME_DONE
+
+__all__ = [
+    "CHANGED",
+    "DIED",
+    "DONE",
+    "GOES_ON",
+    "LOST",
+    "MOVED",
+    "NO_EFFECT",
+    "SHOWN",
+    "STUCK",
+    "Action",
+    "ActionSpec",
+    "Advice",
+    "Answer",
+    "Assessment",
+    "Briefing",
+    "ChooseRequest",
+    "ChooseResponse",
+    "Citation",
+    "Domain",
+    "Edge",
+    "Edit",
+    "Effect",
+    "Ending",
+    "Field",
+    "Glimpse",
+    "Ground",
+    "HelpRequest",
+    "HelpResponse",
+    "Helper",
+    "Image",
+    "Landmark",
+    "Lesson",
+    "Map",
+    "Memory",
+    "Message",
+    "Motion",
+    "Note",
+    "Observation",
+    "ObserveRequest",
+    "ObserveResponse",
+    "Offer",
+    "Opening",
+    "Outcome",
+    "Place",
+    "Player",
+    "Plugin",
+    "Question",
+    "Refusal",
+    "Reply",
+    "Run",
+    "Scene",
+    "SettingError",
+    "Settings",
+    "Setup",
+    "Sightline",
+    "StartRequest",
+    "State",
+    "Step",
+    "Suggestion",
+    "Tool",
+    "Turn",
+    "Unseen",
+    "Way",
+    "arguments",
+    "ask",
+    "line",
+    "offers",
+    "serve",
+    "take",
+    "ways",
+]

@@ -1,0 +1,144 @@
+"""The plugin's process: the handshake, the socket, and ending with the root."""
+
+import contextlib
+import io
+import os
+import queue
+import signal
+import sys
+import tempfile
+import threading
+import traceback
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import grpc
+from google.protobuf import message_factory
+from google.protobuf.descriptor import ServiceDescriptor
+
+from cairn._plugin import Plugin
+from cairn._services import OutOfOrder, Service, service_for
+from cairn.v1 import domain_pb2, helper_pb2, player_pb2, plugin_pb2
+
+MAX_MESSAGE = 64 << 20
+# The descriptor of a pipe that only the root holds open.
+LIFELINE = 3
+# How many seconds a plugin may clean up after the root has gone.
+GRACE = 1.0
+
+
+def serve(plugin: Plugin) -> None:
+    """Runs a `Domain`, `Player` or `Helper` as a plugin, until the root stops it.
+
+    Nothing may be printed to standard output before this call. What is printed later is logged.
+    """
+    service = service_for(plugin)
+    if os.environ.get("CAIRN_PLUGIN") != "cairn.v1":
+        print(
+            "this is a Cairn plugin: name it in a playbook or the ledger, and cairn will start it",
+            file=sys.stderr,
+        )
+        sys.exit(2)
+    _Process(service).run()
+
+
+class _Process:
+    """Takes calls on gRPC's threads, and answers them on the main one, which many libraries need."""
+
+    def __init__(self, service: Service) -> None:
+        self.service = service
+        self.folder = os.environ.get("PLUGIN_UNIX_SOCKET_DIR") or tempfile.mkdtemp()
+        self.socket = os.path.join(self.folder, "plugin")
+        # None asks the main thread to stop.
+        self.calls: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
+        self.closing = threading.Lock()
+        self.closed = threading.Event()
+
+    def run(self) -> None:
+        server = grpc.server(
+            ThreadPoolExecutor(4), options=[("grpc.max_receive_message_length", MAX_MESSAGE)]
+        )
+        for module in (plugin_pb2, domain_pb2, player_pb2, helper_pb2):
+            server.add_generic_rpc_handlers(
+                [*map(self.handlers, module.DESCRIPTOR.services_by_name.values())]
+            )
+        shutdown: dict[str, Any] = {"Shutdown": grpc.unary_unary_rpc_method_handler(self.shut_down)}
+        server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler("plugin.GRPCController", shutdown)]
+        )
+        server.add_insecure_port("unix:" + self.socket)
+        server.start()
+        threading.Thread(target=self.die_with_root, daemon=True).start()
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(line_buffering=True)
+        print(f"1|1|unix|{self.socket}|grpc", flush=True)
+        while call := self.calls.get():
+            call()
+        self.close()
+        server.stop(GRACE).wait()
+
+    def handlers(self, service: ServiceDescriptor) -> grpc.GenericRpcHandler:
+        methods: dict[str, Any] = {
+            method.name: grpc.unary_unary_rpc_method_handler(
+                self.on_main_thread(getattr(self.service, method.name)),
+                message_factory.GetMessageClass(method.input_type).FromString,
+            )
+            for method in service.methods
+            if hasattr(self.service, method.name)
+        }
+        return grpc.method_handlers_generic_handler(service.full_name, methods)
+
+    def on_main_thread(self, method: Callable[[Any], Any]) -> Callable[[Any, grpc.ServicerContext], bytes]:
+        def handle(request: Any, context: grpc.ServicerContext) -> bytes:
+            result: Future[bytes] = Future()
+
+            def call() -> None:
+                try:
+                    result.set_result(method(request).SerializeToString())
+                except Exception as error:
+                    result.set_exception(error)
+
+            self.calls.put(call)
+            try:
+                return result.result()
+            except OutOfOrder as error:
+                context.abort(error.code, str(error))
+            except Exception as error:
+                traceback.print_exception(error)
+                context.abort(grpc.StatusCode.UNKNOWN, _account(error))
+
+        return handle
+
+    def shut_down(self, request: bytes, context: grpc.ServicerContext) -> bytes:
+        self.calls.put(None)
+        return b""
+
+    def close(self) -> None:
+        if self.closing.acquire(blocking=False):
+            try:
+                self.service.plugin.close()
+            finally:
+                self.closed.set()
+
+    def die_with_root(self) -> None:
+        try:
+            os.set_inheritable(LIFELINE, False)
+            while os.read(LIFELINE, 512):
+                pass
+        except OSError:
+            return  # Whatever started this process gave it no lifeline.
+        threading.Thread(target=self.close, daemon=True).start()
+        self.closed.wait(GRACE)
+        with contextlib.suppress(OSError):
+            os.remove(self.socket)
+            os.rmdir(self.folder)
+        with contextlib.suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGKILL)
+        os._exit(1)
+
+
+def _account(error: Exception) -> str:
+    """One line on an exception, with where it was raised. The log has the traceback."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {str(error)[:500]} ({os.path.basename(frame.filename)}:{frame.lineno})"

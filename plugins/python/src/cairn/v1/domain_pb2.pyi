@@ -1,0 +1,143 @@
+from cairn.v1 import goal_pb2 as _goal_pb2
+from cairn.v1 import plugin_pb2 as _plugin_pb2
+from cairn.v1 import state_pb2 as _state_pb2
+from cairn.v1 import turn_pb2 as _turn_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class StartRequest(_message.Message):
+    __slots__ = ("run", "seed", "carry_on", "most_turns", "attempt")
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    CARRY_ON_FIELD_NUMBER: _ClassVar[int]
+    MOST_TURNS_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    run: int
+    seed: int
+    carry_on: bool
+    most_turns: int
+    attempt: _goal_pb2.Attempt
+    def __init__(self, run: _Optional[int] = ..., seed: _Optional[int] = ..., carry_on: _Optional[bool] = ..., most_turns: _Optional[int] = ..., attempt: _Optional[_Union[_goal_pb2.Attempt, _Mapping]] = ...) -> None: ...
+
+class Played(_message.Message):
+    __slots__ = ("turn", "unseen")
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    UNSEEN_FIELD_NUMBER: _ClassVar[int]
+    turn: _turn_pb2.Turn
+    unseen: _turn_pb2.Unseen
+    def __init__(self, turn: _Optional[_Union[_turn_pb2.Turn, _Mapping]] = ..., unseen: _Optional[_Union[_turn_pb2.Unseen, _Mapping]] = ...) -> None: ...
+
+class StartResponse(_message.Message):
+    __slots__ = ("played", "carried_on", "edits", "facts", "workspace")
+    PLAYED_FIELD_NUMBER: _ClassVar[int]
+    CARRIED_ON_FIELD_NUMBER: _ClassVar[int]
+    EDITS_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    WORKSPACE_FIELD_NUMBER: _ClassVar[int]
+    played: _containers.RepeatedCompositeFieldContainer[Played]
+    carried_on: bool
+    edits: _containers.RepeatedCompositeFieldContainer[_state_pb2.Edit]
+    facts: str
+    workspace: _goal_pb2.Workspace
+    def __init__(self, played: _Optional[_Iterable[_Union[Played, _Mapping]]] = ..., carried_on: _Optional[bool] = ..., edits: _Optional[_Iterable[_Union[_state_pb2.Edit, _Mapping]]] = ..., facts: _Optional[str] = ..., workspace: _Optional[_Union[_goal_pb2.Workspace, _Mapping]] = ...) -> None: ...
+
+class ActRequest(_message.Message):
+    __slots__ = ("turn", "steps", "most_turns")
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    MOST_TURNS_FIELD_NUMBER: _ClassVar[int]
+    turn: int
+    steps: _containers.RepeatedCompositeFieldContainer[_turn_pb2.Step]
+    most_turns: int
+    def __init__(self, turn: _Optional[int] = ..., steps: _Optional[_Iterable[_Union[_turn_pb2.Step, _Mapping]]] = ..., most_turns: _Optional[int] = ...) -> None: ...
+
+class ActResponse(_message.Message):
+    __slots__ = ("played", "edits")
+    PLAYED_FIELD_NUMBER: _ClassVar[int]
+    EDITS_FIELD_NUMBER: _ClassVar[int]
+    played: _containers.RepeatedCompositeFieldContainer[Played]
+    edits: _containers.RepeatedCompositeFieldContainer[_state_pb2.Edit]
+    def __init__(self, played: _Optional[_Iterable[_Union[Played, _Mapping]]] = ..., edits: _Optional[_Iterable[_Union[_state_pb2.Edit, _Mapping]]] = ...) -> None: ...
+
+class FinishRequest(_message.Message):
+    __slots__ = ("outcome",)
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    outcome: _turn_pb2.Outcome
+    def __init__(self, outcome: _Optional[_Union[_turn_pb2.Outcome, str]] = ...) -> None: ...
+
+class FinishResponse(_message.Message):
+    __slots__ = ("edits",)
+    EDITS_FIELD_NUMBER: _ClassVar[int]
+    edits: _containers.RepeatedCompositeFieldContainer[_state_pb2.Edit]
+    def __init__(self, edits: _Optional[_Iterable[_Union[_state_pb2.Edit, _Mapping]]] = ...) -> None: ...
+
+class WatchRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class WatchResponse(_message.Message):
+    __slots__ = ("glimpses",)
+    GLIMPSES_FIELD_NUMBER: _ClassVar[int]
+    glimpses: _containers.RepeatedCompositeFieldContainer[_turn_pb2.Glimpse]
+    def __init__(self, glimpses: _Optional[_Iterable[_Union[_turn_pb2.Glimpse, _Mapping]]] = ...) -> None: ...
+
+class GoalsRequest(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class GoalsResponse(_message.Message):
+    __slots__ = ("whole", "parts", "concerns", "facts", "bad_setting")
+    WHOLE_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    CONCERNS_FIELD_NUMBER: _ClassVar[int]
+    FACTS_FIELD_NUMBER: _ClassVar[int]
+    BAD_SETTING_FIELD_NUMBER: _ClassVar[int]
+    whole: _goal_pb2.Goal
+    parts: _containers.RepeatedCompositeFieldContainer[_goal_pb2.Goal]
+    concerns: _containers.RepeatedScalarFieldContainer[str]
+    facts: str
+    bad_setting: _plugin_pb2.BadSetting
+    def __init__(self, whole: _Optional[_Union[_goal_pb2.Goal, _Mapping]] = ..., parts: _Optional[_Iterable[_Union[_goal_pb2.Goal, _Mapping]]] = ..., concerns: _Optional[_Iterable[str]] = ..., facts: _Optional[str] = ..., bad_setting: _Optional[_Union[_plugin_pb2.BadSetting, _Mapping]] = ...) -> None: ...
+
+class CheckRequest(_message.Message):
+    __slots__ = ("goal", "landed")
+    GOAL_FIELD_NUMBER: _ClassVar[int]
+    LANDED_FIELD_NUMBER: _ClassVar[int]
+    goal: _goal_pb2.Goal
+    landed: bool
+    def __init__(self, goal: _Optional[_Union[_goal_pb2.Goal, _Mapping]] = ..., landed: _Optional[bool] = ...) -> None: ...
+
+class CheckResponse(_message.Message):
+    __slots__ = ("findings", "work")
+    FINDINGS_FIELD_NUMBER: _ClassVar[int]
+    WORK_FIELD_NUMBER: _ClassVar[int]
+    findings: _containers.RepeatedCompositeFieldContainer[_goal_pb2.Finding]
+    work: _goal_pb2.Work
+    def __init__(self, findings: _Optional[_Iterable[_Union[_goal_pb2.Finding, _Mapping]]] = ..., work: _Optional[_Union[_goal_pb2.Work, _Mapping]] = ...) -> None: ...
+
+class SettleRequest(_message.Message):
+    __slots__ = ("run", "attempt", "land", "account")
+    RUN_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    LAND_FIELD_NUMBER: _ClassVar[int]
+    ACCOUNT_FIELD_NUMBER: _ClassVar[int]
+    run: int
+    attempt: _goal_pb2.Attempt
+    land: bool
+    account: str
+    def __init__(self, run: _Optional[int] = ..., attempt: _Optional[_Union[_goal_pb2.Attempt, _Mapping]] = ..., land: _Optional[bool] = ..., account: _Optional[str] = ...) -> None: ...
+
+class SettleResponse(_message.Message):
+    __slots__ = ("landed", "reason", "where")
+    LANDED_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    WHERE_FIELD_NUMBER: _ClassVar[int]
+    landed: bool
+    reason: str
+    where: str
+    def __init__(self, landed: _Optional[bool] = ..., reason: _Optional[str] = ..., where: _Optional[str] = ...) -> None: ...
