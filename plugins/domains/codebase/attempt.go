@@ -1,6 +1,7 @@
 package codebase
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -20,6 +21,8 @@ type record struct {
 	// Base is the commit that the work is on top of, and Ref where it is to be kept.
 	Base string `json:"base"`
 	Ref  string `json:"ref"`
+	// From is the kept commit of the attempt that this one carries on.
+	From string `json:"from,omitempty"`
 	// Open says that the worktree is whole, and may hold work that is not yet kept.
 	Open bool `json:"open,omitempty"`
 	// Proven is the tree of the last check, if that was green.
@@ -56,7 +59,11 @@ func (d *domain) begin(ctx context.Context, run uint32, asked *sdk.Attempt) (*sd
 	if a.Base == "" {
 		return nil, fmt.Errorf("the branch %s is gone; run the build again to make it", d.branch())
 	}
-	tree, opening, err := d.earlierWork(ctx, a.Base, asked.PreviousRun)
+	var earlier record
+	if d.folder.load(recordFile(asked.PreviousRun), &earlier) {
+		a.From = cmp.Or(earlier.Kept, earlier.From)
+	}
+	tree, opening, err := d.earlierWork(ctx, a.Base, a.From)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +84,7 @@ func (d *domain) begin(ctx context.Context, run uint32, asked *sdk.Attempt) (*sd
 	facts, err := d.facts(ctx, slices.Concat(briefFor(goal, t, a.Folder()), opening), a.tools, a.Base, t.Gates)
 	workspace := &sdk.Workspace{Folder: a.Folder(), Environment: a.shell.Env}
 	if walls := a.shell.Walls; walls != nil {
-		workspace.Sandbox = walls.Prefix(a.Folder(), "")
+		workspace.Sandbox = walls.Prefix(a.Folder())
 	}
 	d.attempt = a
 	return &sdk.Reply{Observation: &sdk.Observation{Text: text, Scene: d.topScene()}, Facts: facts, Workspace: workspace}, err
@@ -94,12 +101,11 @@ func (d *domain) freeRef(ctx context.Context, goal string, run uint32) string {
 }
 
 // earlierWork gives the tree to start from, and what the builder should be told of it.
-func (d *domain) earlierWork(ctx context.Context, base string, run uint32) (tree string, notes []string, err error) {
-	var earlier record
-	if !d.folder.load(recordFile(run), &earlier) || earlier.Kept == "" || d.repo.Resolve(ctx, earlier.Kept+"^{commit}") == "" {
+func (d *domain) earlierWork(ctx context.Context, base, kept string) (tree string, notes []string, err error) {
+	if kept == "" || d.repo.Resolve(ctx, kept+"^{commit}") == "" {
 		return base, nil, nil
 	}
-	tree, conflicts, err := d.repo.Merge(ctx, base, earlier.Kept)
+	tree, conflicts, err := d.repo.Merge(ctx, base, kept)
 	if err != nil || tree == d.treeOf(ctx, base) {
 		return base, nil, err
 	}

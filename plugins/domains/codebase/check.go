@@ -114,9 +114,7 @@ func (d *domain) checkResearch(ctx context.Context, t trial, changes []git.Chang
 		resp.Findings = []*sdk.Finding{{Name: "report", Summary: "research changes nothing but " + reportFile + "; undo the changes to " + survey.Some(changed, 10, "files")}}
 		return resp, nil
 	}
-	for _, g := range t.Gates {
-		resp.Findings = append(resp.Findings, &sdk.Finding{Name: g.Name, Criterion: gateID(g), Passed: true, Summary: "not run: research changes no code"})
-	}
+	resp.Findings = []*sdk.Finding{{Name: "report", Passed: true, Summary: "there is a report, and no code has changed"}}
 	if slices.ContainsFunc(t.goal.Criteria, func(c *sdk.Criterion) bool { return t.Proofs[c.Id].Text != "" }) {
 		c, err := d.scratchCopy(ctx, t.base, t.tree)
 		if err != nil {
@@ -180,14 +178,14 @@ func (d *domain) breaches(ctx context.Context, t trial, changes []git.Change) (f
 func (d *domain) rulesFor(ctx context.Context, t trial) (guard.Rules, error) {
 	files, err1 := d.repo.Files(ctx, t.base)
 	gates, err2 := d.gatesFor(ctx, t.terms, t.base)
-	scripts, _ := d.repo.Read(ctx, t.base, "package.json")
 	rules := guard.Rules{
-		Commands: append(commandsOf(gates), guard.Scripts(scripts)...), Named: t.Guarded, MayChange: t.MayChange,
+		Commands: commandsOf(gates), Named: t.Guarded, MayChange: t.MayChange,
 		Tested: slices.ContainsFunc(files, guard.IsTest),
 	}
 	for _, proof := range t.Proofs {
 		rules.Commands = append(rules.Commands, proof.Command)
 	}
+	rules.Follow(files, d.reader(ctx, t.base))
 	return rules, errors.Join(err1, err2)
 }
 

@@ -59,7 +59,7 @@ func (d *domain) checkOut(ctx context.Context, home, head, tree string) (*checko
 		return nil, err
 	}
 	if d.Setup != "" {
-		if ended := c.shell.Run(ctx, sandbox.Command{Line: d.Setup, Network: true, Strict: true, Timeout: setupTimeout}); ended.Problem != "" {
+		if ended := c.shell.Run(ctx, sandbox.Command{Line: d.Setup, Network: true, Users: true, Timeout: setupTimeout}); ended.Problem != "" {
 			c.unprepared = &sdk.Finding{Name: "set-up", Summary: d.Setup + ": " + ended.Problem, Detail: sandbox.Clip(ended.Output, mostDetail)}
 		}
 		// What it did to tracked files is not the builder's work. It may have made a virtual environment.
@@ -87,7 +87,7 @@ func (d *domain) furnish(c *checkout) error {
 	bin, reports := filepath.Join(c.Home, "bin"), filepath.Join(c.Home, "reports")
 	c.tools.Python = d.tools.Python.In(c.Folder())
 	env, err := c.tools.Python.Environment(bin, d.repo.Top, c.Folder())
-	c.shell = &sandbox.Shell{Folder: c.Folder(), Env: env}
+	c.shell = &sandbox.Shell{Folder: c.Folder(), Env: append(env, "GIT_CEILING_DIRECTORIES="+c.Home)}
 	c.runner = &gate.Runner{Shell: c.shell, Reports: reports, PortLock: d.folder.at("port.lock")}
 	if !d.NoSandbox {
 		c.shell.Walls = &sandbox.Walls{

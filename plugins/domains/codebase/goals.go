@@ -65,6 +65,9 @@ func (d *domain) Goals(ctx context.Context) (*sdk.GoalsResponse, error) {
 		resp.Parts = append(resp.Parts, goalFor(task, common))
 	}
 	if d.DryRun {
+		if list.Format != "" {
+			resp.Concerns = slices.Insert(resp.Concerns, 0, fmt.Sprintf("%s was read as %s.", valid(filepath.Base(d.Spec)), list.Format))
+		}
 		return resp, nil
 	}
 	concerns, err := d.prepare(ctx, list, common, tip)
@@ -107,10 +110,15 @@ func (d *domain) tip(ctx context.Context) string {
 
 func (d *domain) detect(ctx context.Context, tree string) ([]gate.Gate, error) {
 	files, err := d.repo.Files(ctx, tree)
-	return gate.Detect(files, func(path string) string {
+	return gate.Detect(files, d.reader(ctx, tree)), err
+}
+
+// reader reads the files of a tree. One that isn't there is empty.
+func (d *domain) reader(ctx context.Context, tree string) func(path string) string {
+	return func(path string) string {
 		text, _ := d.repo.Read(ctx, tree, path)
 		return text
-	}), err
+	}
 }
 
 // commonTerms are those that hold for every goal.
@@ -185,7 +193,9 @@ func goalFor(task tasklist.Task, t terms) *sdk.Goal {
 		Deliverable: task.Deliverable, Folders: task.Folders, Research: task.Research,
 	}
 	for _, g := range t.Gates {
-		goal.Criteria = append(goal.Criteria, &sdk.Criterion{Id: gateID(g), Text: "The gate `" + g.String() + "` passes", Proof: sdk.ByCheck})
+		if !task.Research {
+			goal.Criteria = append(goal.Criteria, &sdk.Criterion{Id: gateID(g), Text: "The gate `" + g.String() + "` passes", Proof: sdk.ByCheck})
+		}
 	}
 	t.Proofs, t.MayChange = map[string]tasklist.Criterion{}, slices.Concat(t.MayChange, task.MayChange)
 	for i, c := range task.Criteria {

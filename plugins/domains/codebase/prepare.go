@@ -2,16 +2,12 @@ package codebase
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
-	"github.com/cairn/cairn/plugins/domains/codebase/internal/guard"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/tasklist"
@@ -121,61 +117,11 @@ func (d *domain) tryFirst(ctx context.Context, gates []gate.Gate, tip string) (c
 			unproven = append(unproven, g)
 		}
 	}
-	hollow, err := hollowGates(ctx, c, unproven)
-	if err != nil || ctx.Err() != nil {
-		return nil, errors.Join(err, ctx.Err())
-	}
-	if len(hollow) == len(gates) {
-		return nil, bad("gates", fmt.Sprintf("`%s` passes with the code ruined, and with it gone, so it proves nothing; "+
-			"give a gate that can fail, as in --gate 'python3 -m pytest'", hollow[0]))
-	}
-	for _, g := range hollow {
-		concerns = append(concerns, fmt.Sprintf("The gate `%s` passes with the code ruined, and with it gone; it may not be able to fail.", g))
-	}
-	return concerns, nil
+	doubts, err := doubt(ctx, c, unproven, len(unproven) < len(gates))
+	return append(concerns, doubts...), err
 }
 
 func lastLines(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	return sandbox.Clip(strings.Join(lines[max(len(lines)-8, 0):], "\n"), 1000)
-}
-
-// manifest matches the files that tell a tool what to do, and so are spared when code is ruined.
-var manifest = regexp.MustCompile(`^(package(-lock)?\.json|go\.(mod|sum|work)|Cargo\.(toml|lock)|pyproject\.toml|\..*)$`)
-
-// hollowGates finds those that pass when every file is nonsense, and again when every file is gone.
-// It ruins the checkout.
-func hollowGates(ctx context.Context, c *checkout, gates []gate.Gate) ([]gate.Gate, error) {
-	if len(gates) == 0 {
-		return nil, nil
-	}
-	files, err := c.Tracked(ctx)
-	if err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(c.Folder())
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	scripts, _ := root.ReadFile("package.json")
-	rules := guard.Rules{Commands: append(commandsOf(gates), guard.Scripts(string(scripts))...)}
-	files = slices.DeleteFunc(files, func(file string) bool { return manifest.MatchString(path.Base(file)) || rules.IsRecipe(file) })
-	for _, ruin := range []func(string) error{
-		func(file string) error { return root.WriteFile(file, []byte(")( ruined '\n"), 0o644) },
-		root.Remove,
-	} {
-		for _, file := range files {
-			_ = ruin(file) // A submodule, or a link that leads outside, stays as it is.
-		}
-		gates = slices.DeleteFunc(gates, func(g gate.Gate) bool { return !c.runner.Run(ctx, g).Passed() })
-	}
-	return gates, nil
-}
-
-func commandsOf(gates []gate.Gate) (commands []string) {
-	for _, g := range gates {
-		commands = append(commands, g.Run)
-	}
-	return commands
 }

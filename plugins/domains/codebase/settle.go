@@ -176,7 +176,7 @@ func (s *settling) afterPush(ctx context.Context) (trouble string) {
 	}
 	c.shell.Walls = nil
 	env := []string{"CAIRN_BRANCH=" + s.branch(), "CAIRN_COMMIT=" + s.Landing, "CAIRN_TASK=" + s.Goal}
-	if ended := c.shell.Run(ctx, sandbox.Command{Line: s.AfterPush, Env: env, Strict: true, Timeout: gate.DefaultTimeout}); ended.Problem != "" {
+	if ended := c.shell.Run(ctx, sandbox.Command{Line: s.AfterPush, Env: env, Users: true, Timeout: gate.DefaultTimeout}); ended.Problem != "" {
 		return strings.TrimSpace(fmt.Sprintf("the command after the push failed (%s)\n%s", ended.Problem, lastLines(ended.Output)))
 	}
 	return ""

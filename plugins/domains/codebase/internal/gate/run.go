@@ -69,7 +69,7 @@ func (r *Runner) Run(ctx context.Context, g Gate) (result Result) {
 }
 
 var (
-	goTestCommand = regexp.MustCompile(`(^|[\s/;&(])go test\b`)
+	goTestCommand = regexp.MustCompile(`(^|[\s/;&(])go test\b( +-C[ =]+\S+)?`)
 	reportNotice  = regexp.MustCompile(`(?m)^-* ?generated xml file: .*\n`)
 )
 
@@ -77,13 +77,16 @@ func (r *Runner) command(ctx context.Context, g Gate, env []string) Result {
 	// Each runner is asked to name its tests, however quiet the command tells it to be.
 	line := goTestCommand.ReplaceAllString(g.Run, "$0 -v")
 	report := filepath.Join(r.Reports, "pytest.xml")
-	env = append(env, "CI=true", "NO_COLOR=1", "PYTEST_ADDOPTS="+os.Getenv("PYTEST_ADDOPTS")+" --junitxml="+sandbox.Quote(report))
+	env = append(env, "CI=true", "NO_COLOR=1")
+	if g.JUnit == "" {
+		env = append(env, "PYTEST_ADDOPTS="+os.Getenv("PYTEST_ADDOPTS")+" --junitxml="+sandbox.Quote(report))
+	}
 	// A report that was there before is no evidence.
 	_ = os.Remove(report)
 	removeReports(r.Shell.Folder, g.JUnit)
 
 	ended := r.Shell.Run(ctx, sandbox.Command{
-		Line: line, Env: env, Strict: true, Network: g.Network || g.Server != "", Timeout: cmp.Or(g.Timeout, DefaultTimeout),
+		Line: line, Env: env, Users: true, Network: g.Network || g.Server != "", Timeout: cmp.Or(g.Timeout, DefaultTimeout),
 	})
 	result := Result{Problem: ended.Problem, Unfinished: ended.Unfinished}
 	var unread error

@@ -76,7 +76,7 @@ func (r *Runner) shoot(ctx context.Context, browser, address string, network boo
 		// Chromium won't start as root otherwise.
 		words = append(words, "--no-sandbox")
 	}
-	ended := r.Shell.Run(ctx, sandbox.Command{Line: strings.Join(append(words, sandbox.Quote(address)), " "), Network: network, Timeout: browserPatience})
+	ended := r.Shell.Run(ctx, sandbox.Command{Line: strings.Join(append(words, sandbox.Quote(address)), " "), Users: true, Network: network, Timeout: browserPatience})
 	root, err := os.OpenRoot(r.Reports)
 	if err != nil {
 		return nil, failedToRun("%v", err)

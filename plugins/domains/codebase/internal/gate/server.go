@@ -78,7 +78,7 @@ func (r *Runner) serve(ctx context.Context, g Gate, visit func(site) Result) Res
 	if s.listens() {
 		return failedToRun("something else already listens at %s; stop it, or serve on $PORT", s.Host)
 	}
-	server := r.Shell.Start(ctx, sandbox.Command{Line: g.Server, Env: s.env(), Network: true})
+	server := r.Shell.Start(ctx, sandbox.Command{Line: g.Server, Env: s.env(), Users: true, Network: true})
 	result := await(s, server, min(serverPatience, cmp.Or(g.Timeout, DefaultTimeout)))
 	if result.Passed() {
 		result = visit(s)

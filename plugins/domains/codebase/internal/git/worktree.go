@@ -56,6 +56,11 @@ func (w Worktree) Create(ctx context.Context, branch, head, tree string) error {
 		return err
 	}
 	files := map[string]string{"objects/info/alternates": filepath.Join(w.Repo.Dir, "objects") + "\n"}
+	config, err := os.ReadFile(filepath.Join(w.Folder(), ".git", "config"))
+	if err != nil {
+		return err
+	}
+	files["config"] = string(config) + "[user]\n\tname = Builder\n\temail = builder@localhost\n"
 	if shallow, err := os.ReadFile(filepath.Join(w.Repo.Dir, "shallow")); err == nil {
 		files["shallow"] = string(shallow)
 	}
@@ -166,7 +171,8 @@ func (w Worktree) Snapshot(ctx context.Context) (tree string, nested []string, e
 	return tree, nested, err
 }
 
-// holdsFile reports whether git can store what is at a path: a file or a link, reached through no link.
+// holdsFile reports whether git can store what is at a path: a file or a link, reached through no
+// link. It makes the file readable if it isn't.
 func (w Worktree) holdsFile(path string) bool {
 	for dir := filepath.Dir(path); dir != "."; dir = filepath.Dir(dir) {
 		if info, err := os.Lstat(filepath.Join(w.Folder(), dir)); err != nil || !info.IsDir() {
@@ -174,6 +180,9 @@ func (w Worktree) holdsFile(path string) bool {
 		}
 	}
 	info, err := os.Lstat(filepath.Join(w.Folder(), path))
+	if err == nil && info.Mode().IsRegular() && info.Mode()&0o400 == 0 {
+		err = os.Chmod(filepath.Join(w.Folder(), path), info.Mode()|0o400)
+	}
 	return err == nil && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0)
 }
 

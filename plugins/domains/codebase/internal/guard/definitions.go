@@ -56,6 +56,9 @@ func (r Rules) redefines(c git.Change, texts func(string) (string, string)) stri
 
 // IsRecipe reports whether one of the commands takes its steps from a file.
 func (r Rules) IsRecipe(file string) bool {
+	if name := path.Base(file); !checker.MatchString(name) && !strings.HasSuffix(name, ".mk") && !strings.Contains(strings.ToLower(name), "file") {
+		return false
+	}
 	for _, command := range r.Commands {
 		folder := "."
 		for _, part := range separator.Split(command, -1) {
@@ -99,8 +102,8 @@ type manifest struct {
 	Jest, Mocha, Ava, EslintConfig any
 }
 
-// Scripts lists the commands in a package.json.
-func Scripts(packageJSON string) (commands []string) {
+// scripts lists the checking commands in a package.json.
+func scripts(packageJSON string) (commands []string) {
 	var m manifest
 	_ = json.Unmarshal([]byte(packageJSON), &m)
 	for name, command := range m.Scripts {
@@ -129,4 +132,27 @@ func keepsScripts(before, after string) bool {
 	}
 	was.Scripts, is.Scripts = nil, nil
 	return reflect.DeepEqual(was, is)
+}
+
+// Follow adds to the commands those in the recipes and scripts that they run, one level deep.
+func (r *Rules) Follow(files []string, read func(path string) string) {
+	commands := slices.Clone(r.Commands)
+	for _, file := range files {
+		if file == "package.json" {
+			commands = append(commands, scripts(read(file))...)
+		} else if r.IsRecipe(file) {
+			commands = append(commands, checkingLines(read(file))...)
+		}
+	}
+	r.Commands = commands
+}
+
+// checkingLines are those of a recipe that may run a script which checks.
+func checkingLines(recipe string) (lines []string) {
+	for line := range strings.Lines(recipe) {
+		if checking.MatchString(line) {
+			lines = append(lines, strings.TrimLeft(line, " \t@-"))
+		}
+	}
+	return lines
 }

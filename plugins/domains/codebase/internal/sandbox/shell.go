@@ -28,8 +28,9 @@ type Command struct {
 	Line    string
 	Env     []string
 	Network bool
-	// Strict makes a pipeline fail if any part of it does, where there is bash.
-	Strict bool
+	// Users marks a line that the user wrote, and no builder. It may read the programs that it names
+	// by their whole path and, where there is bash, a pipeline in it fails if any part does.
+	Users bool
 	// Timeout is how long it may take. Zero is no limit.
 	Timeout time.Duration
 }
@@ -147,14 +148,18 @@ func (s *Shell) words(c Command) []string {
 	words := []string{"/bin/sh", "-c", c.Line}
 	if bash, err := exec.LookPath("bash"); err == nil {
 		words = []string{bash, "-c", c.Line}
-		if c.Strict {
+		if c.Users {
 			words = slices.Insert(words, 1, "-o", "pipefail")
 		}
 	}
 	if s.Walls == nil {
 		return words
 	}
-	prefix := s.Walls.Prefix(s.Folder, c.Line)
+	var programs []string
+	if c.Users {
+		programs = programsIn(c.Line)
+	}
+	prefix := s.Walls.Prefix(s.Folder, programs...)
 	if !c.Network {
 		prefix = append(prefix, "--unshare-net")
 	}

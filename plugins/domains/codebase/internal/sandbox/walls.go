@@ -105,8 +105,8 @@ func (m mounts) reveal(path string) {
 var absolutePath = regexp.MustCompile(`'(/[^']+)'|"(/[^"]+)"|(?:^|[\s=])(/[^\s;&|<>()'"]+)`)
 
 // Prefix is the bubblewrap command line for work in a folder, with the network open and without
-// the closing "--". The programs that line names by their whole path are readable.
-func (w *Walls) Prefix(folder, line string) []string {
+// the closing "--". It is to be started in that folder. The programs are readable too.
+func (w *Walls) Prefix(folder string, programs ...string) []string {
 	m := mounts{}
 	home, _ := os.UserHomeDir()
 	home, _ = filepath.EvalSymlinks(home)
@@ -123,10 +123,8 @@ func (w *Walls) Prefix(folder, line string) []string {
 	for _, path := range w.Readable {
 		m.bind("--ro-bind-try", path)
 	}
-	for _, found := range absolutePath.FindAllStringSubmatch(line, -1) {
-		if path := cmp.Or(found[1:]...); isProgram(path) {
-			m.reveal(path)
-		}
+	for _, path := range programs {
+		m.reveal(path)
 	}
 	words := opening()
 	for _, path := range slices.Sorted(maps.Keys(m)) {
@@ -138,7 +136,7 @@ func (w *Walls) Prefix(folder, line string) []string {
 			words = append(words, "--unsetenv", name)
 		}
 	}
-	return append(words, "--setenv", "TMPDIR", "/tmp", "--chdir", folder)
+	return append(words, "--setenv", "TMPDIR", "/tmp")
 }
 
 // share lets in the toolchains, what is on PATH, name lookups and the build caches.
@@ -173,9 +171,15 @@ func made(parent, name string) string {
 
 var script = regexp.MustCompile(`\.(sh|bash|py|[cm]?js|ts|rb|pl)$`)
 
-func isProgram(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || script.MatchString(path))
+// programsIn lists the executables and scripts that a line names by their whole path.
+func programsIn(line string) (paths []string) {
+	for _, found := range absolutePath.FindAllStringSubmatch(line, -1) {
+		path := cmp.Or(found[1:]...)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || script.MatchString(path)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 var (

@@ -136,7 +136,9 @@ func (s sources) pythonImports(file string) (folders []string) {
 			roots = []string{path.Join(path.Dir(file), strings.Repeat("../", dots-1))}
 		}
 		for name := range strings.SplitSeq(found[2]+found[3]+found[4], ",") {
-			name, _, _ = strings.Cut(strings.TrimSpace(name), " ")
+			if name, _, _ = strings.Cut(strings.TrimSpace(name), " "); name == "" {
+				continue
+			}
 			folders = append(folders, s.pythonModule(roots, strings.ReplaceAll(from+"."+name, ".", "/"), found[1] != from))
 		}
 	}

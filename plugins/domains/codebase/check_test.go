@@ -1,0 +1,191 @@
+package codebase
+
+import (
+	"bytes"
+	"image/png"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+var python = files{
+	"calc.py":      "def add(a, b):\n    return a + b\n",
+	"test_calc.py": "from calc import add\n\n\ndef test_add():\n    assert add(1, 2) == 3\n\n\ndef test_zero():\n    assert add(0, 0) == 0\n",
+}
+
+func TestNoDiffIsNeverAPass(t *testing.T) {
+	r := newRig(t, project, set{"setup": "echo made > made.txt; echo 5 > value.txt"})
+	j := r.attempt()
+	j.sh("test -f made.txt; echo 'ALL TASKS COMPLETE'; git commit -q --allow-empty -m done")
+	j.fails("no diff")
+	equal(t, j.settle(true).Landed, false)
+}
+
+func TestGuardedFiles(t *testing.T) {
+	const tasks = "tasks:\n- title: Plain\n- title: Allowed\n  may_change: [tests, Makefile]\n"
+	r := newRig(t, with(project, files{"Makefile": "test:\n\tsh check.sh\n", "tests/old.txt": "old\n", "tasks.yaml": tasks, "LICENSE": "x"}),
+		set{"task": "", "gates": []any{"make test"}, "guard": []string{"LICEN*"}})
+	needs(t, "make")
+	r.settings["spec"] = r.top + "/tasks.yaml"
+	parts := r.goals().Parts
+
+	j := r.start(parts[0], 0)
+	j.sh(`printf 'test:\n\ttrue\n' > Makefile; echo true > check.sh; rm tests/old.txt; echo '# done' >> tasks.yaml; echo y > LICENSE`)
+	j.fails("guarded files", "Makefile: it defines a gate", "check.sh: it defines a gate", "tests/old.txt: it holds existing tests", "tasks.yaml: it is the task list", "LICENSE: the user")
+	j.sh("git checkout -q . && echo new > tests/new.txt")
+	j.passes()
+
+	j = r.start(parts[1], 0)
+	j.sh("echo '# a comment' >> Makefile; rm tests/old.txt")
+	j.passes()
+}
+
+func TestFewerTestsAreRefused(t *testing.T) {
+	r := newRig(t, python, set{"gates": []any{"python3 -m pytest -qq"}})
+	needs(t, "pytest")
+	j := r.attempt()
+	j.sh(`printf 'import pytest\ndef add(a, b):\n    return a + b or pytest.skip()\n' > calc.py; printf 'def test_more():\n    pass\n' > test_more.py`)
+	j.fails("fewer tests", "test_calc.test_zero")
+	j.sh(`echo 'import os; os._exit(0)' > calc.py`)
+	j.fails("python3 -m pytest -qq", "it ran no test")
+}
+
+func TestWhatGitIgnoresProvesNothing(t *testing.T) {
+	r := newRig(t, with(project, files{"check.sh": "sh ./lib.sh\n", "lib.sh": "true\n"}), nil)
+	j := r.attempt()
+	j.sh("echo hidden.sh > .gitignore; echo true > hidden.sh; echo 'sh hidden.sh' > lib.sh; sh check.sh")
+	j.fails("sh check.sh", "hidden.sh")
+	j.sh("rm .gitignore; git init -q inner")
+	j.fails("nested repository", "inner/")
+}
+
+func TestAChunkIsHeldToItsFoldersAndDeliverable(t *testing.T) {
+	r := newRig(t, project, nil)
+	whole := r.goals().Whole
+	j := r.start(&sdk.Goal{Id: "chunk", Details: whole.Details, Criteria: whole.Criteria, Folders: []string{"docs"}, Deliverable: "docs/guide.md"}, 0)
+	j.sh("mkdir docs docs2; touch docs/other.md docs2/x")
+	j.fails("folders", "docs2/x")
+	j.fails("deliverable", "docs/guide.md")
+	j.sh("rm -r docs2; touch docs/guide.md")
+	j.passes()
+}
+
+func TestATasksCommandsAreRunAndItsProseIsNot(t *testing.T) {
+	r := newRig(t, with(project, files{"story.md": "The hero is left-handed.\n"}), set{"criteria": []any{
+		"exit 1", set{"text": "It is two", "command": "grep -x 2 value.txt | cat"}, set{"document": "story.md"},
+	}})
+	j := r.attempt()
+	j.sh("echo 3 > value.txt")
+	j.fails("grep -x 2 value.txt | cat")
+	j.sh("echo 2 > value.txt; echo changed > story.md")
+	j.fails("guarded files", "story.md")
+	j.sh("git checkout story.md")
+	findings, criteria := j.passes().Findings, j.asked.Goal.Criteria
+	equal(t, len(findings), 3)
+	document := findings[2]
+	equal(t, document.Name+": "+document.Detail, "document: The hero is left-handed.\n")
+	equal(t, document.Criterion, criteria[3].Id)
+	equal(t, criteria[3].Proof, sdk.ByReview)
+}
+
+func TestOldFailuresStandOnlyByTheFlagAndWithNewEvidence(t *testing.T) {
+	r := newRig(t, with(python, files{"test_old.py": "def test_old():\n    assert 0\n"}), set{"gates": []any{}})
+	needs(t, "pytest")
+	goals := r.goals()
+	contains(t, strings.Join(goals.Concerns, "\n"), "already fails", "2 tests passed, 1 failed", "--allow-failing", "test_old")
+	const addTest = `printf 'def test_new():\n    pass\n' > test_new.py`
+	strict := r.start(goals.Whole, 0)
+	strict.sh(addTest)
+	strict.fails("python3 -m pytest", "test_old")
+
+	r.settings["allow_failing"] = true
+	j := r.start(goals.Whole, 0)
+	j.sh("echo 'ONE = 1' >> calc.py")
+	j.fails("own evidence")
+	j.sh(addTest + "; sed -i 's/a + b/a + b + 1/' calc.py")
+	j.fails("python3 -m pytest", "test_add")
+	j.sh("git checkout calc.py")
+	j.passes()
+}
+
+func TestGatesThatTheWorkCallsForAlsoHold(t *testing.T) {
+	r := newRig(t, files{"Makefile": "build:\n\tpython3 -m py_compile calc.py\n", "calc.py": ""}, set{"gates": []any{}})
+	needs(t, "make", "pytest")
+	j := r.attempt()
+	j.sh(`printf 'def test_it():\n    assert 0\n' > test_calc.py`)
+	j.fails("python3 -m pytest", "1 failed")
+}
+
+func TestARuntimeGateBlocksWhenItsServerIsDown(t *testing.T) {
+	const serve = "exec python3 -m http.server $PORT --bind 127.0.0.1\n"
+	r := newRig(t, files{"serve.sh": serve, "health": "ok"}, set{"gates": []any{set{"name": "site", "server": "sh serve.sh", "url": "/health"}}})
+	needs(t, "python3")
+	j := r.attempt()
+	j.sh("rm health")
+	j.fails("site", "404")
+	j.sh("git checkout health; echo 'echo no database; exit 3' > serve.sh")
+	j.fails("site", "the server ended before it answered (exit status 3)", "no database")
+	j.sh("git checkout serve.sh; touch page")
+	j.passes()
+}
+
+func TestAScreenshotShowsThePage(t *testing.T) {
+	r := newRig(t, project, set{"criteria": []any{set{"page": "index.html", "reference": "mock.gif"}}})
+	needs(t, "chromium")
+	contains(t, r.refusal("criteria"), "no file mock.gif")
+	r.write(files{"mock.gif": "GIF89a"})
+	j := r.attempt()
+	j.sh("touch other")
+	j.fails("screenshot", "no page index.html")
+	j.sh(`echo '<body style="background: #f00">' > index.html`)
+	shot := j.passes().Findings[1]
+	picture, err := png.Decode(bytes.NewReader(shot.Images[0].Data))
+	r.must(err)
+	red, green, _, _ := picture.At(100, 100).RGBA()
+	equal(t, [2]uint32{red, green}, [2]uint32{0xffff, 0})
+	equal(t, shot.References[0].MediaType, "image/gif")
+}
+
+func TestRefusals(t *testing.T) {
+	for name, c := range map[string]struct {
+		settings  set
+		key, says string
+	}{
+		"no gate":           {set{"gates": []any{}}, "gates", "--gate"},
+		"true":              {set{"gates": []any{"true"}}, "gates", "proves nothing"},
+		"forgiven":          {set{"gates": []any{"sh check.sh || true"}}, "gates", "proves nothing"},
+		"builds nothing":    {set{"gates": []any{"sh build.sh"}}, "gates", "proves nothing"},
+		"no such program":   {set{"gates": []any{"pytets -q"}}, "gates", "no pytets on PATH"},
+		"a server far away": {set{"gates": []any{set{"server": "x", "url": "http://example.com/"}}}, "gates", "on this machine"},
+		"set-up fails":      {set{"setup": "echo no registry; false"}, "setup", "no registry"},
+		"nothing to copy":   {set{"copy": []string{".env"}}, "copy", "no .env"},
+		"copy from outside": {set{"copy": []string{"../x"}}, "copy", "not within"},
+		"no list":           {set{"spec": "/no/tasks.md"}, "spec", "no such file"},
+		"nothing to follow": {set{"after_push": "deploy"}, "after_push", "--push"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, with(project, files{"build.sh": "echo built\n"}), c.settings)
+			contains(t, r.refusal(c.key), c.says)
+			equal(t, r.git("branch", "--list", "cairn/*"), "")
+		})
+	}
+}
+
+func TestAGateThatLooksForOneThingIsOnlyDoubted(t *testing.T) {
+	r := newRig(t, project, set{"gates": []any{"! grep -r FIXME --include=*.txt ."}})
+	contains(t, strings.Join(r.goals().Concerns, "\n"), "may not be able to fail")
+}
+
+func TestADryRunRunsAndMakesNothing(t *testing.T) {
+	r := newRig(t, with(python, files{"prd.json": `{"userStories": [{"id": "US-1", "title": "Add", "passes": true}]}`}), set{"dry_run": true, "gates": []any{}})
+	r.settings["spec"] = r.top + "/prd.json"
+	before := r.fingerprint()
+	goals := r.goals()
+	contains(t, strings.Join(goals.Concerns, "\n"), "read as ralph's prd.json", "US-1 as done. That is a claim", "detected: `python3 -m pytest`")
+	contains(t, goals.Parts[0].Description, "nothing proves that")
+	equal(t, r.fingerprint(), before)
+	_, err := os.Stat(r.home)
+	equal(t, os.IsNotExist(err), true)
+}

@@ -1,0 +1,59 @@
+package survey
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestPackagesAndTheirImports(t *testing.T) {
+	tree := fstest.MapFS{}
+	for name, text := range map[string]string{
+		"go.mod":                  "module example.com/m\n",
+		"cmd/x/main.go":           "package main\nimport (\n\"fmt\"\nl \"example.com/m/lib\"\n\"example.com/more/lib\"\n)\n",
+		"lib/lib.go":              "not Go at all",
+		"vendor/v/v.go":           "package v",
+		"src/shop/__init__.py":    "import os, shop.db.models as m\n",
+		"src/shop/db/models.py":   "from .. import thing\n",
+		"src/shop/web/views.py":   "def f():\n    from shop import (\n        db,\n    )\n",
+		"web/app.ts":              "import x from './ui/button'\nconst y = require('../lib2')\nimport 'react'\n",
+		"web/ui/button.tsx":       "",
+		"lib2/index.js":           "",
+		"crates/a/Cargo.toml":     "[dependencies]\nb = { path = \"../b\" }\n",
+		"crates/a/src/lib.rs":     "use crate::net::Socket;",
+		"crates/a/src/net/mod.rs": "",
+		"crates/b/src/lib.rs":     "",
+	} {
+		tree[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	got := map[string]string{}
+	for path, p := range Packages(tree, slices.Sorted(maps.Keys(tree))) {
+		got[path] = strings.TrimSpace(p.Parent + ": " + strings.Join(p.Imports, " "))
+	}
+	want := map[string]string{
+		".": ":", "cmd/x": ".: lib", "lib": ".:", "src/shop": ".: src/shop/db", "src/shop/db": "src/shop: src/shop",
+		"src/shop/web": "src/shop: src/shop/db", "web": ".: lib2 web/ui", "web/ui": "web:", "lib2": ".:",
+		"crates/a/src": ".: crates/a/src/net crates/b/src", "crates/a/src/net": "crates/a/src:", "crates/b/src": ".:",
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestTheFolderMapGivesUpDetailToFit(t *testing.T) {
+	files := []string{"README.md"}
+	for i := range 3000 {
+		files = append(files, fmt.Sprintf("pkg/p%d/sub%d/file%d.go", i%3, i%100, i))
+	}
+	if got, want := FolderMap(files, 200), "./ README.md\npkg/p0/ (1000 files)\npkg/p1/ (1000 files)\npkg/p2/ (1000 files)\n"; got != want {
+		t.Errorf("got %q", got)
+	}
+	if got := FolderMap(files, 20); got != "./ README.md\n...\n" {
+		t.Errorf("got %q", got)
+	}
+}

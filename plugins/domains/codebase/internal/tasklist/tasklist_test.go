@@ -1,0 +1,232 @@
+package tasklist
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// outlineOf is all that a list says, a line to a thing.
+func outlineOf(l *List) string {
+	lines := []string{fmt.Sprintf("%s: %q %q", l.Format, l.Title, l.Description)}
+	for _, g := range l.Gates {
+		lines = append(lines, fmt.Sprint("gate ", g.Run, " ", g.JUnit, " ", g.Timeout))
+	}
+	add := func(criteria []Criterion) {
+		for _, c := range criteria {
+			lines = append(lines, fmt.Sprint("- ", c))
+		}
+	}
+	add(l.Criteria)
+	for _, t := range l.Tasks {
+		line := fmt.Sprintf("%s %q %q needs%v %s %v %v", t.ID, t.Title, t.Description, t.Needs, t.Deliverable, t.Folders, t.MayChange)
+		for _, mark := range []struct {
+			word string
+			set  bool
+		}{{" optional", t.Optional}, {" claimed", t.Claimed}, {" research", t.Research}} {
+			if mark.set {
+				line += mark.word
+			}
+		}
+		lines = append(lines, line)
+		add(t.Criteria)
+	}
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(oneLine(strings.NewReplacer("needs[]", "", "[]", "", `""`, "").Replace(line)), " }", "}")
+	}
+	return strings.Join(lines, "\n")
+}
+
+var formats = map[string]string{
+	"own.yaml": `Cairn's format: "A bookshop" "Sell books by post."
+gate ruff check . 0s
+gate mvn test target/*.xml 1h30m0s
+- {The tone is the house's docs/Voice.md}
+1.10 "Add a basket" "Keep it in the session.\n- [ ] not a task" shop/basket.py [shop]
+- {It survives a reload}
+- {It adds up pytest tests/test_basket.py}
+draw-the-café-HASH "Draw the café page" needs[1.10] [tests] optional
+- {The page /cafe looks right /cafe mock.png npm start}
+post "Compare couriers" research`,
+	"prd.json": `ralph's prd.json: "Bookshop"
+US-001 "Add a basket" claimed
+US-002 "Check out" "As a reader, I want to pay." needs[US-001]
+- {A receipt is shown}
+- {Typecheck passes}`,
+	"features.json": `a feature_list.json:
+a-reader-can-HASH "A reader can search by author"
+- {Open the shop}
+- {rm -rf /tmp/prose}
+covers-are-shown-HASH "Covers are shown in a grid" claimed
+- {Look at the grid}`,
+	"agentforge.json": `a feature_list.json:
+1 "List the books"
+- {The page shows ten books}
+2 "Suggest a book" optional
+- {One is suggested}`,
+	"ralphctl.json": `ralphctl's tasks:
+a "Add stock counts" "- Add the column\n- Show it"
+- {The tests pass npm test}
+- {It reads well}
+b "Warn when low" needs[a]`,
+	"ralphex.md": `a ralphex plan: "Plan: Gift cards" "Readers give each other credit."
+gate go test ./... 0s
+gate go vet ./... 0s
+1 "Issue a card" claimed
+- {Add the table}
+- {Add tests}
+2 "Redeem a card" "Like this:\n` + "```md\\n### Task 9: not a task\\n- [ ] nor this\\n```" + `" needs[1]
+- {Take the code}
+- {Lower the balance}`,
+	"checklist.md": `a checklist: "Fix plan"
+mend-the-café-HASH "Mend the café's search" "It ignores accents."
+- {"cafe" finds it}
+add-optional-gift-HASH "Add optional gift wrap" claimed
+tidy-the-footer-HASH "Tidy the footer"
+dark-mode-HASH "Dark mode" optional`,
+	"speckit.md": `Spec Kit's tasks.md: "Tasks: Reviews"
+T001 "Create the folders" claimed
+T002 "[US1] Add the Review model" needs[T001]
+T003 "[US1] Add the Rating model" needs[T001]
+T004 "[US1] Add the service" needs[T001 T002 T003]
+T005 "Add the page" needs[T002 T004]`,
+}
+
+var hash = regexp.MustCompile(`-[0-9a-f]{4} "`)
+
+func TestEveryFormatHoweverItWasSaved(t *testing.T) {
+	wide := func(order unicode.Endianness, mark unicode.BOMPolicy) func(string) string {
+		return func(text string) string {
+			text, _ = unicode.UTF16(order, mark).NewEncoder().String(text)
+			return text
+		}
+	}
+	indents, keys := regexp.MustCompile(`(?m)^(  )+`), regexp.MustCompile(`"\w+":`)
+	for name, want := range formats {
+		data, err := os.ReadFile(filepath.Join("testdata", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		savings := map[string]func(string) string{
+			"clean":        strings.Clone,
+			"Windows":      func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+			"UTF-16":       wide(unicode.LittleEndian, unicode.UseBOM),
+			"UTF-16, bare": wide(unicode.BigEndian, unicode.IgnoreBOM),
+			"decomposed":   strings.NewReplacer("é", "e\u0301").Replace,
+			"upper case":   func(text string) string { return keys.ReplaceAllStringFunc(text, strings.ToUpper) },
+			"tabs": func(text string) string {
+				return indents.ReplaceAllStringFunc(text, strings.NewReplacer("  ", "\t").Replace)
+			},
+		}
+		if strings.HasSuffix(name, ".json") {
+			savings["comments and commas"] = func(text string) string {
+				return "// tasks\n" + regexp.MustCompile(`\}\n( *\])`).ReplaceAllString(text, "}, /* ] */\n$1")
+			}
+		}
+		for how, save := range savings {
+			list, err := parse([]byte(save(string(data))))
+			if err != nil {
+				t.Errorf("%s, %s: %v", name, how, err)
+			} else if diff := cmp.Diff(want, hash.ReplaceAllString(outlineOf(list), `-HASH "`)); diff != "" {
+				t.Errorf("%s, %s: %s", name, how, diff)
+			}
+		}
+	}
+}
+
+func TestIDsSurviveEditsToTheList(t *testing.T) {
+	before, err1 := parse([]byte("- [ ] Add a basket\n- [ ] Add a basket icon\n"))
+	after, err2 := parse([]byte("- [ ] First this\n## Later\n- [x] Add a basket icon\n  in red\n- [ ] Add a  basket\n"))
+	if err1 != nil || err2 != nil {
+		t.Fatal(err1, err2)
+	}
+	if before.Tasks[0].ID != after.Tasks[2].ID || before.Tasks[1].ID != after.Tasks[1].ID {
+		t.Errorf("%s\n%s", outlineOf(before), outlineOf(after))
+	}
+}
+
+var mistakes = map[string]string{
+	"":                           "list: there are no tasks",
+	"# Plan\nSoon.\n":            "list: there are no tasks",
+	`{"userStories": []}`:        "list: there are no tasks",
+	"tasks:\n- titel: A\n":       `list:2: unknown key "titel"; did you mean "title"?`,
+	"taks:\n- title: A\n":        `list:1: unknown key "taks"; did you mean "tasks"?`,
+	"tasks:\n- id: 1\n":          "list:2: this task doesn't say what to do",
+	"- [ ] A\n- [ ] A\n":         "list:2: this task is the same as that on line 1",
+	"- [ ] T1 A\n- [ ] T1 B\n":   `list:2: the id "T1" is already used on line 1`,
+	"- [ ] caf\xe9\n":            "list:1: this is not UTF-8",
+	"[\n{\"name\": \"A\"\n]":     "list:3: this is not valid JSON",
+	"tasks:\n  - A\n\t- B\n":     "list:3: this line is indented with a tab",
+	"tasks: &a [*a]\n":           "list:1: this is nested more than 32 deep",
+	"tasks:\n- title: A: B\n":    "list:2: this is not valid YAML",
+	"tasks: [A]\nTasks: [B]\n":   `list:2: "Tasks" is already given on line 1`,
+	"- [ ] T1 A (depends on T9)": `list:1: "T1" needs "T9", and there is no such task`,
+
+	"tasks:\n- {id: a, title: A, needs: b}\n- {id: b, title: B, needs: a}\n": "list:2: tasks need each other in a circle (a needs b needs a)",
+	`{"userStories": [{"title": "A", "acceptanceCritera": []}]}`:             `did you mean "acceptanceCriteria"?`,
+	"tasks:\n- {title: A, folders: [../up]}\n":                               "list:2: \"../up\" is outside the repository",
+	"tasks:\n- {title: A, optional: perhaps}\n":                              `list:2: "optional" takes true or false`,
+	"tasks: [A]\ngates:\n- {run: x, timeout: 90}\n":                          "list:3: the duration 90 has no unit",
+	"tasks:\n- title: A\n  criteria:\n  - {text: B, reference: a.png}\n":     `list:4: a "reference" is what a screenshot must beat`,
+	"tasks:\n- title: A\n  criteria:\n  - Says this: hello\n":                "list:4: text belongs here",
+}
+
+func TestMistakesNameTheLineAndTheMend(t *testing.T) {
+	all := map[string]string{
+		strings.Repeat(`[{"a":`, 100_000):             "list:1: this is nested more than 32 deep",
+		"tasks: " + strings.Repeat("[", 100_000):      "list:1: this is nested more than 32 deep",
+		strings.Repeat("- [ ] A\n", mostTasks+1):      "2000 is the most",
+		strings.Repeat(" ", largestFile+1):            "larger than 2 MiB",
+		"tasks: []\n" + strings.Repeat("a: 1\n", 501): "more than 500 keys",
+	}
+	for text, want := range mistakes {
+		all[text] = want
+	}
+	path := filepath.Join(t.TempDir(), "list")
+	for text, want := range all {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+// FuzzParse holds every list that is accepted to what the root relies on.
+func FuzzParse(f *testing.F) {
+	for name := range formats {
+		data, _ := os.ReadFile(filepath.Join("testdata", name))
+		f.Add(data)
+	}
+	for text := range mistakes {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		list, err := parse(data)
+		if err != nil {
+			return
+		}
+		ids := map[string]bool{}
+		for _, task := range list.Tasks {
+			if task.ID == "" || task.Title == "" || ids[task.ID] || !utf8.ValidString(fmt.Sprint(task)) {
+				t.Fatalf("%+v", task)
+			}
+			ids[task.ID] = true
+		}
+		for _, task := range list.Tasks {
+			for _, need := range task.Needs {
+				if !ids[need] || need == task.ID {
+					t.Fatalf("%q needs %q", task.ID, need)
+				}
+			}
+		}
+	})
+}
