@@ -22,6 +22,8 @@ var standIns = map[string]func() any{
 	"probe":    func() any { return &probe{} },
 }
 
+var _ = []any{sdk.Finisher(&corridor{}), sdk.Watcher(&corridor{}), sdk.Builder(&workshop{}), sdk.Player(&puppet{})}
+
 const marker = "UNSEEN-7f3a"
 
 // witness writes down all that its plugin is given, in a file of the working folder.

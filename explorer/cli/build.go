@@ -49,7 +49,7 @@ on the branch cairn/NAME; your checkout is never touched. The same command carri
 		Example: `  cairn build --spec tasks.yaml --dry-run
   cairn build --spec tasks.yaml --builder codex --mode autonomous
   cairn build "Add a --json flag" --gate "go test ./..."`,
-		Args: func(cmd *cobra.Command, args []string) error {
+		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 {
 				return fmt.Errorf("TASK is one argument, and %q is a second; put it all in quotes", args[1])
 			}

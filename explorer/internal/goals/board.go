@@ -40,6 +40,8 @@ type Board struct {
 	Task  string  `json:"task"`
 	Whole *Task   `json:"whole,omitempty"`
 	Tasks []*Task `json:"tasks"`
+	// Former are passed tasks that the present list lacks. Should they return, they stay passed.
+	Former []*Task `json:"former,omitempty"`
 	// Planned says that the planner splits the whole, which came with no list.
 	Planned  bool     `json:"planned"`
 	Concerns []string `json:"concerns,omitempty"`
@@ -145,13 +147,14 @@ func (b *Board) Read(whole *sdk.Goal, parts []*sdk.Goal, planned bool) error {
 		return err
 	}
 	same := b.Whole != nil && whole != nil && b.Planned == planned && (!planned || sameWork(b.Whole.Goal.Goal, whole))
-	tasks := []*Task{}
+	tasks, known := []*Task{}, slices.Concat(b.Tasks, b.Former)
 	for _, g := range parts {
-		t := b.Find(g.Id)
-		switch {
-		case t == nil || t.Chunk || !sameWork(t.Goal.Goal, g):
-			t = newTask(g)
-		case t.Status != Passed && !proto.Equal(t.Goal.Goal, g):
+		t := newTask(g)
+		if i := slices.IndexFunc(known, func(t *Task) bool { return !t.Chunk && sameWork(t.Goal.Goal, g) }); i >= 0 {
+			t = known[i]
+			known = slices.Delete(known, i, i+1)
+		}
+		if t.Status != Passed && !proto.Equal(t.Goal.Goal, g) {
 			t.define(g)
 			t.Status, t.Tries = Pending, 0
 		}
@@ -164,6 +167,7 @@ func (b *Board) Read(whole *sdk.Goal, parts []*sdk.Goal, planned bool) error {
 			}
 		}
 	}
+	b.Former = slices.DeleteFunc(known, func(t *Task) bool { return t.Chunk || t.Status != Passed })
 	if !same {
 		b.Worked, b.Guidance = 0, nil
 	}

@@ -61,7 +61,7 @@ func TestReadingAgainKeepsPassedWorkButNotForAnotherTaskWithItsId(t *testing.T) 
 	}
 	read("Add login", "with a form")
 	b.Tasks[0].Status = Passed
-	if got := read("Add a login", "with a form") + " " + read("Add search", "over titles"); got != "passed pending" {
+	if got := read("Add a login", "with a form") + " " + read("Add search", "over titles") + " " + read("Add login", ""); got != "passed pending passed" {
 		t.Error(got)
 	}
 }

@@ -92,7 +92,7 @@ func (g *Guard) See(turns []*sdk.Turn) {
 
 // Check looks at the steps that a player chose. If the first is barred, it gives the directive.
 // Otherwise it says how many may be sent before it has to look again.
-func (g *Guard) Check(steps []*sdk.Step) (clear int, order string) {
+func (g *Guard) Check(steps []*sdk.Step) (n int, order string) {
 	actions := make([]hash, len(g.history), len(g.history)+len(steps))
 	// risks counts the times that each action has failed, or may have by the time of a step.
 	risks := map[hash]int{}
