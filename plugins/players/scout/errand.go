@@ -152,6 +152,10 @@ func (s *scout) walk(e *errand) (steps []*sdk.Step) {
 		if !e.coached && (s.vetoed(at, l.dark && len(steps) == 0, step.Action, p.leaves) || len(steps) == 0 && l.refused(at, p.action)) {
 			break
 		}
+		// What was once urgent is done if it is urgent again, which the scout has to stop and see.
+		if s.memory.tried(at, p.action).isReflex() && !s.memory.tried(at, p.action).is(takes) && !e.coached {
+			break
+		}
 		if step.Effects = nothing; p.sure {
 			step.Effects = changing
 		}

@@ -66,7 +66,7 @@ func (s *scout) learn(now step, text string, o *sdk.Observation) {
 		l.elsewhere = nil
 	case did, perhaps:
 		s.noteDeed(now, t, reply)
-		if now.Kind == did && t.First == m.Clock && !t.is(hurts) && (t.is(takes) || !t.is(parts)) && m.elsewhere[now.Action].Tries < stock {
+		if now.Kind == did && t.First == m.Clock && !t.is(hurts) && (t.is(takes) || !t.is(parts|regains)) && m.elsewhere[now.Action].Tries < stock {
 			l.progress = l.age()
 			if l.fromSpawn && o.GetOutcome() == sdk.GoesOn {
 				s.archive.put(spotKey{Sort: afterDeed, Place: l.place, Action: now.Action}, l.trail)
@@ -132,6 +132,9 @@ func (s *scout) record(now step, reply uint32, died bool) *try {
 	}
 	return m.edit(site, now.Action, func(t *try) {
 		t.Last, t.Rank = m.Clock, max(t.Rank, c.rank)
+		if !worked && !known {
+			t.Reply, t.Held, t.Local, t.Newest = reply, t.Held|l.held, t.Local|l.localSet(), max(t.Newest, l.newest)
+		}
 		switch {
 		case died:
 			t.Deaths++
@@ -139,7 +142,6 @@ func (s *scout) record(now step, reply uint32, died bool) *try {
 		case known:
 		case !worked:
 			t.Fails++
-			t.Reply, t.Held, t.Local, t.Newest = reply, t.Held|l.held, t.Local|l.localSet(), max(t.Newest, l.newest)
 		default:
 			if t.Works++; t.Works == 1 {
 				t.First = m.Clock
@@ -164,7 +166,8 @@ func (s *scout) traitsOf(now step, reply uint32, old *try) (seen traits) {
 		}
 	}
 	mark(moves, now.Kind == moved)
-	mark(takes, now.Kind == did && now.Held&^l.held != 0)
+	mark(takes, now.Kind == did && now.Held&^l.had != 0)
+	mark(regains, now.Kind == did && now.Held&^l.held&l.had != 0)
 	mark(parts, now.Kind == did && l.held&^now.Held != 0)
 	mark(hurts, now.Score < l.score)
 	mark(finished, l.done[here] > 0 && (!now.Kind.acts() || l.replies[heard{here, reply}]))

@@ -20,11 +20,12 @@ type life struct {
 	place       string
 	dark        bool
 	score, peak int64
-	// held is what is carried, load how many things that is, and had all that ever was.
-	held, had things
-	load      int
+	// held is what is carried, and had all that ever was; load and fullest count things likewise.
+	held, had     things
+	load, fullest int
 	// blind says that a place was dark with what is held, and lit that one which can be dark was not.
 	blind, lit bool
+	lastLit    string
 
 	// done counts the doings of each deed, and under no site those anywhere. Local lists, for each
 	// place, those that weren't takings, and deeds all that a prize might need.
@@ -136,14 +137,9 @@ func (s *scout) live(turns []*sdk.Turn) {
 // stand takes in how things are after a step, and keeps the way there if it is the best.
 func (s *scout) stand(now step, o *sdk.Observation) {
 	l, dark := s.life, o.GetScene().GetDark()
-	if now.Held != l.held {
-		l.blind, l.lit = false, l.lit && l.held&^now.Held == 0
-	}
-	if dark || s.canBeDark(now.Place) {
-		l.blind, l.lit = dark, !dark
-	}
+	s.followLight(now, dark)
 	l.place, l.dark, l.score, l.held, l.load = now.Place, dark, now.Score, now.Held, now.Load
-	l.had, l.peak = l.had|l.held, max(l.peak, l.score)
+	l.had, l.fullest, l.peak = l.had|l.held, max(l.fullest, l.load), max(l.peak, l.score)
 	s.memory.Best = max(s.memory.Best, l.score)
 	if s.stale++; !s.visited[l.place] {
 		s.visited[l.place], s.stale = true, 0
@@ -160,6 +156,28 @@ func (s *scout) stand(now step, o *sdk.Observation) {
 	}
 	if l.fromSpawn && (now.Kind.acts() || l.age() == 0) {
 		s.archive.consider(l.trail, dark)
+	}
+}
+
+// followLight works out, from a step, whether the scout carries a light.
+func (s *scout) followLight(now step, dark bool) {
+	l, m := s.life, s.memory
+	got := now.Held &^ l.held
+	if l.dark && !dark && now.Kind == did {
+		m.Lights |= got
+	}
+	if now.Held != l.held {
+		l.lit = now.Held&m.Lights != 0 || l.lit && l.held&^now.Held == 0
+		l.blind = l.blind && got == 0
+	}
+	if dark || m.sites[now.Place+darkMark] != nil {
+		l.blind, l.lit = dark, !dark
+	}
+	if !dark {
+		l.lastLit = now.Place
+	}
+	if site := m.sites[now.Place]; site != nil && !site.Sunlit && !dark && !l.lit && m.Lights != 0 {
+		site.Sunlit, m.dirtySites[site.id] = true, true
 	}
 }
 
@@ -182,7 +200,7 @@ func (s *scout) look(offers []*sdk.Offer) {
 	s.offers = offers
 	last := l.last()
 	t := s.here().tries[last.Action]
-	if last.Kind != did || t == nil || t.is(opens|takes|parts) || t.Last != s.memory.Clock {
+	if last.Kind != did || t == nil || t.is(opens|takes|regains|parts) || t.Last != s.memory.Clock {
 		return
 	}
 	ranks := map[act]float32{}

@@ -72,6 +72,7 @@ type traits uint8
 const (
 	moves traits = 1 << iota
 	takes
+	regains  // what was left
 	parts    // with something carried
 	opens    // the way to other actions
 	hurts    // the score
@@ -94,6 +95,8 @@ type site struct {
 	Held   things `json:"held,omitempty"`
 	Newest int64  `json:"newest,omitempty"`
 	Visits int32  `json:"visits,omitempty"`
+	// Sunlit says that it has been seen with no light carried.
+	Sunlit bool `json:"sunlit,omitempty"`
 	// Shut says that a way out is refused for a reason of its own.
 	Shut bool `json:"shut,omitempty"`
 	// Pays says that parting with a thing has scored here.
@@ -135,6 +138,8 @@ type totals struct {
 	Par float64 `json:"par"`
 	// Best is the highest score.
 	Best int64 `json:"best"`
+	// Lights are the things that have ended darkness.
+	Lights things `json:"lights"`
 	// Things names the bits of a set of things.
 	Things []string `json:"things"`
 }

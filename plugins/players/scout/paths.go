@@ -56,7 +56,7 @@ func (s *scout) cost(e *sdk.Edge) int {
 	}
 	// A warning against moving in the dark doesn't hold for the way back to the light.
 	unlit := l.blind && s.canBeDark(e.To)
-	if s.vetoed(e.From, l.blind && s.canBeDark(e.From) && (unlit || s.memory.sites[e.To] == nil), e.Action, true) {
+	if s.vetoed(e.From, unlit && s.canBeDark(e.From) && !s.isWayBack(e), e.Action, true) {
 		return 0
 	}
 	cost := 1 + lapseCost*lapses
@@ -75,7 +75,14 @@ func (s *scout) cost(e *sdk.Edge) int {
 	return cost
 }
 
-func (s *scout) canBeDark(place string) bool { return s.memory.sites[place+darkMark] != nil }
+// canBeDark reports whether a place has been dark, or has only been seen by a carried light.
+func (s *scout) canBeDark(place string) bool {
+	site := s.memory.sites[place]
+	return s.memory.sites[place+darkMark] != nil || s.memory.Lights != 0 && site != nil && !site.Sunlit
+}
+
+// isWayBack reports whether an edge leads from here to where the scout last could see.
+func (s *scout) isWayBack(e *sdk.Edge) bool { return e.From == s.life.place && e.To == s.life.lastLit }
 
 // wayTo gives the edges of the best way to a place, and whether there is one. No place is anywhere.
 func (s *scout) wayTo(from, to string) (edges []*sdk.Edge, ok bool) {

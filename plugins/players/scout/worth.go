@@ -101,7 +101,7 @@ func (s *scout) choices() []choice {
 		case t.is(moves):
 			c.worth = s.moveWorth(o, t) * likeness
 		case t.Works > 0:
-			c.worth, c.news = deedWorth(float64(c.rank), t, l.done[siteAct{place, c.action}]), false
+			c.worth, c.news = l.deedWorth(float64(c.rank), t, l.done[siteAct{place, c.action}]), false
 		default:
 			c.worth = s.retryWorth(o, t, local) * likeness
 		}
@@ -118,7 +118,7 @@ func (s *scout) choices() []choice {
 func (t *try) safety() float64 {
 	safety := 1.0
 	if t != nil && t.Deaths > 0 {
-		safety = math.Pow(0.1, min(float64(t.Deaths)/float64(t.Works+1), 4))
+		safety = math.Pow(0.2, min(float64(t.Deaths)/float64(t.Works+1), 4))
 	}
 	if t.is(hurts) {
 		safety *= 0.02
@@ -158,7 +158,7 @@ func (s *scout) moveWorth(o *sdk.Offer, t *try) float64 {
 }
 
 // deedWorth is the worth of a deed that has worked, and has been done so often in this life.
-func deedWorth(rank float64, t *try, done int) float64 {
+func (l *life) deedWorth(rank float64, t *try, done int) float64 {
 	n := float64(t.Fails + t.Works)
 	works := float64(t.Works+1) / (n + 1)
 	switch {
@@ -166,8 +166,12 @@ func deedWorth(rank float64, t *try, done int) float64 {
 		return 0
 	case rank >= urgent:
 		return rank
-	case t.is(takes):
+	case t.is(takes) && done == 0:
+		return rank * works
+	case t.is(takes|regains) && l.load < l.fullest:
 		return rank * works / float64(1+3*done*done)
+	case t.is(takes | regains):
+		return 0
 	case done > 0 && (t.is(finished|parts) || t.is(opens) && done == 1 && t.Works == 1):
 		return rank * 0.01 / (n * float64(done))
 	case done > 0:
@@ -175,7 +179,7 @@ func deedWorth(rank float64, t *try, done int) float64 {
 	case t.is(opens):
 		return max(rank, 0.4) * works * works / math.Pow(n, T("openpow", 0.3))
 	case t.is(parts):
-		return rank * 0.3 / (n * n)
+		return rank * 0.1 / (n * n)
 	}
 	return max(rank, 0.15) * T("redo", 0.5) / n
 }
@@ -205,6 +209,9 @@ func (s *scout) retryWorth(o *sdk.Offer, t *try, local uint64) float64 {
 	return rank * otherwise / (n * n)
 }
 
+// isReflex reports whether an action has been taken as an urgent offer.
+func (t *try) isReflex() bool { return t != nil && t.Rank >= urgent }
+
 // reflex gives an urgent offer, such as a blow in a fight or a light in the dark, or nil.
 func (s *scout) reflex() []*sdk.Step {
 	l := s.life
@@ -213,8 +220,9 @@ func (s *scout) reflex() []*sdk.Step {
 			continue
 		}
 		a := actOf(o.Action)
-		if !l.refused(l.place, a) && l.done[siteAct{l.place, a}] < mostRepeats && s.here().tries[a].safety() > 0.05 &&
+		if !l.refused(l.place, a) && l.done[siteAct{l.place, a}] < mostRepeats && s.here().tries[a].safety() > 0.1 &&
 			!s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
+			l.chosen = []choice{{action: a, rank: o.Rank}}
 			return []*sdk.Step{{Action: o.Action}}
 		}
 	}

@@ -13,13 +13,15 @@ const mostCarried = 64
 // holds gives the index of a thing among those carried, or -1.
 func (r *Reader) holds(t thing) int { return slices.IndexFunc(r.carried, t.same) }
 
-// carriedNames lists what is carried, in order. A thing that gives light says so.
+// carriedNames lists what is carried, in order. A thing that gives light, or was put on, says so.
 func (r *Reader) carriedNames() []string {
 	if r.listed == nil {
 		r.listed = make([]string, len(r.carried))
 		for i, t := range r.carried {
 			if r.listed[i] = t.name; t.is(lit) {
 				r.listed[i] += " (lit)"
+			} else if t.is(worn) {
+				r.listed[i] += " (worn)"
 			}
 		}
 		slices.Sort(r.listed)
@@ -50,6 +52,10 @@ func (r *Reader) take(t thing) {
 		}
 		if !r.things[i].is(dropped|spared|hinted) && r.latest.command.verb == "take" {
 			r.mark(r.things[i].name, portable, fixed)
+		}
+		alias := r.find(r.latest.command.object)
+		if alias >= 0 && alias != i && r.latest.command.verb == "take" && r.things[i].is(loose) && !r.things[alias].is(loose) {
+			r.mark(r.latest.command.object, absent, present)
 		}
 		r.things = slices.Delete(r.things, i, i+1)
 	}
@@ -236,13 +242,18 @@ func (r *Reader) readInventory(p *Page, paragraphs []string) {
 		r.askInventory()
 		return
 	}
+	// What the command and its reply don't speak of has changed for some other reason.
+	told := wordsOf(t.command.line + " " + strings.Join(t.paragraphs, " "))
+	due := func(o thing) bool {
+		return t.from == nowhere || slices.Contains(told, o.noun) || len(r.carried) == len(had)+1 && t.reply.verdict == succeeded
+	}
 	for _, old := range had {
-		if r.holds(old) < 0 {
+		if r.holds(old) < 0 && due(old) {
 			change += "-" + old.fullName() + "\n"
 		}
 	}
 	for _, now := range r.carried {
-		if sign := "+"; !slices.ContainsFunc(had, now.same) {
+		if sign := "+"; !slices.ContainsFunc(had, now.same) && due(now) {
 			if now.is(lit) {
 				sign = "*"
 			}
@@ -253,7 +264,7 @@ func (r *Reader) readInventory(p *Page, paragraphs []string) {
 	r.prize(len(had))
 	switch {
 	case t.from == nowhere || t.effect == sdk.EffectMoved || !t.reply.verdict.parsed():
-	case change != "=\n":
+	case change != "=\n" || len(r.carried) > len(had):
 		t.effect = sdk.EffectChanged
 	case t.command.object != "all" && !t.scored && r.inVain():
 		t.effect = sdk.EffectNone

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -21,7 +20,7 @@ const (
 	sights                   // for a paragraph, the description that a look then gave
 	inventories              // for a command and its reply, what an inventory then showed
 	glances                  // for a command and its reply, what a look then showed to have changed
-	tried                    // for a long shot in a scene, what came of it
+	outcomes                 // for a long shot in a scene, what came of it
 	droughts                 // for a form of command, its run of stock replies
 	worths                   // for a noun, what the thing has been good for
 	quotes                   // for a scene, the words that it shows in quotation marks
@@ -40,10 +39,13 @@ type lore struct {
 	values [shelves]map[digest]string
 	// edition rises when the words or forms that can be offered change.
 	edition uint64
+	// yields are those of the edition yieldsAt.
+	yields   cache[string, float32]
+	yieldsAt uint64
 }
 
 func newLore(memory *sdk.Memory) *lore {
-	l := &lore{memory: memory}
+	l := &lore{memory: memory, yields: cache[string, float32]{}}
 	for s, prefix := range prefixes {
 		l.values[s] = map[digest]string{}
 		for key, value := range memory.Under(prefix) {
@@ -133,45 +135,57 @@ func (l *lore) tally(form string, understood bool) {
 	}
 }
 
-// yield is what a form of command is worth, from 0 to 1, after its run of stock replies.
+// yield is what a form of command is worth after its run of stock replies: from 1 down to 0, if
+// it is unusable.
 func (l *lore) yield(form string) float32 {
-	switch run, _ := strconv.Atoi(l.get(droughts, digestOf(form))); {
-	case run < 16:
-		return 1
-	case run < 64:
-		return 0.6
-	default:
-		return 0.35
+	if l.yieldsAt != l.edition {
+		clear(l.yields)
+		l.yieldsAt = l.edition
 	}
+	return l.yields.get(form, func() float32 {
+		switch run, _ := strconv.Atoi(l.get(droughts, digestOf(form))); {
+		case !l.usable(form):
+			return 0
+		case run < 16:
+			return 1
+		case run < 64:
+			return 0.6
+		default:
+			return 0.35
+		}
+	})
 }
 
 // reap records whether a form of command got a reply of its own.
 func (l *lore) reap(form string, own bool) {
-	d, before := digestOf(form), l.yield(form)
-	run, _ := strconv.Atoi(l.get(droughts, d))
+	run, _ := strconv.Atoi(l.get(droughts, digestOf(form)))
 	if run = min(run+1, 100); own {
 		run /= 2
 	}
-	if l.set(droughts, d, strconv.Itoa(run)); l.yield(form) != before {
-		l.edition++
-	}
+	l.set(droughts, digestOf(form), strconv.Itoa(run))
+	delete(l.yields, form)
 }
 
 const isStock = "*"
 
-// heard records a reply, and reports whether it is stock: said alike to one verb with two
-// different things, or to three different commands.
-func (l *lore) heard(pattern digest, c *command) bool {
+// heard records a command's reply in a scene, and reports whether it is stock: said alike of two
+// different things or, to a command without one, in two scenes. A long reply takes three, since a
+// thing can have two names.
+func (l *lore) heard(r *reply, c *command, scene digest) bool {
+	pattern, about := r.pattern(c), named(c.object).noun+","+c.second
+	if c.object == "" {
+		about = strconv.FormatUint(uint64(scene), 36)
+	}
 	before := l.get(stock, pattern)
-	entry := c.verb + "," + c.object + "\n"
+	known := strings.Split(before, "\n")
 	switch {
-	case strings.Contains(before, "\n"+entry):
+	case before != isStock && slices.Contains(known, about):
 		return false
-	case before == isStock || strings.Contains(before, "\n"+c.verb+",") || strings.Count(before, ",") == 2:
+	case before == isStock || len(known) > 2 || len(known) == 2 && (len(r.words) <= 10 || r.verdict == refused):
 		l.set(stock, pattern, isStock)
 		return true
 	}
-	l.set(stock, pattern, cmp.Or(before, "\n")+entry)
+	l.set(stock, pattern, before+"\n"+about)
 	return false
 }
 

@@ -27,8 +27,9 @@ const (
 	spared    // it was left on purpose: for points, or to make room
 	portable  // it has been taken from here
 	rewarding // putting a thing in it has raised the score
-	stray     // it is only a word of the description
-	plain     // a close look got a stock reply
+	worn
+	stray // it is only a word of the description
+	plain // a close look got a stock reply
 )
 
 // lasting are the marks that hold in every run.

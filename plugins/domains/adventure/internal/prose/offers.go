@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -68,33 +70,17 @@ func (r *Reader) offers() []*sdk.Offer {
 
 // ranking gathers candidates, leaving out those that the parser is known not to take.
 type ranking struct {
-	lore    *lore
-	edition uint64
-	// yields holds, for each form, what its long shots are worth for their rank; 0 if it is unusable.
-	yields map[string]float32
+	lore   *lore
 	topics []string
 	all    []candidate
 }
-
-func (k *ranking) yield(form string) float32 {
-	yield, known := k.yields[form]
-	if !known {
-		if k.lore.usable(form) {
-			yield = k.lore.yield(form)
-		}
-		k.yields[form] = yield
-	}
-	return yield
-}
-
-func (k *ranking) usable(form string) bool { return k.yield(form) > 0 }
 
 // add offers a form of command, with names in its blanks. It reports whether it did.
 func (k *ranking) add(rank float32, form string, names ...string) bool {
 	if rank <= 0 {
 		return false
 	}
-	yield := k.yield(form)
+	yield := k.lore.yield(form)
 	if yield > 0 {
 		c := candidate{form: form, rank: pick(rank < longShot, rank*yield, rank)}
 		copy(c.names[:], names)
@@ -112,9 +98,7 @@ func (k *ranking) addAnywhere(rank float32, form string, names ...string) {
 
 func (r *Reader) rank() []*sdk.Offer {
 	k := &r.ranking
-	if k.lore != r.lore || k.edition != r.lore.edition {
-		k.lore, k.edition, k.yields = r.lore, r.lore.edition, map[string]float32{}
-	}
+	k.lore = r.lore
 	k.all, k.topics = k.all[:0], strings.Fields(r.lore.get(quotes, names))
 	for answer := range strings.FieldsSeq(r.question.answers) {
 		k.all = append(k.all, candidate{form: answer, rank: 0.9})
@@ -170,38 +154,62 @@ func holdsNoun(things []thing, noun string) bool {
 // best makes offers of all but the long shots, and of the best of those. One that has had a stock
 // reply is offered only when the untried ones run out.
 func (r *Reader) best(all []candidate) []*sdk.Offer {
-	// A number holds a candidate's rank, falling, and then its index.
-	order, outcomes, untried := make([]uint64, len(all)), make([]string, len(all)), 0
-	for i, c := range all {
-		order[i] = uint64((1-c.rank)*1e6)<<32 | uint64(i)
-		if c.rank < longShot && r.compass.byWord[c.form] == nil {
-			if outcomes[i] = r.lore.get(tried, r.triedKey(c.digest(), c.anywhere)); outcomes[i] == "" {
-				outcomes[i], untried = notTried, untried+1
+	var chosen, spare []candidate
+	untried, tried := 0, 0
+	for c := range byRank(all) {
+		if c.rank >= longShot || r.compass.byWord[c.form] != nil {
+			chosen = append(chosen, c)
+			continue
+		}
+		if untried == untriedShots {
+			continue
+		}
+		switch outcome := r.lore.get(outcomes, r.triedKey(c.digest(), c.anywhere)); {
+		case outcome == "":
+			chosen, untried = append(chosen, c), untried+1
+		case outcome == answered && tried < answeredShots:
+			chosen, tried = append(chosen, c), tried+1
+		case len(spare) < untriedShots:
+			spare = append(spare, c)
+		}
+	}
+	chosen = append(chosen, spare[:min(len(spare), untriedShots-untried)]...)
+	offers, made := make([]*sdk.Offer, 0, len(chosen)), make(map[digest]bool, len(chosen))
+	for _, c := range chosen {
+		if d := c.digest(); !made[d] {
+			made[d] = true
+			offers = append(offers, r.offered.get(d.number(uint64(c.rank*1e6)).flag(c.anywhere), func() *sdk.Offer {
+				return &sdk.Offer{Action: &sdk.Action{Name: c.line()}, Rank: c.rank, Anywhere: c.anywhere, Way: r.compass.byWord[c.form]}
+			}))
+		}
+	}
+	slices.SortStableFunc(offers, func(a, b *sdk.Offer) int { return cmp.Compare(b.Rank, a.Rank) })
+	return offers[:min(len(offers), mostOffers)]
+}
+
+// byRank yields candidates in falling order of rank, to within a five hundredth.
+func byRank(all []candidate) iter.Seq[candidate] {
+	const steps = 500
+	// Each step of rank has a chain of indexes, counted from 1.
+	var first [steps + 1]int32
+	next := make([]int32, len(all))
+	for i := len(all) - 1; i >= 0; i-- {
+		step := int((1 - all[i].rank) * steps)
+		next[i], first[step] = first[step], int32(i+1)
+	}
+	return func(yield func(candidate) bool) {
+		for _, i := range first {
+			for ; i > 0; i = next[i-1] {
+				if !yield(all[i-1]) {
+					return
+				}
 			}
 		}
 	}
-	slices.Sort(order)
-	room := map[string]int{"": mostOffers, notTried: untriedShots, answered: answeredShots, dull: untriedShots - untried}
-	offers, made := make([]*sdk.Offer, 0, 100), map[string]bool{}
-	for _, n := range order {
-		c, outcome := all[uint32(n)], outcomes[uint32(n)]
-		if room[outcome] <= 0 || len(offers) == mostOffers {
-			continue
-		}
-		offer := r.offered.get(c, func() *sdk.Offer {
-			return &sdk.Offer{Action: &sdk.Action{Name: c.line()}, Rank: c.rank, Anywhere: c.anywhere, Way: r.compass.byWord[c.form]}
-		})
-		if !made[offer.Action.Name] {
-			made[offer.Action.Name], offers = true, append(offers, offer)
-			room[outcome]--
-		}
-	}
-	return offers
 }
 
 // What came of a command in a scene.
 const (
-	notTried = "?"
 	answered = "+"
 	dull     = "-"
 )
@@ -221,15 +229,15 @@ func (r *Reader) noteTry(effect sdk.Effect) {
 		return
 	}
 	outcome := answered
-	if effect != sdk.EffectChanged && (!reply.verdict.parsed() || r.lore.heard(reply.pattern(c), c)) {
+	if effect != sdk.EffectChanged && (!reply.verdict.parsed() || r.lore.heard(reply, c, r.view.key)) {
 		outcome = dull
 	}
 	key := r.triedKey(digestOf(c.line), r.shown[i].Anywhere)
-	if r.lore.get(tried, key) == "" {
+	if r.lore.get(outcomes, key) == "" {
 		r.tries[r.view.key]++
 		r.lore.reap(c.form, outcome != dull)
 	}
-	r.lore.set(tried, key, outcome)
+	r.lore.set(outcomes, key, outcome)
 }
 
 func (r *Reader) rankWays(k *ranking) {

@@ -19,7 +19,7 @@ type Reader struct {
 	replies  cache[string, *reply]
 	views    cache[digest, *view]
 	rankings cache[digest, []*sdk.Offer]
-	offered  cache[candidate, *sdk.Offer]
+	offered  cache[digest, *sdk.Offer]
 	ranking  ranking
 	// tries counts the first tries in each scene.
 	tries map[digest]uint64
@@ -95,7 +95,7 @@ func NewReader(d Dialect, memory *sdk.Memory) *Reader {
 	r := &Reader{
 		dialect: d, compass: fixedCompass,
 		commands: cache[string, *command]{}, replies: cache[string, *reply]{}, views: cache[digest, *view]{},
-		offered: cache[candidate, *sdk.Offer]{},
+		offered: cache[digest, *sdk.Offer]{},
 	}
 	if d.Relative {
 		r.compass = relativeCompass

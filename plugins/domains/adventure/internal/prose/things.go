@@ -167,7 +167,7 @@ func (r *Reader) inspect(paragraphs []string) {
 	case c.verb == "read":
 		return
 	case c.verb != "examine" || i < 0:
-	case r.lore.heard(reply.pattern(c), c) && len(reply.words) < 12:
+	case r.lore.heard(reply, c, r.view.key) && len(reply.words) < 12:
 		r.mark(c.object, plain, 0)
 	case len(reply.words) >= 10:
 		// Two names that bring the same description are of one thing.
@@ -230,6 +230,8 @@ func (r *Reader) unparsed() {
 		held := r.holds(named(c.object)) >= 0
 		switch i := r.find(c.object); {
 		case r.view.scene.Dark:
+		case held && c.second == "" && reply.verdict == notHeld && c.verb == "drop":
+			r.lose(r.holds(named(c.object)), false)
 		case held && c.second == "":
 			r.checkHeld(named(c.object))
 		case reply.verdict == notHeld && (held || r.holds(named(c.second)) >= 0):
@@ -278,7 +280,7 @@ func (r *Reader) judge() sdk.Effect {
 		if r.lore.get(stock, reply.pattern(c)) == isStock {
 			return sdk.EffectNone
 		}
-	case reply.idle || r.lore.heard(reply.pattern(c), c):
+	case reply.idle || r.lore.heard(reply, c, r.view.key):
 		return sdk.EffectNone
 	}
 	return sdk.EffectChanged
@@ -314,7 +316,12 @@ func (r *Reader) changed() sdk.Effect {
 			r.carried[held].marks |= lit
 		}
 		r.listed = nil
-	case c.verb == "take" && c.object != "all" && (terse || takingTalk.begin(reply.text)):
+	case (c.verb == "wear" || c.verb == "remove") && held >= 0:
+		if r.carried[held].marks &^= worn; c.verb == "wear" && wearingTalk.in(reply.text) {
+			r.carried[held].marks |= worn
+		}
+		r.listed = nil
+	case c.verb == "take" && c.object != "all" && (terse || takingTalk.begin(reply.text)) && !r.mayBeAlias(c.object):
 		r.take(object)
 	case (c.verb == "drop" || c.verb == "put") && held >= 0 && (terse || puttingTalk.begin(reply.text)):
 		r.lose(held, true)
@@ -324,6 +331,12 @@ func (r *Reader) changed() sdk.Effect {
 		}
 	}
 	return sdk.EffectChanged
+}
+
+// mayBeAlias reports whether a name could be another for one of the loose things in sight.
+func (r *Reader) mayBeAlias(name string) bool {
+	i := r.find(name)
+	return i >= 0 && !r.things[i].is(loose|portable) && slices.ContainsFunc(r.things, func(t thing) bool { return t.is(loose) && !t.is(fixed|absent) })
 }
 
 // inVain reports whether the latest command did nothing, given that what is carried is as it was.
@@ -341,6 +354,7 @@ func (r *Reader) inVain() bool {
 
 var (
 	takingTalk    = phrasesOf(`taken, you take the, you pick up the`)
+	wearingTalk   = phrasesOf(`put on, wearing, worn, you wear, you don`)
 	puttingTalk   = phrasesOf(`you put the, you drop the`)
 	receivingTalk = phrasesOf(`gives you, hands you, you take, you pick up, you pocket, you pick it up`)
 	partingVerbs  = setOf(`drop put give throw eat drink tie burn feed pour`)

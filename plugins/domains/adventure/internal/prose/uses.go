@@ -1,5 +1,7 @@
 package prose
 
+import "slices"
+
 // use is a form of command with one thing in it. Its rank is higher for a kind of thing that it suits.
 type use struct {
 	form       string
@@ -38,7 +40,7 @@ var (
 	// usesAnywhere are of carried things too, and may depend on the place.
 	usesAnywhere = []use{
 		{"wave _", 0.04, nil, 0}, {"use _", 0.05, nil, 0}, {"play _", 0.02, instruments, 0.15}, {"ring _", 0, controls, 0.12},
-		{"dig with _", 0, diggers, 0.25}, {"fill _", 0, vessels, 0.06}, {"throw _", 0.008, nil, 0}, {"shoot _", 0, weapons, 0.02},
+		{"dig with _", 0, diggers, 0.25}, {"fill _", 0, vessels, 0.06}, {"shoot _", 0, weapons, 0.02},
 	}
 	usesAlone = []use{
 		{form: "wait", rank: 0.12}, {form: "listen", rank: 0.08}, {form: "jump", rank: 0.06}, {form: "pray", rank: 0.07},
@@ -109,7 +111,7 @@ func (k *ranking) inSight(things, carried []thing) {
 			k.add(0.04, "take _", t.name)
 		case t.is(loose):
 			k.add(0.92, "take _", t.name)
-		case t.is(present) || !k.usable("examine _"):
+		case t.is(present) || !k.lore.usable("examine _"):
 			k.add(0.44*weight, "take _", t.name)
 		}
 		switch {
@@ -219,7 +221,7 @@ func (k *ranking) inHand(carried []thing, hindered bool) {
 		for _, u := range usesAnywhere {
 			k.add(u.rankFor(t, 1), u.form, t.name)
 		}
-		k.add(pick(hindered && !t.is(lit), 0.28, pick(t.is(prized), 0.05, 0.012)), "drop _", t.name)
+		k.add(pick(t.is(lit), 0, pick(hindered, 0.28, pick(t.is(prized), 0.05, 0.012))), "drop _", t.name)
 		for _, other := range carried {
 			if other.name != t.name {
 				k.addAnywhere(pick(devices[other.noun] || lights[other.noun], 0.05, 0.015), "put _ in _", t.name, other.name)
@@ -229,5 +231,9 @@ func (k *ranking) inHand(carried []thing, hindered bool) {
 			}
 		}
 	}
-	k.add(pick(hindered, 0.4, 0), "drop all")
+	if i := slices.IndexFunc(carried, func(t thing) bool { return t.is(lit) }); hindered && i >= 0 {
+		k.add(0.4, "drop all but _", carried[i].name)
+	} else if hindered {
+		k.add(0.4, "drop all")
+	}
 }

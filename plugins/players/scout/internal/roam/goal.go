@@ -25,7 +25,9 @@ const (
 	// A goal that was given up bars others within givenUpReach, and a wall that was tried within triedReach.
 	givenUpReach, triedReach = 1.5, 2.4
 	// What a goal's sort and surroundings are worth, in metres of walking.
-	tryHandicap, passageBonus, enemyHandicap, turnAboutCost = 22, 14, 12, 3
+	tryHandicap, passageBonus, enemyHandicap, turnAboutCost = 14, 14, 12, 3
+	// A wall straight ahead within facingReach costs only a step and a press to try.
+	facingReach = 4.0
 	// leastUnknown is how many of the 49 cells around must be unknown for a look to be worth it.
 	leastUnknown = 14
 )
@@ -121,7 +123,10 @@ func (s *scout) bestGoal() (best *goal) {
 		default:
 			continue
 		}
-		bearing, _ := sdk.Toward(s.pose, g.at.x, g.at.y)
+		bearing, distance := sdk.Toward(s.pose, g.at.x, g.at.y)
+		if g.purpose == toTry && math.Abs(bearing) < 12 && distance < facingReach {
+			cost -= tryHandicap + 4
+		}
 		if cost += turnAboutCost * math.Abs(bearing) / 180; within(s.enemies, g.at, enemyReach+1) {
 			cost += enemyHandicap
 		}

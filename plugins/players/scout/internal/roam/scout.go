@@ -45,6 +45,8 @@ type scout struct {
 	// sinceSwing counts the inputs since a near enemy was seen to finish a swing.
 	sinceSwing int
 	threatened bool
+	// pushed says that what is ahead has just been tried.
+	pushed bool
 	// These count inputs of one sort in a row.
 	waits, spins, asides int
 }
@@ -142,16 +144,18 @@ func (s *scout) live(t *sdk.Turn) {
 		s.rested, s.goal = remember(s.rested, s.at()), nil
 	}
 	s.watchEnemies(m.GetAhead() > 0)
-	switch {
-	case m.GetAhead() > 0 && o.Effect == sdk.EffectNone:
-		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.use}
+	switch shown := o.Field.Shown; {
+	case m.GetAhead() > 0 && (o.Effect == sdk.EffectNone || shown != nil && shown.Ahead < m.Ahead/4):
+		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), nil
+		if !s.pushed {
+			s.tried, s.due = remember(s.tried, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.use}
+		}
 	case m == nil && o.Effect == sdk.EffectChanged && len(s.hands.walks) > 0:
 		// Something has opened: give it time, and go through.
-		near := func(p point) bool { return p.to(s.at()) < triedReach+useReach }
-		s.tried, s.shunned = slices.DeleteFunc(s.tried, near), slices.DeleteFunc(s.shunned, near)
-		s.tried = remember(s.tried, along(s.pose, 0, 1))
+		s.shunned = slices.DeleteFunc(s.shunned, func(p point) bool { return p.to(s.at()) < triedReach+useReach })
 		s.due, s.goal = []*sdk.Offer{s.hands.wait, s.hands.walks[0]}, nil
 	}
+	s.pushed = m == nil && t.Action != nil || s.pushed && m.GetAhead() == 0 && m.GetTurn() == 0
 }
 
 func streak(n int, goesOn bool) int {
