@@ -6,6 +6,8 @@
 //   - a [Player] chooses actions;
 //   - a [Helper] supplies one faculty at the wrap-up that follows every run.
 //
+// `cairn plugin new` writes one of each kind, and package sdktest tests it.
+//
 // Further abilities are optional interfaces: [Configurer], [Loader], [Observer], [Finisher],
 // [Watcher], [Builder] and [io.Closer].
 // Methods are called one at a time, so a plugin needs no locks.

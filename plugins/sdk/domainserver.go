@@ -93,11 +93,15 @@ func (d *domainServer) act(ctx context.Context, a *Action) (*Reply, error) {
 	for i, spec := range ground.GetActions() {
 		names[i] = spec.Name
 	}
-	return &Reply{Observation: &Observation{
-		Text:   fmt.Sprintf("There is no action %q. The actions are: %s.", a.GetName(), strings.Join(names, ", ")),
-		Effect: EffectNone, Scene: d.latest.Scene, Carried: d.latest.Carried, Score: d.latest.Score,
-		Links: d.latest.Links, Offers: d.latest.Offers,
-	}}, nil
+	return Refuse(fmt.Sprintf("There is no action %q. The actions are: %s.", a.GetName(), strings.Join(names, ", "))), nil
+}
+
+// keepCues gives a refusal the cues of the observation before it.
+func keepCues(o, before *Observation) {
+	o.Scene, o.Carried, o.Score, o.Links, o.Offers = before.Scene, before.Carried, before.Score, before.Links, before.Offers
+	if before.Field != nil {
+		o.Field = &Field{}
+	}
 }
 
 // group appends a reply to played as the next turn, and then the domain's own turns up to the
@@ -114,6 +118,9 @@ func (d *domainServer) group(ctx context.Context, played []*pb.Played, a *Action
 		if err != nil {
 			d.running = false
 			return nil, err
+		}
+		if reply.refused && d.latest != nil {
+			keepCues(reply.Observation, d.latest)
 		}
 		turn.Number, turn.Observation = d.next, d.see(turn, reply.Observation)
 		played = append(played, &pb.Played{Turn: turn, Unseen: reply.Unseen})

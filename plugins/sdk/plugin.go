@@ -31,6 +31,14 @@ type Reply struct {
 	Facts string
 	// Workspace, from Start, is for a player that takes its own steps.
 	Workspace *Workspace
+
+	refused bool
+}
+
+// Refuse is the reply to an action that changed nothing: the player is told why, and every cue
+// stays as it was.
+func Refuse(why string) *Reply {
+	return &Reply{Observation: &Observation{Text: why, Effect: EffectNone}, refused: true}
 }
 
 // Player chooses actions.

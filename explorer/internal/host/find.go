@@ -1,7 +1,3 @@
-// Package host finds, starts and stops plugin processes.
-//
-// Each plugin leads a process group, and holds a pipe whose closing tells it that the root has
-// gone. It gets neither the user's keys nor the terminal's input.
 package host
 
 import (
@@ -45,11 +41,43 @@ func (f Finder) Find(plugin string) ([]string, error) {
 	if path, err := exec.LookPath("cairn-" + plugin); err == nil {
 		return []string{path}, nil
 	}
+	if plugin == "gymnasium" {
+		return nil, errors.New("the plugin cairn-gymnasium is not on PATH; activate the virtual environment that has it, " +
+			"or install it in one from a clone of Cairn: pip install './plugins/python[minigrid,vizdoom]'")
+	}
 	if near := yamlfile.Suggest(plugin, f.Bundled); near != "" {
 		return nil, fmt.Errorf("there is no plugin %q; did you mean %q?", plugin, near)
 	}
 	return nil, fmt.Errorf("there is no plugin %q; put an executable named cairn-%s in %s or on PATH, or give its path, as in ./%s",
 		plugin, plugin, folder, plugin)
+}
+
+// Found is a plugin that has a name. Its path is empty if it is bundled.
+type Found struct {
+	Name, Path string
+	// Hidden says that the name finds an earlier one.
+	Hidden bool
+}
+
+// List gives every plugin that has a name, in the order that [Finder.Find] looks.
+func (f Finder) List() (found []Found) {
+	for _, name := range f.Bundled {
+		found = append(found, Found{Name: name})
+	}
+	for _, folder := range append([]string{filepath.Join(f.Home, "plugins")}, filepath.SplitList(os.Getenv("PATH"))...) {
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			name, ok := strings.CutPrefix(entry.Name(), "cairn-")
+			path := filepath.Join(folder, entry.Name())
+			if !ok || !filepath.IsAbs(path) || slices.ContainsFunc(found, func(old Found) bool { return old.Path == path }) {
+				continue
+			}
+			if _, err := executable(path); err == nil {
+				found = append(found, Found{name, path, slices.ContainsFunc(found, func(old Found) bool { return old.Name == name })})
+			}
+		}
+	}
+	return found
 }
 
 func executable(path string) ([]string, error) {

@@ -1,4 +1,9 @@
-package host
+// Package launch starts and stops plugin processes, for the root and for the contract's checks.
+// A plugin's author has no need of it.
+//
+// Each plugin leads a process group, and holds a pipe whose closing tells it that the root has
+// gone. It doesn't get the terminal's input.
+package launch
 
 import (
 	"context"
@@ -171,6 +176,12 @@ func (p *Plugin) Alive() bool {
 	}
 }
 
+// Ended says how the process ended, such as "exit status 1", if it does so within a time.
+func (p *Plugin) Ended(within time.Duration) (how string, ended bool) { return p.process.ended(within) }
+
+// Abandon does to the plugin what the root's death would.
+func (p *Plugin) Abandon() { _ = p.process.lifeline.Close() }
+
 // Stop asks the plugin to clean up and end, and kills it if it takes too long.
 func (p *Plugin) Stop() {
 	late := time.AfterFunc(stopPatience, func() { _ = p.process.Kill(context.Background()) })
@@ -183,7 +194,7 @@ func (p *Plugin) Stop() {
 // Kill ends a plugin that can't be trusted to answer. It gets the second that the root's death
 // would give it, to let go of what it holds.
 func (p *Plugin) Kill() {
-	_ = p.process.lifeline.Close()
+	p.Abandon()
 	p.process.ended(1200 * time.Millisecond)
 	_ = p.process.Kill(context.Background())
 	p.Stop()

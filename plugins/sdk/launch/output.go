@@ -1,4 +1,4 @@
-package host
+package launch
 
 import (
 	"os"
@@ -12,9 +12,6 @@ const (
 	logSize  = 1 << 20
 	tailSize = 16 << 10
 )
-
-// LogFile is where the plugin in a slot has its output kept.
-func LogFile(home, name, slot string) string { return filepath.Join(home, "logs", name, slot+".log") }
 
 // output keeps what a plugin prints: in a log file of bounded size, and its tail for messages.
 type output struct {
