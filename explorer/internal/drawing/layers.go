@@ -1,0 +1,169 @@
+package drawing
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// arrow is a link as a map in layers shows it. A way up only undoes a way down, and is left out.
+type arrow struct {
+	*link
+	from, to int
+	// verb is the first word of its action. Arrows of one verb look alike.
+	verb string
+}
+
+func (g *graph) arrows() (arrows []arrow) {
+	for _, l := range g.links {
+		for i, edges := range [][]*sdk.Edge{l.there, l.back} {
+			var verbs []string
+			for _, e := range edges {
+				if verb, _, _ := strings.Cut(e.Action.GetName(), " "); e.Bearing != "up" {
+					verbs = append(verbs, verb)
+				}
+			}
+			if from := []int{l.a, l.b}[i]; len(verbs) > 0 {
+				arrows = append(arrows, arrow{l, from, l.other(from), slices.Min(verbs)})
+			}
+		}
+	}
+	return arrows
+}
+
+// layered reports whether a map has no compass, and few ways that are walked in both directions.
+func (g *graph) layered() bool {
+	return !g.hasCompass() && len(g.arrows())*4 <= len(g.links)*5
+}
+
+// layerOf gives each place a layer beyond all that lead to it. Places on a circle go by the order
+// in which they were found.
+func layerOf(n int, arrows []arrow) []int {
+	g := simple.NewDirectedGraph()
+	for i := range n {
+		g.AddNode(simple.Node(i))
+	}
+	for _, a := range arrows {
+		g.SetEdge(simple.Edge{F: simple.Node(a.from), T: simple.Node(a.to)})
+	}
+	layer, done := make([]int, n), make([]bool, n)
+	for _, circle := range slices.Backward(topo.TarjanSCC(g)) {
+		ids := make([]int64, len(circle))
+		for i, node := range circle {
+			ids[i] = node.ID()
+		}
+		slices.Sort(ids)
+		for _, id := range ids {
+			done[id] = true
+			for next := g.From(id); next.Next(); {
+				if to := next.Node().ID(); !done[to] {
+					layer[to] = max(layer[to], layer[id]+1)
+				}
+			}
+		}
+	}
+	return layer
+}
+
+const (
+	rowPitch  = 38
+	layerGap  = 64
+	longName  = 22
+	sweeps    = 8
+	boxHeight = 30
+)
+
+// rowsOf orders each layer, and sets each place as near the middle of its neighbours as there is room for.
+func rowsOf(g *graph, columns [][]int) []float64 {
+	y := make([]float64, len(g.places))
+	for range sweeps {
+		for _, column := range columns {
+			wish := map[int]float64{}
+			for _, p := range column {
+				for _, l := range g.at[p] {
+					wish[p] += y[l.other(p)] / float64(len(g.at[p]))
+				}
+			}
+			slices.SortStableFunc(column, func(p, q int) int { return cmp.Compare(wish[p], wish[q]) })
+			excess := 0.0
+			for i, p := range column {
+				if y[p] = wish[p]; i > 0 {
+					y[p] = max(y[p], y[column[i-1]]+rowPitch)
+				}
+				excess += (y[p] - wish[p]) / float64(len(column))
+			}
+			for _, p := range column {
+				y[p] -= excess
+			}
+		}
+	}
+	return y
+}
+
+func (c *canvas) layers(g *graph) {
+	arrows := g.arrows()
+	layer := layerOf(len(g.places), arrows)
+	columns := make([][]int, slices.Max(layer)+1)
+	for p, l := range layer {
+		columns[l] = append(columns[l], p)
+	}
+	y, at, size := rowsOf(g, columns), make([]point, len(layer)), make([]point, len(layer))
+	names, left := make([][]string, len(layer)), 0.0
+	for _, column := range columns {
+		width := 50.0
+		for _, p := range column {
+			names[p] = pathLines(nameOf(g.places[p]))
+			for _, line := range names[p] {
+				width = max(width, textWidth(line)+18)
+			}
+		}
+		for _, p := range column {
+			at[p], size[p] = point{left + width/2, y[p] * 1.15}, point{width / 2, boxHeight/2 + 2}
+		}
+		left += width + layerGap
+	}
+	uses := map[string]int{}
+	for _, a := range arrows {
+		uses[a.verb]++
+	}
+	verbs := slices.Sorted(maps.Keys(uses))
+	slices.SortStableFunc(verbs, func(a, b string) int { return uses[b] - uses[a] })
+	for _, a := range arrows {
+		class, meaning := "link verb0", a.verb
+		if a.verb != verbs[0] {
+			class, meaning = "link verb1", ansi.Truncate(strings.Join(verbs[1:], ", "), 30, "…")
+		}
+		c.explain(`<g class="`+class+`"><path d="M0 0h24"/>`+arrowhead(point{28, 0}, point{1, 0})+`</g>`, meaning)
+		if layer[a.to] != layer[a.from]+1 {
+			class += " faint"
+		}
+		from, to := at[a.from].plus(point{size[a.from].x, 0}), at[a.to].minus(point{size[a.to].x, 0})
+		bend := point{max((to.x-from.x)/2, layerGap/2), 0}
+		c.link(g, a.link, class, fmt.Sprintf("M%vC%v %v %v", from, from.plus(bend), to.minus(bend), to.minus(point{8, 0})), arrowhead(to, point{1, 0}))
+	}
+	for i, p := range g.places {
+		c.cover(at[i], size[i])
+		c.box(p, at[i], size[i], names[i])
+	}
+}
+
+// pathLines breaks a long name before its last part, and keeps the end of what comes before.
+func pathLines(name string) []string {
+	cut := strings.LastIndex(name, "/") + 1
+	if cut == 0 || ansi.StringWidth(name) <= longName*2/3 {
+		return wrap(name, longName)
+	}
+	folder := name[:cut]
+	if over := ansi.StringWidth(folder) - longName; over > 0 {
+		folder = ansi.TruncateLeft(folder, over+1, "…")
+	}
+	return []string{folder, ansi.Truncate(name[cut:], longName, "…")}
+}
