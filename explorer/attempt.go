@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ type attempt struct {
 	task     *goals.Task
 	evidence goals.Evidence
 	checks   int
+	// failed are the failed findings of the checks before the last.
+	failed []*sdk.Finding
 	// green says that the last check found nothing unmet.
 	green bool
 	// reached holds the names of the places that the run has been at, in small letters.
@@ -30,6 +33,7 @@ type attempt struct {
 // verify answers a player's "done". It ends the run only if the evidence agrees, or is past mending.
 func (r *run) verify() error {
 	a := r.attempt
+	a.failed = append(a.failed, slices.DeleteFunc(a.evidence.Checked, (*sdk.Finding).GetPassed)...)
 	a.evidence = goals.Evidence{Lived: r.livedFindings()}
 	if !goals.RootsOwn(a.Goal) {
 		if err := r.check(r.calls, r.lane, &pb.CheckRequest{Goal: a.Goal}, &a.evidence); err != nil {

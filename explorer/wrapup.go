@@ -7,6 +7,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -89,6 +90,11 @@ func (w *wrapUp) request(m *member) *sdk.HelpRequest {
 	}
 	if m == w.crew.reflector {
 		req.Best = w.best.lived
+		if a := w.attempt; a != nil && !goals.RootsOwn(a.Goal) {
+			req.Review = &sdk.Review{
+				Goal: a.Goal, Work: &sdk.Work{Files: a.evidence.Work.GetFiles()}, Findings: slices.Concat(a.failed, a.evidence.Checked),
+			}
+		}
 	}
 	return req
 }

@@ -340,6 +340,7 @@ func (b *Board) Review(findings []*sdk.Finding) *sdk.Review {
 	r := &sdk.Review{
 		Goal: b.Whole.Goal.Goal, Findings: findings, PassMark: uint32(b.Limits.PassMark),
 		Facts: b.Facts, Unmet: b.Unmet, Guidance: b.Guidance,
+		TimeLeft: len(b.Unmet) > 0 && b.Worked < b.Limits.AtLeastSeconds,
 	}
 	for _, t := range b.Tasks {
 		p := &sdk.Progress{Goal: t.Goal.Goal, Status: t.Status, Reason: t.Reason}

@@ -300,7 +300,8 @@ type HelpRequest struct {
 	// The reply to the question in the last response.
 	Answer *Answer `protobuf:"bytes,8,opt,name=answer,proto3" json:"answer,omitempty"`
 	News   []*Edit `protobuf:"bytes,9,rep,name=news,proto3" json:"news,omitempty"`
-	// For the planner, the evaluator and the judge, who get no run.
+	// The planner, the evaluator and the judge get this and no run. The reflector gets it beside a
+	// run that had a goal, with the failed findings of every check before those of the last.
 	Review        *Review `protobuf:"bytes,10,opt,name=review,proto3" json:"review,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -418,8 +419,10 @@ type Review struct {
 	Parts []*Progress `protobuf:"bytes,5,rep,name=parts,proto3" json:"parts,omitempty"`
 	Facts string      `protobuf:"bytes,6,opt,name=facts,proto3" json:"facts,omitempty"`
 	// For the planner: what the completion gate last found wanting, and the user's guidance.
-	Unmet         []string `protobuf:"bytes,7,rep,name=unmet,proto3" json:"unmet,omitempty"`
-	Guidance      []string `protobuf:"bytes,8,rep,name=guidance,proto3" json:"guidance,omitempty"`
+	Unmet    []string `protobuf:"bytes,7,rep,name=unmet,proto3" json:"unmet,omitempty"`
+	Guidance []string `protobuf:"bytes,8,rep,name=guidance,proto3" json:"guidance,omitempty"`
+	// For the planner: nothing is left to do, and the time that is to be worked has not been.
+	TimeLeft      bool `protobuf:"varint,9,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -508,6 +511,13 @@ func (x *Review) GetGuidance() []string {
 		return x.Guidance
 	}
 	return nil
+}
+
+func (x *Review) GetTimeLeft() bool {
+	if x != nil {
+		return x.TimeLeft
+	}
+	return false
 }
 
 // HelpResponse holds a question or a result. Edits that come with a question are kept only if a
@@ -811,7 +821,7 @@ const file_cairn_v1_helper_proto_rawDesc = "" +
 	"\x06answer\x18\b \x01(\v2\x10.cairn.v1.AnswerR\x06answer\x12\"\n" +
 	"\x04news\x18\t \x03(\v2\x0e.cairn.v1.EditR\x04news\x12(\n" +
 	"\x06review\x18\n" +
-	" \x01(\v2\x10.cairn.v1.ReviewR\x06review\"\x8e\x02\n" +
+	" \x01(\v2\x10.cairn.v1.ReviewR\x06review\"\xab\x02\n" +
 	"\x06Review\x12\"\n" +
 	"\x04goal\x18\x01 \x01(\v2\x0e.cairn.v1.GoalR\x04goal\x12\"\n" +
 	"\x04work\x18\x02 \x01(\v2\x0e.cairn.v1.WorkR\x04work\x12-\n" +
@@ -820,7 +830,8 @@ const file_cairn_v1_helper_proto_rawDesc = "" +
 	"\x05parts\x18\x05 \x03(\v2\x12.cairn.v1.ProgressR\x05parts\x12\x14\n" +
 	"\x05facts\x18\x06 \x01(\tR\x05facts\x12\x14\n" +
 	"\x05unmet\x18\a \x03(\tR\x05unmet\x12\x1a\n" +
-	"\bguidance\x18\b \x03(\tR\bguidance\"\xc9\x02\n" +
+	"\bguidance\x18\b \x03(\tR\bguidance\x12\x1b\n" +
+	"\ttime_left\x18\t \x01(\bR\btimeLeft\"\xc9\x02\n" +
 	"\fHelpResponse\x12.\n" +
 	"\bquestion\x18\x01 \x01(\v2\x12.cairn.v1.QuestionR\bquestion\x12$\n" +
 	"\x05edits\x18\x02 \x03(\v2\x0e.cairn.v1.EditR\x05edits\x12$\n" +
