@@ -17,6 +17,7 @@ import (
 	"github.com/cairn/cairn/plugins/helpers/scorer"
 	"github.com/cairn/cairn/plugins/players/agent"
 	"github.com/cairn/cairn/plugins/players/model"
+	"github.com/cairn/cairn/plugins/players/person"
 	"github.com/cairn/cairn/plugins/players/random"
 	"github.com/cairn/cairn/plugins/players/scout"
 )
@@ -27,6 +28,7 @@ var bundled = map[string]func() any{
 	"game":      func() any { return game.New() },
 	"scout":     func() any { return scout.New() },
 	"random":    func() any { return random.New() },
+	"person":    func() any { return person.New() },
 	"model":     func() any { return model.New() },
 	"agent":     func() any { return agent.New() },
 	"recorder":  func() any { return recorder.New() },

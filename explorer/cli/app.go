@@ -87,6 +87,7 @@ func (a *app) command() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	for _, command := range []func(*app) *cobra.Command{
 		runCommand,
+		playCommand,
 		buildCommand,
 		runsCommand,
 		showCommand,
@@ -110,6 +111,7 @@ func (a *app) command() *cobra.Command {
 		calibrateCommand,
 		playbooksCommand,
 		ledgerCommand,
+		pluginCommand,
 	} {
 		root.AddCommand(command(a))
 	}

@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/host"
+	"github.com/cairn/cairn/explorer/internal/ledger"
+	"github.com/cairn/cairn/explorer/internal/playbook"
+	"github.com/cairn/cairn/explorer/internal/yamlfile"
+	"github.com/cairn/cairn/plugins/sdk"
+	"github.com/cairn/cairn/plugins/sdk/check"
+)
+
+// checkName is what the logs of a check are kept under.
+const checkName = "plugin-check"
+
+type checkFlags struct {
+	sets []string
+	slot string
+	json bool
+}
+
+func pluginCheckCommand(a *app) *cobra.Command {
+	var f checkFlags
+	cmd := &cobra.Command{
+		Use:   "check PLUGIN",
+		Short: "Hold a plugin to the contract",
+		Long: `Hold a plugin to the contract, and say how to mend what it breaks.
+
+PLUGIN is an executable, a plugin's name, or anything that cairn run takes, whose domain is then
+checked with its settings. A domain is played for real, but is never sent an irreversible action.`,
+		Example: `  cairn plugin check ./cairn-house
+  cairn plugin check scout
+  cairn plugin check caves --set rooms=10`,
+		Args: exactly("PLUGIN"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			scratch, err := os.MkdirTemp("", "cairn-check-")
+			if err != nil {
+				return err
+			}
+			defer os.RemoveAll(scratch)
+			subject, book, err := a.subject(args[0], scratch, f)
+			if err != nil {
+				return badInput(err)
+			}
+			return a.check(ctx, subject, book, f.json)
+		},
+	}
+	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "give the plugin a setting: `KEY=VALUE`")
+	cmd.Flags().StringVar(&f.slot, "slot", "", "check a helper for this `slot`, such as map_keeper (default: the one it is named for)")
+	cmd.Flags().BoolVar(&f.json, "json", false, "print the checks as JSON")
+	return cmd
+}
+
+// bookFor gives the playbook that a target names. For a plugin it writes one, to hold the settings.
+func (a *app) bookFor(target, scratch string) (*playbook.Playbook, error) {
+	book, unknown := playbook.Find(a.home, target)
+	plugin := target
+	if info, err := os.Stat(target); unknown != nil && (err == nil && !info.IsDir() || strings.Contains(target, "/")) {
+		plugin = yamlfile.Path("", target)
+	}
+	_, err := a.pluginFinder().Find(plugin)
+	switch {
+	case unknown == nil && (err != nil || book.Domain == target):
+		return book, nil
+	case err != nil && !errors.Is(unknown, playbook.ErrUnknown):
+		return nil, unknown
+	case err != nil:
+		return nil, err
+	}
+	file := filepath.Join(scratch, checkName+".yaml")
+	if err := os.WriteFile(file, fmt.Appendf(nil, "domain: %q\n", plugin), 0o600); err != nil {
+		return nil, err
+	}
+	return playbook.Find(a.home, file)
+}
+
+func (a *app) subject(target, scratch string, f checkFlags) (s check.Subject, book *playbook.Playbook, err error) {
+	l, err := a.loadLedger()
+	if err != nil {
+		return s, nil, err
+	} else if book, err = a.bookFor(target, scratch); err != nil {
+		return s, nil, err
+	}
+	for _, set := range f.sets {
+		if err := book.Set(set); err != nil {
+			return s, nil, err
+		}
+	}
+	for _, name := range book.Secrets {
+		if os.Getenv(name) == "" {
+			return s, nil, fmt.Errorf("the domain is to get the variable %s, which is not set; export it", name)
+		}
+	}
+	hidden := slices.Concat(l.SecretVariables(), book.Secrets)
+	for _, entry := range l.Entries {
+		hidden = append(hidden, entry.Secrets...)
+	}
+	s.Env, s.Secrets, s.Log = host.Environment(hidden), book.Secrets, host.LogFile(a.home, checkName, "plugin")
+	_, _ = os.Remove(s.Log), os.Remove(s.Log+".old")
+	s.Setup, s.Slot = sdk.Setup{Settings: book.Settings(), Name: checkName, Folder: filepath.Join(scratch, "work")}, f.slot
+	if slot, ok := yamlfile.Match(strings.TrimPrefix(filepath.Base(book.Domain), "cairn-"), ledger.Slots()); ok && s.Slot == "" {
+		s.Slot = slot
+	}
+	if s.Prompt = book.Prompts[s.Slot]; s.Slot == "" {
+		s.Prompt = book.Prompts[ledger.Player]
+	}
+	s.Command, err = a.pluginFinder().Find(book.Domain)
+	return s, book, err
+}
+
+func (a *app) check(ctx context.Context, s check.Subject, book *playbook.Playbook, asJSON bool) error {
+	var results []check.Result
+	counts := map[check.Status]int{}
+	for r := range check.Run(ctx, s) {
+		if bad := r.BadSetting; bad != nil && book.Name == checkName {
+			return badInput(fmt.Errorf("the plugin refuses its settings: %s\nGive them with --set KEY=VALUE, or name a playbook that has them%s",
+				strings.TrimPrefix(bad.Error(), ": "), a.booksOf(book.Domain)))
+		} else if bad != nil {
+			return badInput(fmt.Errorf("%s: %s", book.Where(bad.Key), bad.Problem))
+		}
+		results = append(results, r)
+		if counts[r.Status]++; !asJSON {
+			mark := map[check.Status]string{check.Passed: "ok", check.Failed: "FAIL", check.Skipped: "skip"}[r.Status]
+			a.hang(a.stdout, fmt.Sprintf("%-4s  %-18s  ", mark, r.Name), strings.TrimSpace(r.Detail+"\n"+r.Mend))
+		}
+	}
+	if ctx.Err() != nil {
+		return errors.New("the checks were interrupted")
+	}
+	var err error
+	if asJSON {
+		err = a.printJSON(results)
+	} else {
+		fmt.Fprintf(a.stdout, "\n%d passed, %d failed, %d skipped.\n", counts[check.Passed], counts[check.Failed], counts[check.Skipped])
+	}
+	if counts[check.Failed] == 0 {
+		return err
+	} else if _, err := os.Stat(s.Log); err == nil {
+		return fmt.Errorf("the plugin breaks the contract; `cairn plugin log %s` shows what it printed", checkName)
+	}
+	return errors.New("the plugin breaks the contract")
+}
+
+// booksOf names, after a colon, the playbooks of a domain; or is empty.
+func (a *app) booksOf(domain string) string {
+	var names []string
+	entries, _ := playbook.List(a.home)
+	for _, e := range entries {
+		if e.Domain == domain {
+			names = append(names, e.Name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ": " + strings.Join(names, ", ")
+}
