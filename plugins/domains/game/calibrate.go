@@ -76,14 +76,17 @@ func (d *domain) measure(ctx context.Context) (rate, fov float64, err error) {
 		if math.Abs(shifted) < 1 || alike < likely || past*shifted < 0 {
 			continue
 		}
+		// Turn back to see whether it is the very same view.
 		perWidth := turned / shifted
-		if before, err = swing(-past * perWidth); err != nil {
+		if frame, err = swing(-past * perWidth); err != nil {
 			return 0, 0, err
 		}
-		shifted -= past
-		if past, alike = camera.Shift(first, before); alike >= sameView {
-			rate = math.Copysign(360/(turned-past*perWidth), shifted)
+		if left, alike := camera.Shift(first, frame); alike >= sameView {
+			rate = math.Copysign(360/(turned-left*perWidth), shifted)
 			return rate, 2 * math.Atan(math.Pi/math.Abs(shifted-past)) * 180 / math.Pi, nil
+		}
+		if before, err = swing(past * perWidth); err != nil {
+			return 0, 0, err
 		}
 	}
 	return 0, 0, fmt.Errorf("%w: the first view never came round again; stand where the scene is still and has some detail", errUnmeasured)

@@ -138,12 +138,12 @@ func (g *Game) drawThing(c *canvas, t thing) {
 	k := t.colour
 	if t.look == sentinel {
 		// The blade runs from its hand to this tip.
-		hand, tip := point{0.45, 1.4}, point{0.8, 0.05}
+		hand, tip := point{0.45, 1.4}, point{0.4 + 0.25*g.phase(t), 0.05}
 		if g.swinging(t) {
 			swept := (g.phase(t) - swingBegins) / (swingEnds - swingBegins)
 			hand, tip = point{0, 1.4}, point{math.Copysign(swingReach, 0.5-swept), 1.1}
 		} else if g.raised(t) {
-			tip = point{0.7, 3.6}
+			tip = point{1.9 - g.phase(t), 2.6 + 0.8*g.phase(t)}
 		}
 		if g.raised(t) {
 			k = enraged

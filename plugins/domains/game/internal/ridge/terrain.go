@@ -102,7 +102,7 @@ func (l *level) raise(salt uint64) {
 
 // hash is a number from 0 to 1 for a lattice point.
 func hash(x, y int, salt uint64) float64 {
-	h := uint64(x)*0x9E3779B97F4A7C15 ^ uint64(y)*0xC2B2AE3D27D4EB4F ^ salt
+	h := uint64(x)*0x9E3779B97F4A7C15 + uint64(y)*0xC2B2AE3D27D4EB4F + (salt+1)*0x165667B19E3779F9
 	h = (h ^ h>>32) * 0xD6E8FEB86659FD93
 	return float64((h^h>>32)&0xFFFF) / 0xFFFF
 }

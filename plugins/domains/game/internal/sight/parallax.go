@@ -1,6 +1,7 @@
 package sight
 
 import (
+	"cmp"
 	"image"
 	"iter"
 	"math"
@@ -25,6 +26,8 @@ const (
 	// In metres: no wall is nearer than girth, one within touching has stopped the player, and none
 	// beyond wallReach is believed.
 	girth, touching, wallReach = 0.36, 0.9, 11.0
+	// A move turned aside by steepSlide degrees has left the player pressed so many metres from a wall.
+	steepSlide, pressed = 50, 0.5
 	// A move must fit better than the one meant by these shares: if it slid, if it ended short at a
 	// wall, and if it ended short or long with nothing to explain that.
 	doubtSlid, doubtStopped, doubtUnexplained = 0.03, 0.15, 0.3
@@ -92,7 +95,24 @@ func (c Camera) Parallax(before, after *image.RGBA, meant *sdk.Motion) (*sdk.Mot
 		return nil, nil
 	}
 	way := p.course(bearing+radians(best.aside), 1)
-	return &sdk.Motion{Right: float32(way.right * best.length), Ahead: float32(way.ahead * best.length)}, way.sightlines(best.length)
+	shown := &sdk.Motion{Right: float32(way.right * best.length), Ahead: float32(way.ahead * best.length)}
+	if math.Abs(best.aside) >= steepSlide {
+		return shown, wallBeside(degrees(bearing) + best.aside - math.Copysign(90, best.aside))
+	}
+	return shown, way.sightlines(best.length)
+}
+
+// wallBeside gives the sightlines to a wall that the player is pressed against, at a bearing.
+// Sliding along it has shown where it is better than the frames can: level stripes look the same
+// at any depth.
+func wallBeside(bearing float64) (lines []*sdk.Sightline) {
+	for off := -60.0; off <= 60; off += 10 {
+		lines = append(lines, &sdk.Sightline{
+			Bearing: float32(math.Remainder(bearing+off, 360)), Clear: float32(pressed / math.Cos(radians(off))), End: sdk.TerrainWall,
+		})
+	}
+	slices.SortFunc(lines, func(a, b *sdk.Sightline) int { return cmp.Compare(a.Bearing, b.Bearing) })
+	return lines
 }
 
 func (p pair) course(bearing float64, every int) *course {
@@ -174,7 +194,7 @@ func (p *pair) mismatch(x, y int, from source) float32 {
 func (c *course) sightlines(length float64) (lines []*sdk.Sightline) {
 	g := c.after
 	// A short move can't tell far walls apart.
-	reach := min(wallReach, 8*length)
+	reach := min(wallReach, 6*length)
 	for s, costs := range withNeighbours(c.strips(length)) {
 		best := slices.Index(costs, slices.Min(costs))
 		depth := depthOf(best) * length
@@ -187,7 +207,7 @@ func (c *course) sightlines(length float64) (lines []*sdk.Sightline) {
 			rival := other < min(depth, reach)*0.7 || far < reach && other > depth*1.4
 			settled = settled && !(rival && cost < costs[best]+margin)
 		}
-		if !settled {
+		if !settled || far >= reach && length < touching {
 			continue
 		}
 		line := &sdk.Sightline{Bearing: float32(degrees(math.Atan2(right, ahead))), Clear: float32(0.8 * reach)}

@@ -13,7 +13,7 @@ const (
 	gate = 12.0
 	// A landmark goes on the map once it has been seen from within newReach. It is taken for a
 	// known one of its name within sameReach, and a little more when far off.
-	newReach, sameReach = 16.0, 4.0
+	newReach, sameReach = 22.0, 4.0
 	// Bearings to what is nearer than this say little.
 	tooNear = 1.5
 	// storedVariance is the doubt about a landmark that was read back from the map.

@@ -126,7 +126,9 @@ func (s *scout) live(t *sdk.Turn) {
 	}
 	if o.GetField() == nil {
 		// The loop guard barred the action.
-		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.turnBy(45)}
+		if s.due = []*sdk.Offer{s.hands.turnBy(5)}; s.waits == 0 {
+			s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.turnBy(45)}
+		}
 		return
 	}
 	m := o.Field.Meant

@@ -15,6 +15,8 @@ const (
 	shortOfDrop, shortOfWall, besideDrop = 0.6, 0.45, 0.4
 	// blindStep is the least that is walked into the unknown, where only walking shows the ground.
 	blindStep = 2.2
+	// A turn of at most widestTurn degrees keeps landmarks in sight, and so keeps the heading.
+	widestTurn, mostSpins = 60, 5
 	// useReach is how near a wall must be to try it.
 	useReach = 1.7
 	// enemyReach is how near an enemy is taken to be able to strike, and mostWaits how many waits
@@ -86,7 +88,10 @@ func (s *scout) steer(cell int) *sdk.Offer {
 	bearing, distance := sdk.Toward(s.pose, aim.x, aim.y)
 	// A small error of heading isn't worth an input, unless it leads towards an edge.
 	asIs := math.Abs(bearing) < 20 && c.straight(at, along(s.pose, 0, distance)) < c.straight(at, aim)+0.8
-	if turn := s.hands.turnBy(bearing); turn != nil && !asIs && s.spins < 3 {
+	if s.sighted && len(s.field.GetLandmarks()) > 0 {
+		bearing = min(max(bearing, -widestTurn), widestTurn)
+	}
+	if turn := s.hands.turnBy(bearing); turn != nil && !asIs && s.spins < mostSpins {
 		return turn
 	}
 	if s.goal.purpose == toLook && !s.sighted && c.index(aim) == cell {
@@ -104,7 +109,7 @@ func (s *scout) walk(distance float64) *sdk.Offer {
 	for n, o := range s.hands.walks {
 		length := float64(o.Motion.Ahead)
 		switch {
-		case length > distance+0.4 && n < len(s.hands.walks)-1, !s.safe(length):
+		case n < len(s.hands.walks)-1 && (length > distance+0.4 || s.blindlyFar(length)), !s.safe(length):
 		case s.intoReach(length):
 			held = true
 		default:
@@ -126,6 +131,19 @@ func (s *scout) walk(distance float64) *sdk.Offer {
 	}
 	s.shunned = remember(s.shunned, ahead)
 	return nil
+}
+
+// blindlyFar reports whether a step is too long to take unseen. A collision spoils the reckoning.
+func (s *scout) blindlyFar(length float64) bool {
+	if slices.ContainsFunc(s.field.GetSightlines(), func(l *sdk.Sightline) bool { return math.Abs(float64(l.Bearing)) < 8 }) {
+		return false
+	}
+	for far := 0.5; far < length+1; far += 0.25 {
+		if t := s.chart.terrain[s.chart.index(along(s.pose, 0, far))]; t == sdk.TerrainWall || t == sdk.TerrainUnknown && length > blindStep {
+			return length > 1.2 || far < length+0.5
+		}
+	}
+	return false
 }
 
 // safe reports whether the latest look allows a step forward. It trusts no map.

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/cairn/cairn/explorer/internal/grade"
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+// onOpenGround reports whether a run under a name was played on open ground.
+func (a *app) onOpenGround(name string) (bool, error) {
+	s, err := a.openStore(name)
+	if err != nil {
+		return false, err
+	}
+	runs, err := s.Runs()
+	return slices.ContainsFunc(runs, func(r *store.Run) bool { return r.Pose != nil }), err
+}
+
+func (a *app) readPlay(name string) (*grade.Play, error) {
+	s, err := a.openStore(name)
+	if err != nil {
+		return nil, err
+	}
+	runs, err := s.Runs()
+	if err != nil {
+		return nil, err
+	}
+	play := &grade.Play{}
+	for _, run := range runs {
+		played, err := s.Turns(run.Number)
+		if err != nil {
+			return nil, err
+		}
+		play.Add(played, run.Forget)
+	}
+	if play.Close(); !play.Open {
+		return nil, badInput(fmt.Errorf("%s has no open ground; grade rooms and open ground apart", quote(name)))
+	}
+	return play, nil
+}
+
+// gradeGround prints how the player fared under each name, and how well its pose was reckoned.
+func (a *app) gradeGround(names []string, asJSON bool) error {
+	type named struct {
+		Name string `json:"name"`
+		*grade.Play
+	}
+	var maps []named
+	var plays []*grade.Play
+	for i, name := range names {
+		if slices.Contains(names[:i], name) {
+			return badInput(fmt.Errorf("%s is given twice, and would count twice in the total", quote(name)))
+		}
+		play, err := a.readPlay(name)
+		if err != nil {
+			return err
+		}
+		maps, plays = append(maps, named{name, play}), append(plays, play)
+	}
+	total, rested := grade.Together(plays)
+	if asJSON {
+		return a.printJSON(map[string]any{"maps": maps, "total": total, "rested": rested})
+	}
+	if len(maps) > 1 {
+		maps = append(maps, named{"total", total})
+	}
+	w := tabwriter.NewWriter(a.stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintln(w, "MAP\tINPUTS\tTO FIRST REST\tFALLS BEFORE\tRESTS\tFALLS\tDEATHS\tHEADING ERROR\tPOSITION ERROR")
+	for _, m := range maps {
+		first, drift := "-", "-\t-"
+		if m.FirstRest > 0 {
+			first = grouped(int64(m.FirstRest))
+		}
+		if m.Median != nil {
+			drift = fmt.Sprintf("%.1f° (%.1f°)\t%.1f%% (%.1f%%)", m.Median.Heading, m.Worst.Heading, 100*m.Median.Position, 100*m.Worst.Position)
+		}
+		fmt.Fprintf(w, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%s\n", oneLine(m.Name), grouped(int64(m.Inputs)), first, m.FallsBefore, m.Rests, m.Falls, m.Deaths, drift)
+	}
+	if err := w.Flush(); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(a.stdout, `
+Reached a resting point: %d of %d.
+Errors are the median (and the worst) from input %d on, where the game gives its true pose.
+That of position is a share of the farthest distance from the first spawn point.
+`, rested, len(names), grade.Settled)
+	return err
+}
