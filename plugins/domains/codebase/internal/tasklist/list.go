@@ -107,9 +107,10 @@ func readFile(path string) ([]byte, error) {
 }
 
 var (
-	jsonStart = regexp.MustCompile(`^(?:\s|//.*|/\*(?s:.*?)\*/)*(\{|\[\s*([{"\]/]|$))`)
-	yamlTasks = regexp.MustCompile(`(?im)^ *"?(tasks|user[_-]?stories)"?\s*:`)
-	yamlKey   = regexp.MustCompile(`(?m)^(- +)?[\w-]+:( |$)`)
+	jsonStart     = regexp.MustCompile(`^(?:\s|//.*|/\*(?s:.*?)\*/)*(\{|\[\s*([{"\]/]|$))`)
+	yamlTasks     = regexp.MustCompile(`(?im)^ *"?(tasks|user[_-]?stories)"?\s*:(?:\s|#.*)*(\[|- +[^\s[])|\A(?:\s|#.*|---)*- +(id|title|name|description):`)
+	outerCheckbox = regexp.MustCompile(`(?m)^[-*+] \[[ xX]\]`)
+	yamlKey       = regexp.MustCompile(`(?m)^(- +)?[\w-]+:( |$)`)
 )
 
 func parse(data []byte) (list *List, err error) {
@@ -124,14 +125,9 @@ func parse(data []byte) (list *List, err error) {
 	switch plan := readMarkdown(text); {
 	case jsonStart.MatchString(text):
 		root, err = parseJSON(text)
-	case len(plan.Tasks) > 0:
-		// A description in YAML may hold checkboxes.
-		if yamlTasks.MatchString(text) {
-			root, _ = parseYAML(text)
-		}
-		if tasks := cmp.Or(root.get("tasks"), root.get("userStories")); tasks == nil || len(tasks.items) == 0 || tasks.items[0].kind != mapping {
-			return plan, plan.finish()
-		}
+	// A description in YAML may hold checkboxes, but only indented ones.
+	case len(plan.Tasks) > 0 && (!yamlTasks.MatchString(text) || outerCheckbox.MatchString(text)):
+		return plan, plan.finish()
 	case yamlTasks.MatchString(text) || yamlKey.MatchString(text):
 		root, err = parseYAML(text)
 	default:

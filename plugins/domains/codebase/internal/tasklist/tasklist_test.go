@@ -130,6 +130,9 @@ func TestEveryFormatHoweverItWasSaved(t *testing.T) {
 				return "// tasks\n" + regexp.MustCompile(`\}\n( *\])`).ReplaceAllString(text, "}, /* ] */\n$1")
 			}
 		}
+		if name != "ralphex.md" {
+			savings["pasted"] = func(text string) string { return "```text\n\x1b[32m" + text + "\x1b[0m```\n" }
+		}
 		for how, save := range savings {
 			list, err := parse([]byte(save(string(data))))
 			if err != nil {
@@ -170,6 +173,7 @@ var mistakes = map[string]string{
 	"- [ ] T1 A (depends on T9)": `list:1: "T1" needs "T9", and there is no such task`,
 
 	"tasks:\n- {id: a, title: A, needs: b}\n- {id: b, title: B, needs: a}\n": "list:2: tasks need each other in a circle (a needs b needs a)",
+	"tasks:\n- title: A: B\n  description: |\n    - [ ] C\n":                 "list:2: this is not valid YAML",
 	`{"userStories": [{"title": "A", "acceptanceCritera": []}]}`:             `did you mean "acceptanceCriteria"?`,
 	"tasks:\n- {title: A, folders: [../up]}\n":                               "list:2: \"../up\" is outside the repository",
 	"tasks:\n- {title: A, optional: perhaps}\n":                              `list:2: "optional" takes true or false`,

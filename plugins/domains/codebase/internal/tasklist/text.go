@@ -15,6 +15,12 @@ import (
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "", "\u200b", "", "\x1a", "", "\u00a0", " ")
 
+var (
+	colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	// wrapped matches a file that is all one fenced block, as pasted from a chat.
+	wrapped = regexp.MustCompile("(?s)\\A(\\s*)```\\w*(\n.*)\n```\\s*\\z")
+)
+
 // decode gives a file's text as UTF-8 with plain line ends, however it was saved.
 func decode(data []byte) (string, error) {
 	var unmarked transform.Transformer = transform.Nop
@@ -27,7 +33,10 @@ func decode(data []byte) (string, error) {
 	if err != nil {
 		return "", mistake(0, "%v; save the file as UTF-8", err)
 	}
-	text := lineEnds.Replace(string(decoded))
+	text := colours.ReplaceAllString(lineEnds.Replace(string(decoded)), "")
+	if found := wrapped.FindStringSubmatch(text); found != nil && !strings.Contains(found[2], "\n```") {
+		text = found[1] + found[2]
+	}
 	for i, line := range strings.Split(text, "\n") {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return "", mistake(i+1, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
