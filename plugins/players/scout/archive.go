@@ -36,8 +36,10 @@ type spot struct {
 	// Picks counts the lives that began with it, and Fails those since the last that arrived.
 	Picks int `json:"picks,omitempty"`
 	Fails int `json:"fails,omitempty"`
-	// Cuts counts the tries at a shorter way since this one was found.
-	Cuts int `json:"cuts,omitempty"`
+	// Cuts counts the tries at a shorter way since this one was found, and Misses those that
+	// didn't arrive.
+	Cuts   int `json:"cuts,omitempty"`
+	Misses int `json:"misses,omitempty"`
 
 	name  string
 	trail *trail
@@ -148,7 +150,7 @@ func (a *archive) lay(s *spot, t *trail) *spot {
 	if t.id == 0 {
 		t.id = a.number()
 	}
-	s.trail, s.Trail, s.Step, s.Fails, s.Cuts = t, t.id, len(t.steps)-1, 0, 0
+	s.trail, s.Trail, s.Step, s.Fails, s.Cuts, s.Misses = t, t.id, len(t.steps)-1, 0, 0, 0
 	t.spots, t.reach = t.spots+1, s.Step
 	a.dirty[s], a.dirtyTrails[t] = true, true
 	return s

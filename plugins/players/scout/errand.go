@@ -38,6 +38,9 @@ type errand struct {
 	coached bool
 	name    string
 
+	// cut says that the way to the spot is shorter than the one that was lived.
+	cut bool
+
 	started bool
 	score   int64
 	had     things
@@ -92,7 +95,9 @@ func (s *scout) conclude(e *errand) {
 		}
 	case e.spot != nil:
 		if end := e.spot.end(); l.place == s.state.Map.Resolve(end.Place) && l.score >= end.Score && (e.spot.Dark || !l.dark) {
-			e.spot.Fails = 0
+			if e.spot.Fails = 0; e.cut {
+				e.spot.Misses = max(e.spot.Misses-1, 0)
+			}
 			s.archive.dirty[e.spot] = true
 		}
 	case e.name != "" && l.score > e.score:

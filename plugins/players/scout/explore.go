@@ -137,7 +137,7 @@ func (s *scout) bestProspect(b *sdk.Briefing, toBeat float64) prospect {
 		}
 		// Nothing farther away can beat the best.
 		surveyed++
-		return surveyed < placesSurveyed && max(unexplored.rate(distance, 0), keenWorth/(distance+3)) > best.rate
+		return surveyed < placesSurveyed && max(unexplored.rate(distance, 0), max(l.appetite, adviceWorth)/(distance+1)) > best.rate
 	})
 	return best
 }

@@ -27,8 +27,6 @@ func (k kind) acts() bool { return k >= moved }
 const (
 	// longestKeyDeeds bounds the deeds that are kept as what an action needs done first.
 	longestKeyDeeds = 4
-	// parTurns is about how many turns the par is an average of.
-	parTurns = 600
 )
 
 func checksum(text string) uint32 { return crc32.ChecksumIEEE([]byte(text)) | 1 }
@@ -115,8 +113,8 @@ func (s *scout) record(now step, reply uint32, died bool) *try {
 	if c.anywhere || site.tries[now.Action] == nil && m.tried("", now.Action) != nil && c.action == "" {
 		site = m.site("")
 	}
-	if m.Par -= m.Par / min(parTurns, float64(m.Clock)); c.news {
-		m.Par += c.worth / min(parTurns, float64(m.Clock))
+	if c.news {
+		l.worth += c.worth
 	}
 	old := site.tries[now.Action]
 	seen, key := s.traitsOf(now, reply, old), s.keyFor(now.Action, old)

@@ -9,10 +9,10 @@ type life struct {
 	// fromSpawn is false if the scout woke in the middle of a life, and knows no way to it.
 	fromSpawn bool
 	planned   bool
-	// keen lives go far for known prizes; the others would rather try what is new.
-	keen    bool
-	trail   *trail
-	errands []*errand
+	// appetite is what known points are worth to this life.
+	appetite float64
+	trail    *trail
+	errands  []*errand
 	// chosen are the tries that are under way.
 	chosen []choice
 
@@ -49,6 +49,8 @@ type life struct {
 	barred   map[string]things
 	// began is the step where exploring began, and progress the last that found something.
 	began, progress int
+	// worth is that of all the tries.
+	worth float64
 	// elsewhere is the most that another place promised. It holds until something happens.
 	elsewhere *float64
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // adviceWorth is the worth of following a lesson, or the suggestion, for the first time.
-const adviceWorth = 1.5
+const adviceWorth = 3
 
 // vetoed reports whether a lesson warns against an action at a place.
 func (s *scout) vetoed(place string, dark bool, a *sdk.Action, move bool) bool {

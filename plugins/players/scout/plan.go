@@ -31,7 +31,7 @@ func (s *scout) planLife() {
 	s.archive.dirty[spot] = true
 	e, steps := &errand{spot: spot}, spot.steps()
 	var missing *prize
-	if l.keen && spot.Fails == 0 && s.random.Float64() < T("splice", 0.6) {
+	if l.appetite == keenWorth && spot.Fails == 0 && s.random.Float64() < T("splice", 0.6) {
 		missing = s.missingPrize(steps)
 	}
 	switch {
@@ -45,7 +45,7 @@ func (s *scout) planLife() {
 		}
 	default:
 		e.points = s.waypoints(steps, s.someSteps(spot))
-		spot.Cuts++
+		e.cut, spot.Cuts, spot.Misses = true, spot.Cuts+1, spot.Misses+1
 	}
 	l.errands = append(l.errands, e)
 }
@@ -116,10 +116,9 @@ func everyDeed(was, _ step) bool { return was.Kind == did }
 func (s *scout) someSteps(spot *spot) keeper {
 	plain, opening, takings, others := 0.3, 1.0, 1.0, 0.0
 	switch {
-	case spot.Cuts+spot.Fails == 0:
-	case spot.Cuts%2 == 1 || spot.Fails > 0:
-		plain, others = 1, s.random.Float64()*min(float64(spot.Cuts-1+spot.Fails)/3, 1)
-	default:
+	case spot.Fails > 0 || s.random.IntN(1+spot.Misses) > 0:
+		plain, others = 1, s.random.Float64()*min(float64(max(spot.Misses-1, 0))/3, 1)
+	case spot.Cuts > 0:
 		plain, opening = s.random.Float64(), 1-0.3*s.random.Float64()
 	}
 	if spot.Key.Sort == shortest && spot.Picks > 1 && spot.Fails == 0 {

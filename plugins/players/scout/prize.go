@@ -13,8 +13,12 @@ const (
 	mostNeeds = 32
 	// prizesAPlace bounds the prizes of one place.
 	prizesAPlace = 40
-	// keenWorth is the worth of known points to a keen life.
-	keenWorth = 4
+	// keenShare of lives go far for known points, which are worth keenWorth to them. To the others
+	// they are worth up to mildWorth times the par. A known thing is worth at most thingWorth.
+	keenShare  = 0.45
+	keenWorth  = 4
+	mildWorth  = 10
+	thingWorth = 0.8
 )
 
 // need is a deed or, if it got something, a taking.
@@ -147,10 +151,19 @@ func (s *scout) isReady(p *prize) bool {
 	return !slices.ContainsFunc(p.Needs, func(n need) bool { return !s.met(n) })
 }
 
+// drawAppetite decides what known prizes are worth to a life. If every life went for them, one that
+// lies beyond a way with no return would end all exploring elsewhere.
+func (s *scout) drawAppetite() float64 {
+	if s.random.Float64() < keenShare {
+		return keenWorth
+	}
+	return mildWorth * s.memory.Par * s.random.Float64() * s.random.Float64()
+}
+
 // prizeRate is what going for a prize promises for each turn.
 func (s *scout) prizeRate(p *prize, distance float64) float64 {
 	l := s.life
-	worth := T("thing", 0.3)
+	worth := l.appetite
 	switch {
 	case l.attempted[p.name] || p.Costs&^l.held != 0 || p.Got != 0 && p.Got&^l.had == 0:
 		return 0
@@ -158,10 +171,8 @@ func (s *scout) prizeRate(p *prize, distance float64) float64 {
 		return 0
 	case p.Action == "" && l.place == p.Place:
 		return 0
-	case p.Points > 0 && l.keen:
-		worth = keenWorth
-	case p.Points > 0 || l.keen:
-		worth = T("mild", 0.8)
+	case p.Points == 0:
+		worth = min(worth, thingWorth)
 	}
 	if s.isReady(p) {
 		return worth * p.Ready.chance() / (distance + 3)

@@ -17,6 +17,9 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// parShare is how much of the par is owed to the last life.
+const parShare = 0.25
+
 type scout struct {
 	state   *sdk.State
 	memory  *memory
@@ -52,6 +55,9 @@ func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseRe
 	if n := len(req.Turns); n > 0 {
 		s.live(req.Turns)
 		s.look(s.offersIn(req.Turns[n-1].Observation))
+	}
+	if l := s.life; req.Over && l.age() > 0 {
+		s.memory.Par += (l.worth/float64(l.age()) - s.memory.Par) * parShare
 	}
 	if req.Over || s.memory.unsaved >= saveEvery {
 		s.save()
@@ -89,7 +95,7 @@ func (s *scout) nextSteps(b *sdk.Briefing) []*sdk.Step {
 	l := s.life
 	if !l.planned {
 		l.planned = true
-		l.keen = s.random.Float64() < T("keen", 0.5)
+		l.appetite = s.drawAppetite()
 		if l.fromSpawn && len(l.errands) == 0 {
 			s.planLife()
 		}

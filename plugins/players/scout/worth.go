@@ -198,7 +198,7 @@ func (s *scout) retryWorth(o *sdk.Offer, t *try, local uint64) float64 {
 	case o.Way != nil:
 		afterDeed, afterOthers, otherwise = 0.15, 0.01, 0.003
 	case !own:
-		afterDeed, afterOthers, otherwise = 0.04, 0.01, 0.003
+		afterDeed, afterOthers, otherwise = 0.05, 0.02, 0.003
 	}
 	switch {
 	case local&^t.Local != 0 && !o.Anywhere:

@@ -137,6 +137,8 @@ func (g *Game) obey(words []string) string {
 	switch line {
 	case "":
 		return "I beg your pardon?"
+	case "in", "out":
+		return "You can't go that way."
 	case "look", "l":
 		return g.look()
 	case "inventory", "i":

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -16,6 +17,8 @@ const (
 
 var (
 	loadTalk     = phrasesOf(`too many, your load, carrying too, holding too, hands are full, hands full, carry any more, carry anything`)
+	seatingTalk  = phrasesOf(`you get into, you get onto, you get in, you get on, you sit, you climb into, you climb onto, you are now in`)
+	seatedTalk   = phrasesOf(`to get out of, to get off, get up first, stand up first`)
 	hinderedTalk = phrasesOf(`carrying, holding, with that, with all, your load, drop, won't fit, doesn't fit`)
 )
 
@@ -36,7 +39,7 @@ func (r *Reader) value(t thing, worth string) {
 	}
 }
 
-// weigh follows the latest command for what it says of the load. When a thing is too much to
+// weigh follows the latest command for what hinders the player. When a thing is too much to
 // carry, the relief is to drop a lesser one, and then to take it.
 func (r *Reader) weigh(effect sdk.Effect) {
 	c, reply := r.latest.command, r.latest.reply
@@ -45,6 +48,12 @@ func (r *Reader) weigh(effect sdk.Effect) {
 		r.hindered = true
 	}
 	switch {
+	case seatingTalk.begin(reply.text) || shiftTalk.begin(reply.text):
+		r.seated = seatingTalk.begin(reply.text)
+	case c.way != nil && effect == sdk.EffectNone && seatedTalk.in(reply.text):
+		if r.seated, r.relief = true, "stand"; strings.Contains(reply.text, " out of ") {
+			r.relief = "get out"
+		}
 	case c.verb == "take" && c.object != "all" && effect == sdk.EffectNone && loadTalk.in(reply.text):
 		r.wanted = c.line
 		least := r.worthOf(named(c.object))

@@ -61,7 +61,7 @@ func (r *Reader) offers() []*sdk.Offer {
 		}
 		key = key.number(1)
 	}
-	key = key.text(r.question.answers).text(r.relief).flag(r.question.insists).flag(r.hindered)
+	key = key.text(r.question.answers).text(r.relief).flag(r.question.insists).flag(r.hindered).flag(r.seated)
 	if r.view.scene.Dark {
 		key = key.text(r.back)
 	}
@@ -123,6 +123,11 @@ func (r *Reader) gather(k *ranking) {
 			carried[i].name = c.fullName()
 		}
 	}
+	for _, t := range r.things {
+		if !t.is(present) && !t.is(stray) && !r.lore.lacks(t.noun) {
+			k.topics = append(k.topics, t.noun)
+		}
+	}
 	if r.relief != "" {
 		k.all = append(k.all, candidate{form: r.relief, rank: 0.97})
 	}
@@ -141,6 +146,7 @@ func (r *Reader) gather(k *ranking) {
 	}
 	for word := range strings.FieldsSeq(r.lore.get(quotes, passwords)) {
 		k.add(0.2, word)
+		k.add(0.02, "say _", word)
 	}
 }
 
@@ -247,7 +253,7 @@ func (r *Reader) rankWays(k *ranking) {
 		case r.view.scene.Dark:
 			rank = pick(way.Action.Name == r.back, 0.7, 0.05)
 		case slices.Contains(r.view.perils, way):
-			rank = 0.02
+			rank = 0.003
 		case slices.Contains(r.view.links, way) || slices.Contains(r.ways, way):
 			rank = 0.9
 		case vertical(way):
@@ -257,6 +263,6 @@ func (r *Reader) rankWays(k *ranking) {
 		case i >= 4:
 			rank = 0.42
 		}
-		k.add(rank, way.Action.Name)
+		k.add(pick(r.seated && way.Bearing != "out", rank/20, rank), way.Action.Name)
 	}
 }

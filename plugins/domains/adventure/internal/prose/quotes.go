@@ -8,7 +8,7 @@ import (
 
 // Beside a list for each scene, the shelf of quotes has these two.
 var (
-	// passwords are the quoted words that the parser has taken as commands.
+	// passwords are the quoted words of all scenes that the parser may take as commands.
 	passwords = digestOf("passwords")
 	// names are the proper names that have been read, to ask about.
 	names = digestOf("names")
@@ -45,6 +45,17 @@ func namesIn(text string) (words []string) {
 		}
 	}
 	return words
+}
+
+// hear keeps the words that a scene quotes. Those that are no commands make room for others.
+func (l *lore) hear(scene digest, words []string) {
+	if len(words) == 0 {
+		return
+	}
+	unusable := func(word string) bool { return !l.usable(word) }
+	l.quote(scene, words...)
+	l.set(quotes, passwords, strings.Join(slices.DeleteFunc(strings.Fields(l.get(quotes, passwords)), unusable), " "))
+	l.quote(passwords, slices.DeleteFunc(slices.Clone(words), unusable)...)
 }
 
 // quote adds words to a list, as far as it has room.

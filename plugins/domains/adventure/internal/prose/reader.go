@@ -40,7 +40,9 @@ type play struct {
 	back string
 	// hindered says that what is carried has barred a way here.
 	hindered bool
-	// relief is the next command towards wanted, which is to take something too heavy.
+	// seated says that the player has got into or onto something.
+	seated bool
+	// relief is a command that is needed first, and wanted the taking that it makes room for.
 	relief, wanted string
 	shown          []*sdk.Offer // the latest offers
 	score          *int64
@@ -126,6 +128,7 @@ func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
 	if s, ok := r.sight(p, paragraphs); ok {
 		r.see(s)
 	}
+	r.lore.quote(names, namesIn(p.Text)...)
 	r.chores = append(r.chores, chore{"look", lookChore})
 	if !r.recall() {
 		r.askInventory()
@@ -223,7 +226,7 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 		r.notice(reply.things, false) // what is in the way
 	}
 	if t.effect == sdk.EffectMoved {
-		r.back, r.hindered = c.way.GetReverse().GetName(), false
+		r.back, r.hindered, r.seated = c.way.GetReverse().GetName(), false, false
 	}
 	if r.dialect.Relative && c.way != nil && t.effect == sdk.EffectNone && !vertical(c.way) && c.form != "ahead" && len(r.chores) == 0 {
 		r.chores = append(r.chores, chore{"look", lookChore}) // a refused step still turns the player

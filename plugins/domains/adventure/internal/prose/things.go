@@ -14,7 +14,7 @@ const mostThings = 64
 // enter takes the things in sight from a view, with what the lore knows of them.
 func (r *Reader) enter(v *view) {
 	r.view, r.ways = v, nil
-	r.lore.quote(v.key, v.quoted...)
+	r.lore.hear(v.key, v.quoted)
 	r.things = append(r.things[:0], v.things[:min(len(v.things), mostThings)]...)
 	for _, known := range r.lore.things(v.key) {
 		if i := r.find(known.name); i >= 0 {
@@ -98,9 +98,6 @@ func (r *Reader) learnWords() {
 		}
 	case unclear, succeeded, refused:
 		r.lore.tally(c.form, true)
-		if len(c.words) == 1 && c.way == nil && slices.Contains(strings.Fields(r.lore.get(quotes, r.view.key)), c.line) {
-			r.lore.quote(passwords, c.line)
-		}
 	default:
 	}
 }
@@ -160,7 +157,7 @@ func (r *Reader) inspect(paragraphs []string) {
 		return
 	}
 	text := strings.Join(paragraphs, " ")
-	r.lore.quote(r.view.key, quotedIn(text)...)
+	r.lore.hear(r.view.key, quotedIn(text))
 	r.lore.quote(names, namesIn(text)...)
 	i := r.find(c.object)
 	switch {

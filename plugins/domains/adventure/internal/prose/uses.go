@@ -172,7 +172,7 @@ func (k *ranking) being(t thing, things, carried []thing) {
 		}
 	}
 	for _, topic := range k.topics {
-		k.add(0.09, "ask _ about _", t.name, topic)
+		k.add(0.05, "ask _ about _", t.name, topic)
 	}
 }
 
