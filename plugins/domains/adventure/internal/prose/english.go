@@ -133,39 +133,39 @@ var (
 	// terrain is seldom more than backdrop.
 	terrain = setOf(`wall walls floor ground ceiling sky passage passages passageway corridor hall hallway path paths trail road
 		street tunnel chamber cave cavern forest field stairs stairway staircase steps doorway entrance opening light sunlight
-		canyon valley hill mountains clearing crawl crawlway archway shadows sun wind smell sound`)
-	partitives = setOf(`piece pile set pair quantity bunch coil sheet scrap bit lump heap stack length clove loaf slice chunk
+		canyon valley hill mountains clearing crawl archway shadows sun wind smell sound`)
+	partitives = setOf(`piece pile set pair bunch coil sheet scrap bit lump heap stack length loaf slice chunk
 		handful collection couple number roll strip shard string`)
 )
 
 // Kinds of thing that suggest a verb.
 var (
-	lights      = setOf(`lamp lantern torch flashlight candle candles lighter penlight headlamp`)
-	weapons     = setOf(`sword knife axe ax dagger blade spear club mace gun pistol revolver rifle hammer crossbow laser`)
-	openers     = setOf(`key keys keycard card passkey lockpick crowbar`)
+	lights      = setOf(`lamp lantern torch flashlight candle candles lighter`)
+	weapons     = setOf(`sword knife axe ax dagger blade spear club mace gun pistol revolver rifle hammer crossbow`)
+	openers     = setOf(`key keys keycard card lockpick crowbar`)
 	cords       = setOf(`rope cord string chain cable wire twine`)
 	diggers     = setOf(`shovel spade trowel pickaxe`)
 	containers  = setOf(`box case chest basket bag sack cabinet cupboard drawer safe trunk crate slot hole bowl bucket locker jar`)
 	portals     = setOf(`door doors gate gates window hatch trapdoor grate grating lid panel`)
 	controls    = setOf(`button buttons switch lever knob dial handle wheel bell crank valve`)
-	writings    = setOf(`book note paper letter sign leaflet scroll map newspaper inscription writing label plaque message diary poster`)
-	coverings   = setOf(`rug carpet mat pile curtain curtains painting picture tapestry bed cushion leaves rock boulder blanket`)
+	writings    = setOf(`book note paper letter sign scroll map newspaper inscription writing label plaque message diary poster`)
+	coverings   = setOf(`rug carpet mat pile curtain curtains painting picture tapestry bed cushion rock boulder blanket`)
 	climbables  = setOf(`tree ladder rope stairs staircase vine fence pole cliff`)
-	vehicles    = setOf(`boat car raft bed chair booth closet elevator house building hut window hole tent ship`)
+	vehicles    = setOf(`boat car raft bed chair closet elevator house building hut window hole tent ship`)
 	garments    = setOf(`coat cloak hat gloves boots shoes jacket robe suit helmet mask ring amulet glasses goggles armor armour clothes`)
-	foods       = setOf(`food bread cake apple sandwich lunch fruit meat cheese candy pill mushroom`)
+	foods       = setOf(`food bread cake apple sandwich fruit meat cheese candy pill mushroom`)
 	beings      = setOf(`man woman boy girl person guard clerk attendant child king queen soldier merchant creature beast monster dog cat bird animal lady stranger`)
 	blades      = setOf(`sword knife axe ax dagger blade machete scissors shears saw razor cutters`)
 	tools       = setOf(`wrench spanner screwdriver crowbar hammer pliers file pick pickaxe lever`)
-	flames      = setOf(`match matches matchbook lighter torch candle candles`)
+	flames      = setOf(`match matches lighter torch candle candles`)
 	devices     = setOf(`machine computer terminal radio television generator engine motor console projector recorder device lamp light switch`)
 	seats       = setOf(`chair bench stool sofa couch throne bed seat armchair`)
 	surfaces    = setOf(`table altar pedestal shelf desk counter platform plinth scale scales stand`)
-	vessels     = setOf(`bottle jug bucket pail flask cup glass mug jar canteen bowl pot kettle`)
+	vessels     = setOf(`bottle jug bucket pail flask cup glass mug jar bowl pot kettle`)
 	drinks      = setOf(`water stream river spring fountain pool lake well wine beer milk potion coffee tea liquid oil`)
 	soils       = setOf(`sand dirt earth soil ground mud grave mound snow rubble`)
 	instruments = setOf(`flute whistle horn harp drum guitar violin pipe trumpet`)
-	menaces     = setOf(`brandishing brandishes attacks attacking lunges swings menacing menacingly growls growling snarls snarling
+	menaces     = setOf(`brandishing brandishes wielding wields attacks attacking lunges swings menacing menacingly growls growling snarls snarling
 		hisses fierce hostile armed vicious threatening charges ferocious`)
 	lifeSigns = setOf(`says asks smiles sleeping asleep snoring stares staring watches watching hungry nods mutters frowns grins`)
 )

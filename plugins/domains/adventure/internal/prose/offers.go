@@ -252,7 +252,7 @@ func (r *Reader) rankWays(k *ranking) {
 		switch {
 		case r.view.scene.Dark:
 			rank = pick(way.Action.Name == r.back, 0.7, 0.05)
-		case slices.Contains(r.view.perils, way):
+		case slices.Contains(r.view.perils, way) && !slices.Contains(r.view.links, way):
 			rank = 0.003
 		case slices.Contains(r.view.links, way) || slices.Contains(r.ways, way):
 			rank = 0.9

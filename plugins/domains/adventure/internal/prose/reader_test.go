@@ -60,6 +60,7 @@ func TestEffects(t *testing.T) {
 	}{
 		{"n", study, sdk.EffectMoved},
 		{"go east", "You can't go east from here!\n\n" + study, sdk.EffectNone},
+		{"up", "You won't be able to find your way back by the passage that you are now going through, once you are past it.\n" + study, sdk.EffectMoved},
 		{"west", "A wall is in the way.", sdk.EffectNone},
 		{"down", "It is pitch black.", sdk.EffectMoved},
 		{"out", "You get off the desk.\n\n" + study, sdk.EffectChanged},
@@ -181,4 +182,77 @@ func TestAnyTextCanBeRead(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestLongShotsTakeTurns(t *testing.T) {
+	o, say := inStudy(sdk.NewState().Memory)
+	for _, noun := range []string{"desk", "tapestry", "hatch", "sword"} {
+		o = say("examine "+noun, "It is an old "+noun+".")
+	}
+	tried := map[string]bool{}
+	for !tried["smell hatch"] {
+		i := slices.IndexFunc(o.Offers, func(offer *sdk.Offer) bool { return !tried[offer.Action.Name] })
+		if i < 0 || len(o.Offers) > 100 {
+			t.Fatalf("after %d tries, there are %d offers, and the first new one is number %d", len(tried), len(o.Offers), i)
+		}
+		line := o.Offers[i].Action.Name
+		tried[line], o = true, say(line, "That would achieve nothing.")
+	}
+	if len(tried) < 100 {
+		t.Errorf("a long shot came up after only %d tries", len(tried))
+	}
+}
+
+func TestALookAfterAnEventIsRemembered(t *testing.T) {
+	memory := sdk.NewState().Memory
+	for life, wantLook := range []bool{true, false} {
+		r := NewReader(Dialect{}, memory)
+		r.Begin(&Page{Text: study, Title: "Study"}, 1)
+		o := r.Read("push desk", &Page{Text: "Somewhere, something clicks.", Title: "Study"})
+		if looks := r.Chore() == "look"; looks != wantLook {
+			t.Fatalf("life %d: it looks: %v", life, looks)
+		} else if looks {
+			o = r.ReadChore(&Page{Text: study + "\nThere is a coin here.\nA gap leads west.", Title: "Study"})
+		}
+		descending(t, o, "take coin", "west", "east")
+	}
+}
+
+func TestAFullLoadOffersASwap(t *testing.T) {
+	_, say := inStudy(sdk.NewState().Memory)
+	say("take sword", "Taken.")
+	say("take all", "tapestry: Taken.")
+	for _, c := range []struct{ line, text, want string }{
+		{"take desk", "You're carrying too many things already.", "drop tapestry"},
+		{"drop tapestry", "Dropped.", "take desk"},
+	} {
+		if got := say(c.line, c.text).Offers[0].Action.Name; got != c.want {
+			t.Errorf("after %q the best offer is %q, and not %q", c.line, got, c.want)
+		}
+	}
+}
+
+func TestWhatIsCarried(t *testing.T) {
+	_, say := inStudy(sdk.NewState().Memory)
+	for _, c := range []struct{ line, text, want string }{
+		{"take tapestry", "Taken.", ""},
+		{"inventory", "You are carrying:\n  a tapestry", "tapestry"},
+		{"inventory", "The din drowns your thoughts.", "tapestry"},
+		{"wear tapestry", "You put on the tapestry.", "tapestry (worn)"},
+		{"inventory", "You are empty-handed.", ""},
+	} {
+		if got := strings.Join(say(c.line, c.text).Carried, ", "); got != c.want {
+			t.Errorf("after %q, %q: got %q, want %q", c.line, c.text, got, c.want)
+		}
+	}
+}
+
+func TestQuotedWordsAndWarnings(t *testing.T) {
+	_, say := inStudy(sdk.NewState().Memory)
+	say("examine desk", `Someone has carved "wibble" and "quit" on it.`)
+	o := say("look", "Study\nA door leads north. A plank leads east, over a sheer drop.")
+	descending(t, o, "north", "west", "wibble", "east", "quit")
+	if o = say("wibble", "That's not a verb I recognise."); rankOf(o, "wibble") > 0 {
+		t.Error("a word that is no verb is still offered")
+	}
 }

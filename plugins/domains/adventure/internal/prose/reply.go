@@ -37,13 +37,13 @@ type reply struct {
 
 var (
 	wordTalk     = setOf(`word vocabulary know understand recognize recognise`)
-	verbTalk     = phrasesOf(`not a verb, that verb, verb error, unknown verb, no verb, know that verb, know the verb, unknown command`)
+	verbTalk     = phrasesOf(`not a verb, that verb, unknown verb, no verb, know that verb, know the verb, unknown command`)
 	confusedTalk = phrasesOf(`understand, understood, recognize, recognise, beg your pardon, know that word, know what that, huh,
-		how's that, rephrase, noun missing, that sentence, multiple objects, multiple direct objects, stick to, too many nouns,
-		know how to apply, supply a noun, answer yes or no, type yes or no`)
-	absentTalk = phrasesOf(`see any, see no, not see, see that here, any such, no such, isn't here, not here, aren't here, noun error,
+		rephrase, noun missing, that sentence, multiple objects, multiple direct objects, too many nouns,
+		supply a noun, answer yes or no, type yes or no`)
+	absentTalk = phrasesOf(`see any, see no, not see, see that here, any such, no such, isn't here, not here, aren't here,
 		need to refer, not important, isn't important, unimportant, just scenery, only scenery, see it here, don't see, can't see,
-		referring to, too dark, in this context`)
+		referring to, too dark`)
 	unheldTalk = phrasesOf(`you don't have the, you don't have that, aren't holding, not holding, aren't carrying it, not carrying the,
 		haven't got that`)
 	successTalk = phrasesOf(`taken, dropped, opened, done, ok, okay, click, is now, are now, reveals a, reveals an, reveals some,
@@ -54,7 +54,7 @@ var (
 	refusalTalk = phrasesOf(`fixed in place, securely, too heavy, too big, too large, too small, too far, too high, too many,
 		you must, you need, you'll need, you have to, you'll have to, you'd have to, you would have, would be, would achieve, would only,
 		is locked, it's locked, be locked, is closed, it's closed, is empty, it's empty, fruitlessly, futile, pointless, useless, silly,
-		inedible, time passes, you fail, in vain, refuses, joking, kidding, be serious, keep your, as expected, nice try, first,
+		inedible, time passes, you fail, in vain, refuses, joking, kidding, be serious, keep your, nice try, first,
 		you can only, waste of time, out of reach, at the moment, attempt, you try, you should, you lack, far away`)
 )
 

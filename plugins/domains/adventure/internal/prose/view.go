@@ -16,7 +16,7 @@ type view struct {
 	key    digest // of the scene
 	things []thing
 	links  []*sdk.Way
-	// perils are the links that the description warns of.
+	// perils are the directions that the description warns of. They are no links.
 	perils []*sdk.Way
 	// quoted are the words in quotation marks.
 	quoted []string
@@ -161,11 +161,10 @@ func newView(s sighting, ways *compass) *view {
 				v.things = with(v.things, t)
 			}
 			for _, way := range ways.mentioned(wordsOf(sentence)) {
-				if !slices.Contains(v.links, way) {
+				if perilTalk.in(spaced(wordsOf(sentence))) {
+					v.perils = append(v.perils, way)
+				} else if !slices.Contains(v.links, way) {
 					v.links = append(v.links, way)
-					if perilTalk.in(spaced(wordsOf(sentence))) {
-						v.perils = append(v.perils, way)
-					}
 				}
 			}
 		}
