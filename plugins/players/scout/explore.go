@@ -12,6 +12,23 @@ const (
 	mostAtOnce     = 16
 	// mostStale keeps a run that goes nowhere shorter than the loop guard would let it be.
 	mostStale = 170
+	// worthLeaving is how many times better another place must be. Promises tend to be too high.
+	worthLeaving = 1.3
+	// leastPatience is how many turns without a find a life has, beyond those that its return took.
+	leastPatience = 40
+)
+
+// What a site may be worth beyond what was left there.
+const (
+	// revisitBonus is for what may have been missed. It is shared among the visits.
+	revisitBonus = 0.15
+	// thingBonus is for holding a thing that is new there. There is more if the site is dark, or if
+	// parting with a thing has scored there.
+	thingBonus = 0.06
+	darkBonus  = 0.2
+	paysBonus  = 0.6
+	// shutBonus is for a new thing or deed, where a way is shut.
+	shutBonus = 0.4
 )
 
 // prospect is somewhere to go and something to do there, with its worth for each turn.
@@ -34,7 +51,7 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 		best = choices[0].worth
 	}
 	var elsewhere prospect
-	if toBeat := best * T("stay", 1.3); l.elsewhere == nil || *l.elsewhere > toBeat {
+	if toBeat := best * worthLeaving; l.elsewhere == nil || *l.elsewhere > toBeat {
 		elsewhere = s.bestProspect(b, toBeat/2)
 		if l.elsewhere = new(elsewhere.rate); elsewhere.rate <= toBeat {
 			elsewhere.errand = nil
@@ -93,16 +110,17 @@ func (s *scout) anything() []*sdk.Step {
 // the longer the scout bears with a life that finds nothing.
 func (s *scout) spent(rate float64) bool {
 	l := s.life
-	idle, patience := float64(l.age()-l.progress), T("patience", 40)+float64(l.began)
+	idle, patience := float64(l.age()-l.progress), leastPatience+float64(l.began)
+	// The longer it has found nothing, the better a life must be than the par.
 	switch par := s.memory.Par; {
 	case rate == 0 || s.stale >= mostStale:
 		return true
 	case idle > 3*patience:
 		return rate < 3*par || idle > 6*patience
 	case idle > patience:
-		return rate < par*T("par", 0.8)
+		return rate < par*0.8
 	default:
-		return rate < par*T("parlow", 0.15) && idle > patience/4
+		return rate < par/7 && idle > patience/4
 	}
 }
 
@@ -156,20 +174,20 @@ func (s *scout) placeRate(place string, distance float64) float64 {
 // bonus is what a site may be worth beyond what was left there.
 func (s *scout) bonus(site *site, held things, newest int64, anew bool) (bonus float64) {
 	if anew {
-		bonus = T("revisit", 0.15) / float64(1+site.Visits)
+		bonus = revisitBonus / float64(1+site.Visits)
 	}
 	newThing := held&^site.Held != 0
 	if newThing {
-		bonus += T("newthing", 0.06)
+		bonus += thingBonus
 	}
 	if site.Shut && (newThing || newest > site.Newest) {
-		bonus += T("shut", 0.4) / float64(2+site.Visits/4)
+		bonus += shutBonus / float64(2+site.Visits/4)
 	}
 	switch {
 	case newThing && site.Pays:
-		bonus += T("pays", 0.6)
+		bonus += paysBonus
 	case newThing && strings.HasSuffix(site.id, darkMark):
-		bonus += 0.2
+		bonus += darkBonus
 	}
 	return bonus * s.memory.likeness(site)
 }

@@ -2,9 +2,6 @@ package scout
 
 import (
 	"math"
-	"slices"
-
-	"github.com/cairn/cairn/plugins/sdk"
 )
 
 const (
@@ -12,6 +9,8 @@ const (
 	mostFails = 6
 	// sampled bounds the spots, and the prizes, that are weighed for a life.
 	sampled = 1000
+	// spliceShare of keen lives work a prize into the way to their spot.
+	spliceShare = 0.6
 )
 
 // greeds are the leans to a high score that a life may have: from hardly any to little else.
@@ -31,7 +30,7 @@ func (s *scout) planLife() {
 	s.archive.dirty[spot] = true
 	e, steps := &errand{spot: spot}, spot.steps()
 	var missing *prize
-	if l.appetite == keenWorth && spot.Fails == 0 && s.random.Float64() < T("splice", 0.6) {
+	if l.appetite == keenWorth && spot.Fails == 0 && s.random.Float64() < spliceShare {
 		missing = s.missingPrize(steps)
 	}
 	switch {
@@ -70,21 +69,40 @@ func (s *scout) pickSpot(greed float64) (picked *spot) {
 	})
 	total := 0.0
 	for _, spot := range spots {
-		end, left, bonus, likeness := spot.end(), unexplored, 0.0, 1.0
-		if site := s.memory.sites[siteID(s.state.Map.Resolve(end.Place), spot.Dark)]; site != nil {
-			left, bonus, likeness = site.Left, s.bonus(site, end.Held, 0, true), s.memory.likeness(site)
-		}
-		if spot.Key.Sort == afterDeed && spot.Picks == 0 {
-			bonus += T("deedbonus", 0.1)
-		}
-		rate := left.rate(8, bonus) + T("floor", 0.3)*s.memory.Par*likeness + 1e-6
-		weight := math.Pow(rate, T("sharp", 3)) * math.Exp(greed*float64(end.Score-highest)/float64(max(highest-lowest, 1))) *
-			math.Pow(float64(1+end.Load), T("wealth", 1)) / (float64(1+spot.Picks) * float64(1+spot.Fails) * math.Pow(float64(30+spot.Step), T("far", 0.7)))
+		behind := float64(highest-spot.end().Score) / float64(max(highest-lowest, 1))
+		weight := s.appeal(spot) * math.Exp(-greed*behind)
 		if total += weight; s.random.Float64()*total < weight {
 			picked = spot
 		}
 	}
 	return picked
+}
+
+// How a spot's appeal is worked out.
+const (
+	// usualWalk is the turns that a promise is taken to lie away, whatever the trail's length.
+	usualWalk = 8
+	// deedBonus is for a deed that has never been returned to.
+	deedBonus = 0.1
+	// parFloor is the share of the par that any spot promises, as a start for walks elsewhere.
+	parFloor = 0.3
+	// Appeal rises with this power of the promise, and falls with that of the trail's length.
+	sharpness = 3
+	farness   = 0.7
+)
+
+// appeal is a spot's weight in the draw, but for its score.
+func (s *scout) appeal(spot *spot) float64 {
+	end, left, bonus, likeness := spot.end(), unexplored, 0.0, 1.0
+	if site := s.memory.sites[siteID(s.state.Map.Resolve(end.Place), spot.Dark)]; site != nil {
+		left, bonus, likeness = site.Left, s.bonus(site, end.Held, 0, true), s.memory.likeness(site)
+	}
+	if spot.Key.Sort == afterDeed && spot.Picks == 0 {
+		bonus += deedBonus
+	}
+	rate := left.rate(usualWalk, bonus) + parFloor*s.memory.Par*likeness
+	return math.Pow(max(rate, 1e-6), sharpness) * float64(1+end.Load) /
+		(float64((1+spot.Picks)*(1+spot.Fails)) * math.Pow(float64(leastPatience+spot.Step), farness))
 }
 
 // isAsGoodAsExact decides whether to repeat a spot's very turns, which is sure, rather than try for
@@ -104,149 +122,4 @@ func (s *scout) isAsGoodAsExact(spot *spot) bool {
 		hope = 2
 	}
 	return s.random.Float64()*float64(1+spot.Cuts) > hope
-}
-
-// keeper says which steps of a trail become waypoints, beside those that must.
-type keeper func(was, before step) bool
-
-func everyDeed(was, _ step) bool { return was.Kind == did }
-
-// someSteps leaves out deeds that may be needless or, once that has been tried in vain, keeps
-// more of what was lived.
-func (s *scout) someSteps(spot *spot) keeper {
-	plain, opening, takings, others := 0.3, 1.0, 1.0, 0.0
-	switch {
-	case spot.Fails > 0 || s.random.IntN(1+spot.Misses) > 0:
-		plain, others = 1, s.random.Float64()*min(float64(max(spot.Misses-1, 0))/3, 1)
-	case spot.Cuts > 0:
-		plain, opening = s.random.Float64(), 1-0.3*s.random.Float64()
-	}
-	if spot.Key.Sort == shortest && spot.Picks > 1 && spot.Fails == 0 {
-		takings = 1 - 0.4*s.random.Float64()
-	}
-	return func(was, before step) bool {
-		roll, place := s.random.Float64(), s.state.Map.Resolve(before.Place)
-		switch {
-		case was.Kind == idle || was.Kind == chore:
-			return roll < others*others
-		case was.Kind != did:
-			return roll < 2*others
-		case was.Action == spot.Key.Action:
-			return true
-		case was.Load > before.Load:
-			return roll < takings
-		case was.Held&^before.Held != 0 || s.memory.tried(place, was.Action).is(opens):
-			return roll < opening
-		}
-		return roll < plain
-	}
-}
-
-// waypoints reduces a trail to its gains, the moves that the map lacks, what keep keeps, and its end.
-func (s *scout) waypoints(steps []step, keep keeper) (points []waypoint) {
-	m, peak, undone := s.state.Map, steps[0].Score, undoneIn(steps)
-	visited := map[string]bool{}
-	for i := 1; i < len(steps); i++ {
-		was, before := steps[i], steps[i-1]
-		from, to := m.Resolve(before.Place), m.Resolve(was.Place)
-		point := waypoint{place: from, action: was.Action, sure: was.Kind.acts(), leaves: was.Kind == moved, step: i}
-		switch {
-		case was.Kind == moved && m.Edge(from, was.Action.action()).GetState() != sdk.Walked:
-			points = append(points, point)
-		case was.Kind == moved:
-			if was.Score > peak || was.Load > before.Load || !visited[to] && keep(was, before) {
-				points = append(points, waypoint{place: to, step: i})
-			}
-		case was.Score > peak || !undone[i] && keep(was, before):
-			points = append(points, point)
-		}
-		visited[to], peak = true, max(peak, was.Score)
-	}
-	return append(points, waypoint{place: steps[len(steps)-1].Place, step: len(steps)})
-}
-
-// undoneIn finds the steps that part with a thing for no points, and those that take it back
-// before the scout has moved on.
-func undoneIn(steps []step) map[int]bool {
-	undone, parted := map[int]bool{}, map[things]int{}
-	for i := 1; i < len(steps); i++ {
-		was, before := steps[i], steps[i-1]
-		switch j := parted[was.Held&^before.Held]; {
-		case was.Kind == moved || was.Score > before.Score:
-			clear(parted)
-		case was.Load < before.Load:
-			parted[before.Held&^was.Held] = i
-		case was.Load > before.Load && j > 0:
-			undone[i], undone[j] = true, true
-		}
-	}
-	return undone
-}
-
-// missingPrize picks a prize that a trail doesn't win, or returns nil.
-func (s *scout) missingPrize(steps []step) (missing *prize) {
-	m, won, had := s.state.Map, map[siteAct]bool{}, things(0)
-	for i := 1; i < len(steps); i++ {
-		if had |= steps[i].Held; steps[i].Score > steps[i-1].Score {
-			place, a := goal(steps[i-1].Place, steps[i])
-			won[siteAct{m.Resolve(place), a}] = true
-		}
-	}
-	total := 0.0
-	sample(s, s.prizes.all, func(p *prize) {
-		if won[siteAct{p.Place, p.Action}] || p.Final || p.Got != 0 && p.Got&^had == 0 {
-			return
-		}
-		weight := p.Planned.chance()
-		if p.Points == 0 {
-			weight /= 4
-		}
-		if total += weight; s.random.Float64()*total < weight {
-			missing = p
-		}
-	})
-	if s.random.Float64() > 3*total {
-		return nil
-	}
-	return missing
-}
-
-// splice works a prize and its needs into a plan, each about where the trail passes nearest.
-func (s *scout) splice(plan []waypoint, steps []step, p *prize) []waypoint {
-	m, after := s.state.Map, 0
-	shy := s.random.Float64() < 0.3
-	for i, n := range append(slices.Clone(p.Needs), p.need) {
-		place := m.Resolve(n.Place)
-		met := slices.IndexFunc(steps, func(was step) bool {
-			return was.Held&n.Got != 0 || was.Action == n.Action && was.Kind == did && m.Resolve(was.Place) == place
-		})
-		switch needed := i < len(p.Needs); {
-		case needed && met >= 0 && (n.Got&p.Costs != 0 || !shy):
-			after = max(after, met)
-			continue
-		case needed && shy && place != p.Place && n.Got&p.Costs == 0:
-			continue
-		}
-		after = s.nearest(steps, after, place)
-		at := slices.IndexFunc(plan, func(w waypoint) bool { return w.step > after })
-		plan = slices.Insert(plan, at, waypoint{place: place, action: n.Action, sure: true, step: after})
-	}
-	return plan
-}
-
-// nearest picks a step of a trail, from a given one on, that lies near a place.
-func (s *scout) nearest(steps []step, from int, place string) int {
-	distances := map[string]float64{}
-	s.spread(place, func(place string, distance float64) bool {
-		distances[place] = distance + 4*s.random.Float64()
-		return len(distances) < placesSurveyed
-	})
-	best, least := len(steps)-1, math.Inf(1)
-	for i := from; i < len(steps); i++ {
-		distance, ok := distances[s.state.Map.Resolve(steps[i].Place)]
-		if distance += s.random.Float64(); ok && distance < least && (i == len(steps)-1 || steps[i+1].Kind == moved) {
-			best, least = i, distance
-		}
-	}
-	return best
 }

@@ -53,6 +53,8 @@ type prizes struct {
 	all   []*prize
 	at    map[string][]*prize
 	dirty map[*prize]bool
+	// things are all that they get.
+	things things
 }
 
 func loadPrizes(state *sdk.State) *prizes {
@@ -67,6 +69,7 @@ func loadPrizes(state *sdk.State) *prizes {
 
 func (ps *prizes) add(p *prize) {
 	ps.all, ps.at[p.Place] = append(ps.all, p), append(ps.at[p.Place], p)
+	ps.things |= p.Got
 }
 
 func (ps *prizes) find(place string, a act) *prize {
@@ -113,8 +116,8 @@ func (s *scout) notePrizes(now step, final bool) {
 	}
 	p := ps.find(place, a)
 	if p == nil {
-		// A thing that is known to lie elsewhere has only been left here.
-		if len(ps.at[place]) >= prizesAPlace || points == 0 && slices.ContainsFunc(ps.all[max(len(ps.all)-200, 0):], func(p *prize) bool { return got&^p.Got == 0 }) && len(s.memory.Things) < 64 {
+		// A thing that is a prize elsewhere has only been left here.
+		if len(ps.at[place]) >= prizesAPlace || points == 0 && got&^ps.things == 0 {
 			return
 		}
 		p = &prize{need: need{place, a, got}, name: fmt.Sprintf("%09d", len(ps.all)), Costs: l.held &^ now.Held, Final: final}

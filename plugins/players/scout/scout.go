@@ -3,7 +3,7 @@
 //
 // A life lasts from the spawn point to a death, or until the scout asks for the spawn point. It
 // begins with a return to a promising spot (archive.go), by the very turns that led there or by
-// a shorter or richer plan made from them (plan.go, errand.go, paths.go). Then the scout explores
+// a shorter or richer plan made from them (plan.go, waypoints.go, errand.go). Then the scout explores
 // (explore.go): it tries what is offered in order of worth (worth.go), and walks on when another
 // place, or a known prize (prize.go), promises more for each turn. What every try came to is
 // remembered (life.go, learn.go, memory.go).

@@ -177,11 +177,11 @@ func (l *life) deedWorth(rank float64, t *try, done int) float64 {
 	case done > 0:
 		return rank * 0.5 / math.Sqrt(n)
 	case t.is(opens):
-		return max(rank, 0.4) * works * works / math.Pow(n, T("openpow", 0.3))
+		return max(rank, 0.4) * works * works / math.Cbrt(n)
 	case t.is(parts):
 		return rank * 0.1 / (n * n)
 	}
-	return max(rank, 0.15) * T("redo", 0.5) / n
+	return max(rank, 0.15) / (2 * n)
 }
 
 // retryWorth is the worth of an action that has only failed. It is little unless something holds
