@@ -124,7 +124,7 @@ func (r *reflector) takeAnswer(req *sdk.HelpRequest, steps []*step) (changes, er
 	}
 	for _, l := range a.Lessons[:min(len(a.Lessons), 2*mostAnswered)] {
 		text := prompt.Clip(l.Lesson, longestLesson)
-		if s := subject(text, stepAt(l.Turn), steps); s != nil {
+		if s := subject(text, stepAt(l.Turn), steps); s != nil && r.numbersHold(text, s) {
 			r.learn(text, s, &written)
 		} else {
 			written.uncited++

@@ -32,12 +32,12 @@ func (s *session) consult(answer string, lines ...string) (*sdk.Question, string
 func TestAModelsLessonsMustCiteTurnsThatBearThemOut(t *testing.T) {
 	s := newSession(t)
 	s.Apply(sdk.Put(&sdk.Edge{From: s.place("Hall"), Action: &sdk.Action{Name: "up"}, State: sdk.Seen}))
-	_, summary, err := s.consult("```json\n"+`{"lessons":[{"turn":1,"lesson":"Taking the gem scores."},{"turn":9,"lesson":"Take the gem."},
-		{"turn":2,"lesson":"Dragons love music."}],"try":"Go up from the Hall."}`+"\n```", "take gem: changed +5", "down: died")
-	if err != nil || summary != "Lessons: 1 new, 2 dropped for citing no turn that bears it out" {
+	_, summary, err := s.consult("```json\n"+`{"lessons":[{"turn":1,"lesson":"Taking the gem scores 5."},{"turn":9,"lesson":"Take the gem."},
+		{"turn":2,"lesson":"Dragons love music."},{"turn":2,"lesson":"Going down scores 5."}],"try":"Go up from the Hall."}`+"\n```", "take gem: changed +5", "down: died")
+	if err != nil || summary != "Lessons: 1 new, 3 dropped for citing no turn that bears it out" {
 		t.Errorf("got %q, %v", summary, err)
 	}
-	s.want("Taking the gem scores. [do 'take gem' at Hall]")
+	s.want("Taking the gem scores 5. [do 'take gem' at Hall]")
 	if try := s.Notebook.Suggestion(); try.Place != "Hall" || try.Action.GetName() != "up" {
 		t.Errorf("got %v", try)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -72,6 +73,12 @@ func subject(text string, cited *step, steps []*step) *step {
 		return nil
 	}
 	return best
+}
+
+// numbersHold reports whether every number in a text is one that the step showed.
+func (r *reflector) numbersHold(text string, s *step) bool {
+	shown := words(fmt.Sprintln(s.cite.Run, s.cite.Turn, s.points(), s.act.line(), s.reply, r.book.name(s.from), r.book.name(s.to)))
+	return !slices.ContainsFunc(without(words(text), shown), func(w string) bool { return strings.Trim(w, "0123456789") == "" })
 }
 
 // alike reports whether two texts have most of their words in common.
