@@ -89,6 +89,8 @@ func (a *app) printLearned(session *store.Session) {
 		return l.Standing == sdk.Retired || len(l.Evidence) == 0 || int64(l.Evidence[0].Run) <= int64(last.Number)-session.Runs
 	})
 	slices.SortStableFunc(lessons, func(a, b *sdk.Lesson) int { return cmp.Compare(b.Weight, a.Weight) })
+	// Lessons of one weight are mostly of one sort, and the first stands for them.
+	lessons = slices.CompactFunc(lessons, func(a, b *sdk.Lesson) bool { return a.Weight == b.Weight })
 	if len(lessons) > 0 {
 		fmt.Fprintln(a.stdout, "\nLearned:")
 	}
