@@ -21,6 +21,7 @@ import (
 const (
 	largestFile  = 2 << 20
 	mostTasks    = 2000
+	mostCriteria = 200
 	longestTitle = 100
 )
 
@@ -157,6 +158,8 @@ func (l *List) finish() error {
 		words := oneLine(cmp.Or(t.Title, t.Description))
 		if words == "" {
 			return mistake(t.line, "this task doesn't say what to do; give it a title")
+		} else if len(t.Criteria) > mostCriteria {
+			return mistake(t.line, "this task has %d criteria, and %d is the most; split it", len(t.Criteria), mostCriteria)
 		}
 		if t.Title = shorten(words); t.Title != words && !strings.Contains(oneLine(t.Description), words) {
 			t.Description = strings.TrimSpace(words + "\n\n" + t.Description)

@@ -9,7 +9,7 @@ import (
 
 const (
 	deepest    = 32
-	mostValues = 100_000
+	mostValues = 30_000
 )
 
 type kind int
@@ -107,6 +107,8 @@ func each(read setter) setter {
 	return func(n *node) error {
 		if n.kind != sequence {
 			return read(n)
+		} else if len(n.items) > mostTasks {
+			return mistake(n.line, "this list has %d items, and %d is the most; split it", len(n.items), mostTasks)
 		}
 		for _, item := range n.items {
 			if item.kind == null {

@@ -184,11 +184,13 @@ var mistakes = map[string]string{
 
 func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 	all := map[string]string{
-		strings.Repeat(`[{"a":`, 100_000):             "list:1: this is nested more than 32 deep",
-		"tasks: " + strings.Repeat("[", 100_000):      "list:1: this is nested more than 32 deep",
-		strings.Repeat("- [ ] A\n", mostTasks+1):      "2000 is the most",
-		strings.Repeat(" ", largestFile+1):            "larger than 2 MiB",
-		"tasks: []\n" + strings.Repeat("a: 1\n", 501): "more than 500 keys",
+		strings.Repeat(`[{"a":`, 100_000):                     "list:1: this is nested more than 32 deep",
+		"tasks: " + strings.Repeat("[", 100_000):              "list:1: this is nested more than 32 deep",
+		strings.Repeat("- [ ] A\n", mostTasks+1):              "2000 is the most",
+		"tasks:\n" + strings.Repeat("- title:\n", mostValues): "more than 30000 values",
+		"- [ ] A\n" + strings.Repeat("  - [ ] B\n", 201):      "200 is the most",
+		strings.Repeat(" ", largestFile+1):                    "larger than 2 MiB",
+		"tasks: []\n" + strings.Repeat("a: 1\n", 501):         "more than 500 keys",
 	}
 	for text, want := range mistakes {
 		all[text] = want

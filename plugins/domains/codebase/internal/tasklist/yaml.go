@@ -31,6 +31,9 @@ func parseYAML(text string) (root *node, err error) {
 	} else if at := tabIndent.FindStringIndex(text); at != nil {
 		return nil, mistake(strings.Count(text[:at[0]], "\n")+1, "this line is indented with a tab, and others with spaces; use spaces")
 	}
+	if strings.Count(text, ": ")+strings.Count(text, ":\n")+strings.Count(text, "- ")+strings.Count(text, "-\n") > mostValues {
+		return nil, tooMany(0)
+	}
 	tokens := lexer.Tokenize(text)
 	if err := checkShape(tokens); err != nil {
 		return nil, err
@@ -55,6 +58,10 @@ func parseYAML(text string) (root *node, err error) {
 		}
 	}
 	return root, nil
+}
+
+func tooMany(line int) error {
+	return mistake(line, "the list has more than %d values or %d MiB of text, counting what aliases stand for; split it", mostValues, 4*largestFile>>20)
 }
 
 // checkShape refuses what would keep the parser busy: its time grows with the square of the depth,
@@ -106,7 +113,7 @@ func (b *yamlTree) build(from ast.Node, depth int) (*node, error) {
 	if b.values++; depth > deepest {
 		return nil, tooDeep(n.line)
 	} else if b.values > mostValues || b.text > 4*largestFile {
-		return nil, mistake(n.line, "the list has more than %d values or %d MiB of text, counting what aliases stand for; split it", mostValues, 4*largestFile>>20)
+		return nil, tooMany(n.line)
 	}
 	switch from := from.(type) {
 	case *ast.MappingNode:
