@@ -95,6 +95,8 @@ func (a *app) command() *cobra.Command {
 		mapCommand,
 		notebookCommand,
 		briefingCommand,
+		serveCommand,
+		reportCommand,
 		coachCommand,
 		reviewCommand,
 		retryCommand,

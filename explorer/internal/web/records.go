@@ -1,0 +1,72 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+// records is a store, with what is too slow to read from it for every page.
+type records struct {
+	*store.Store
+	home   string
+	mu     sync.Mutex
+	runs   []*store.Run
+	visits visits
+}
+
+// version changes when the records do, or when a session begins or ends.
+func (r *records) version() string {
+	var latest time.Time
+	entries, _ := os.ReadDir(filepath.Dir(r.ProgressFile()))
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && info.ModTime().After(latest) {
+			latest = info.ModTime()
+		}
+	}
+	return fmt.Sprintf("%x%t", latest.UnixNano(), r.Running())
+}
+
+// fewRuns is how many runs are sooner read one by one than with all the rest.
+const fewRuns = 500
+
+// allRuns reads only the runs that had not ended when it was last called. The list is shared.
+func (r *records) allRuns() ([]*store.Run, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	last, err := r.Run(0)
+	if errors.Is(err, store.ErrNoRun) {
+		return nil, nil
+	}
+	first, err2 := r.Run(1)
+	if err := cmp.Or(err, err2); err != nil {
+		return nil, err
+	}
+	known := slices.IndexFunc(r.runs, func(run *store.Run) bool { return run.End == "" })
+	if known < 0 {
+		known = len(r.runs)
+	}
+	if known == 0 || !first.Began.Equal(r.runs[0].Began) || int(last.Number) > known+fewRuns {
+		r.runs, err = r.Runs()
+		return r.runs, err
+	}
+	runs := slices.Clone(r.runs[:known])
+	for n := runs[known-1].Number + 1; n <= last.Number; n++ {
+		run, err := r.Run(n)
+		if errors.Is(err, store.ErrNoRun) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		runs = append(runs, run)
+	}
+	r.runs = runs
+	return runs, nil
+}

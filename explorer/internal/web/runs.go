@@ -1,0 +1,96 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+const runsAPage = 50
+
+type timelineView struct {
+	Curves []curve
+	Ends   []endCount
+	Slots  []*slotUse
+	// Runs is a page of them, and Sessions the last few, latest first.
+	Runs     []*store.Run
+	Pager    pager
+	Sessions []*store.Session
+	// Only is what the runs listed were chosen by: an end, or "trouble".
+	Only    string
+	Trouble int
+}
+
+type endCount struct {
+	End  string
+	Runs int
+}
+
+// slotUse is what one filler of a slot did over all runs.
+type slotUse struct {
+	Slot string
+	store.Filler
+	Runs, Unavailable int
+	// Reason is why it was last unavailable, which was in LastFailed.
+	Reason     string
+	LastFailed uint32
+}
+
+// Timeline sums up all runs, and lists a page of them.
+func (p *page) Timeline() (*timelineView, error) {
+	runs, err1 := p.allRuns()
+	sessions, err2 := p.Sessions()
+	board, err3 := p.Board()
+	if err := cmp.Or(err1, err2, err3); err != nil {
+		return nil, err
+	}
+	v, ends := &timelineView{Curves: curvesOf(runs), Only: p.req.FormValue("only")}, map[string]int{}
+	for _, run := range slices.Backward(runs) {
+		troubled := len(run.Incidents) > 0 || slices.ContainsFunc(run.Helpers, func(h store.Help) bool { return h.Status != store.Done })
+		if ends[p.End(run)]++; troubled {
+			v.Trouble++
+		}
+		if v.Only == "" || v.Only == p.End(run) || v.Only == "trouble" && troubled {
+			v.Runs = append(v.Runs, run)
+		}
+		v.use(store.Help{Slot: "player", Filler: run.Player, Status: store.Done}, run.Number)
+		for _, h := range run.Helpers {
+			v.use(h, run.Number)
+		}
+	}
+	if board != nil {
+		for _, h := range []*store.Help{board.Planner, board.Judge} {
+			if h != nil {
+				v.use(*h, 0)
+			}
+		}
+	}
+	for _, end := range slices.Sorted(maps.Keys(ends)) {
+		v.Ends = append(v.Ends, endCount{end, ends[end]})
+	}
+	from, to, pager := pageOf(p.number("from"), len(v.Runs), runsAPage, "Latest", "First", func(first int) string {
+		return fmt.Sprintf("%s/runs?only=%s&from=%d#timeline", p.Base(), v.Only, first)
+	})
+	pager.Showing = fmt.Sprintf("%s to %s of %s, latest first", grouped(from+1), grouped(to), grouped(len(v.Runs)))
+	slices.Reverse(sessions)
+	v.Runs, v.Pager, v.Sessions = v.Runs[from:to], pager, sessions[:min(len(sessions), runsAPage)]
+	return v, nil
+}
+
+// use counts a slot's part in a run. Later runs come first.
+func (v *timelineView) use(h store.Help, run uint32) {
+	i := slices.IndexFunc(v.Slots, func(u *slotUse) bool { return u.Slot == h.Slot && u.Plugin == h.Plugin && u.Model == h.Model })
+	if i < 0 {
+		i, v.Slots = len(v.Slots), append(v.Slots, &slotUse{Slot: h.Slot, Filler: store.Filler{Plugin: h.Plugin, Model: h.Model}})
+	}
+	u := v.Slots[i]
+	u.Add(h.Usage)
+	if u.Runs++; h.Status != store.Done {
+		if u.Unavailable++; u.Unavailable == 1 {
+			u.Reason, u.LastFailed = h.Reason, run
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+var words = template.FuncMap{
+	"plain": plain, "grouped": grouped, "count": count, "seconds": seconds, "join": strings.Join, "fields": strings.Fields, "checks": checks,
+	"when": func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05") },
+	"cost": func(cost float64) string { return fmt.Sprintf("%.4f", cost) },
+	"slot": func(slot string) string { return strings.ReplaceAll(slot, "_", " ") },
+	"ms":   func(ms uint64) string { return seconds(float64(ms) / 1000) },
+	"pair": func(p *page, v any) any { return map[string]any{"Page": p, "It": v} },
+}
+
+// plain drops a terminal's colours and other sequences.
+func plain(s string) string { return strings.Trim(ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")), "\n") }
+
+// grouped spells any whole number, or a pointer to one, with commas.
+func grouped(n any) string {
+	if p, ok := n.(*int64); ok && p == nil {
+		return "–"
+	} else if ok {
+		n = *p
+	}
+	s := fmt.Sprint(n)
+	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
+		s = s[:i] + "," + s[i:]
+	}
+	return s
+}
+
+func count(n any, thing string) string {
+	if grouped(n) != "1" {
+		thing += "s"
+	}
+	return grouped(n) + " " + thing
+}
+
+func seconds(s float64) string {
+	d := time.Duration(s * float64(time.Second))
+	switch {
+	case d >= time.Minute:
+		return d.Round(time.Second).String()
+	case d >= time.Second:
+		return d.Round(100 * time.Millisecond).String()
+	}
+	return d.Round(time.Millisecond).String()
+}
