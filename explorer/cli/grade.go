@@ -20,11 +20,16 @@ func gradeCommand(a *app) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "grade NAME...",
-		Short: "Grade maps against the true rooms, which no plugin sees",
+		Short: "Grade maps against the true rooms or poses, which no plugin sees",
 		Example: `  cairn grade caves
   cairn grade zork1 zork2 zork3 --json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
+			if open, err := a.onOpenGround(names[0]); err != nil {
+				return err
+			} else if open {
+				return a.gradeGround(names, asJSON)
+			}
 			var maps []graded
 			var total grade.Figures
 			for i, name := range names {

@@ -24,6 +24,17 @@ type Place struct {
 	// Steps is nil if no walked route leads here from the spawn point.
 	Steps     *int     `json:"steps,omitempty"`
 	FirstSeen Citation `json:"first_seen,omitzero"`
+	Site      *Site    `json:"site,omitempty"`
+}
+
+// Site is where a place lies on open ground, in metres, and what has happened there.
+type Site struct {
+	X       float32 `json:"x"`
+	Y       float32 `json:"y"`
+	Feature string  `json:"feature,omitempty"`
+	Visited bool    `json:"visited"`
+	Falls   uint32  `json:"falls"`
+	Hits    uint32  `json:"hits"`
 }
 
 // Citation points at a turn.
@@ -55,6 +66,12 @@ func JSON(m *sdk.Map) Document {
 		}
 		if n, ok := steps[p.Id]; ok {
 			place.Steps = &n
+		}
+		if s := p.Site; s != nil {
+			place.Site = &Site{X: s.X, Y: s.Y, Visited: s.Visited, Falls: s.Falls, Hits: s.Hits}
+			if s.Feature != sdk.FeaturePlain {
+				place.Site.Feature = strings.ToLower(strings.TrimPrefix(s.Feature.String(), "FEATURE_"))
+			}
 		}
 		doc.Places = append(doc.Places, place)
 		for _, e := range edges(m, p.Id) {

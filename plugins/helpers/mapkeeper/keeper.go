@@ -19,7 +19,7 @@ import (
 func New() sdk.Helper {
 	k := &keeper{}
 	k.Load(sdk.NewState())
-	return k
+	return onAnyGround(k)
 }
 
 type keeper struct {

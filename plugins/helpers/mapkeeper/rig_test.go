@@ -73,7 +73,7 @@ func newRig(t failer, w world) *rig {
 func (r *rig) restart() {
 	state := sdk.NewState()
 	state.Apply(r.root.Snapshot()...)
-	r.keeper = New().(*keeper)
+	r.keeper = &keeper{}
 	r.keeper.Load(state)
 }
 

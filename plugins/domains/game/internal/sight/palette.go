@@ -36,7 +36,7 @@ const (
 	shades    = 32
 )
 
-var groundBearings = []float64{-90, -65, -45, -30, -20, -10, 0, 10, 20, 30, 45, 65, 90}
+var groundBearings = []float64{-90, -65, -45, -30, -15, -7, 0, 7, 15, 30, 45, 65, 90}
 
 // Palette reads frames by their colours.
 type Palette struct {

@@ -21,6 +21,8 @@ const (
 	depths = 56
 	// aboveHorizon is the share of the frame's height, above the horizon, that is taken for wall.
 	aboveHorizon = 0.25
+	// leastFit is well above what blank frames give.
+	leastFit = 0.1
 	// floorWeight makes up for a wall's freedom to fit at any depth.
 	floorWeight = 1.6
 	// In metres: no wall is nearer than girth, one within touching has stopped the player, and none
@@ -66,7 +68,9 @@ type course struct {
 func (c Camera) Parallax(before, after *image.RGBA, meant *sdk.Motion) (*sdk.Motion, []*sdk.Sightline) {
 	p := pair{before: c.grey(before), after: c.grey(after)}
 	p.top = max(int(p.after.horizon-aboveHorizon*float64(p.after.height)), 0)
-	p.rows = p.after.height - p.top
+	if p.rows = p.after.height - p.top; p.after.width < stripWidth {
+		return nil, nil
+	}
 	bearing, full := math.Atan2(float64(meant.Right), float64(meant.Ahead)), math.Hypot(float64(meant.Right), float64(meant.Ahead))
 	var best struct{ aside, length, fit float64 }
 	try := func(aside float64) {
@@ -91,7 +95,7 @@ func (c Camera) Parallax(before, after *image.RGBA, meant *sdk.Motion) (*sdk.Mot
 	for _, aside := range []float64{best.aside - 2.5, best.aside + 2.5} {
 		try(aside)
 	}
-	if best.fit == 0 {
+	if best.fit < leastFit {
 		return nil, nil
 	}
 	way := p.course(bearing+radians(best.aside), 1)

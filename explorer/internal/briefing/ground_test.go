@@ -1,0 +1,33 @@
+package briefing
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+func TestOpenGroundIsToldAsThePlayerFaces(t *testing.T) {
+	cells := make([]byte, sdk.PatchWidth*sdk.PatchWidth)
+	cells[2] = byte(sdk.TerrainDrop)
+	state := sdk.NewState()
+	state.Apply(sdk.Put(&sdk.Place{Id: "b", Name: "the bridge", Site: &sdk.Site{
+		X: -4, Y: -4, Feature: sdk.FeaturePassage, Visited: true, Falls: 2, Patches: []*sdk.Patch{{Cells: cells}},
+	}}))
+	for i := range 500 {
+		state.Apply(sdk.Put(&sdk.Place{Id: fmt.Sprint(i), Name: "a post", Site: &sdk.Site{Y: float32(10 + i), Feature: sdk.FeatureMark}}))
+	}
+	state.Apply(sdk.Put(&sdk.Place{Id: "r", Name: "the beacon", Site: &sdk.Site{X: 900, Feature: sdk.FeatureRest}}))
+	for heading, want := range map[float32][]string{
+		0:  {"The bridge is behind you, to the left, 6 m away (turn -135); you fell there twice.", "The nearest drop is to your right, 1.5 m away"},
+		90: {"The bridge is behind you, to the right", "The beacon is straight ahead, 900 m away; you haven't been there."},
+	} {
+		text := At(state, Occasion{Pose: &sdk.Pose{Heading: heading}}).Text
+		for _, part := range want {
+			if !strings.Contains(text, part) || strings.Count(text, "\n") > 15 {
+				t.Errorf("facing %v, want %q in a few lines:\n%s", heading, part, text)
+			}
+		}
+	}
+}
