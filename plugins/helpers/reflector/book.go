@@ -22,6 +22,7 @@ type kind string
 const (
 	death    kind = "death"     // at a lit place
 	darkness kind = "darkness"  // moving in it, anywhere
+	fate     kind = "fate"      // a death that is told alike, wherever it comes
 	darkWay  kind = "dark-way"  // a way into the dark, after which death came
 	gain     kind = "gain"      // points for a deed
 	arrival  kind = "arrival"   // points for getting somewhere
@@ -62,6 +63,8 @@ type finding struct {
 	Second act      `json:"second,omitzero"`
 	Cause  cause    `json:"cause,omitzero"`
 	Perils []*peril `json:"perils,omitempty"`
+	// Sites counts a fate's deaths by place.
+	Sites map[string]int `json:"sites,omitempty"`
 	// Shy holds it back from the notebook until a second run has lived it.
 	Shy bool `json:"shy,omitempty"`
 
@@ -165,6 +168,12 @@ func (b *book) followMap() {
 		place, other := m.Resolve(f.Place), m.Resolve(f.Other)
 		if f.Kind == arrival && place == "" {
 			place = b.definite(m.Edge(other, f.Act.action()).GetTo())
+		}
+		for site, n := range f.Sites {
+			if now := m.Resolve(site); now != site {
+				delete(f.Sites, site)
+				f.Sites[now], b.touched[f] = f.Sites[now]+n, true
+			}
 		}
 		name := m.Place(place).GetName()
 		if f.Cause.resolve(m.Resolve) || place != f.Place || other != f.Other || name != f.name {

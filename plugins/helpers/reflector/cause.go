@@ -17,7 +17,12 @@ type cause struct {
 	Always []deed `json:"always,omitempty"`
 	// Lacks has, for each telling failure, the deeds of Always that it lacked.
 	Lacks [][]deed `json:"lacks,omitempty"`
+	// Refusal is what a failure said.
+	Refusal string `json:"refusal,omitempty"`
 }
+
+// named reports whether the refusal speaks of what a deed was about.
+func (c *cause) named(d deed) bool { return d.onGround() && act{Name: c.Refusal}.concerns(d.Act) }
 
 // newCause starts from a first success.
 func newCause(l *life, place string) cause {
@@ -43,7 +48,7 @@ func (c *cause) succeed(l *life, place string) {
 // It reports whether a missing deed explains it.
 func (c *cause) fail(l *life, at spot, before []deed) bool {
 	missing := only(before, func(d deed) bool { return !l.has(d, at.place) })
-	telling := slices.ContainsFunc(missing, func(d deed) bool { return d.Place == at.place && d.onGround() || d.serves(at.act) })
+	telling := slices.ContainsFunc(missing, func(d deed) bool { return d.Place == at.place && d.onGround() || d.serves(at.act) || c.named(d) })
 	if l.whole && telling {
 		c.lacked(missing)
 	}
@@ -69,7 +74,8 @@ func (c *cause) needs(at spot) (needs []deed, sure bool) {
 	var likely []deed
 	for _, lack := range c.Lacks {
 		for _, preferred := range []func(deed) bool{
-			func(d deed) bool { return d.Place == at.place || d.serves(at.act) },
+			func(d deed) bool { return d.Place == at.place || d.serves(at.act) || c.named(d) },
+			c.named,
 			func(d deed) bool { return d.serves(at.act) },
 			deed.onGround,
 		} {

@@ -19,11 +19,14 @@ const (
 
 // peril is an action at a place that death has followed.
 type peril struct {
-	Act      act    `json:"act"`
-	Bearing  string `json:"bearing,omitempty"`
-	Quote    string `json:"quote,omitempty"`
-	Deaths   int    `json:"deaths"`
-	Survived int    `json:"survived,omitempty"`
+	Act     act    `json:"act"`
+	Bearing string `json:"bearing,omitempty"`
+	Quote   string `json:"quote,omitempty"`
+	// Fate is that of its first death, and Cites are its first few.
+	Fate     string     `json:"fate,omitempty"`
+	Cites    []citation `json:"cites,omitempty"`
+	Deaths   int        `json:"deaths"`
+	Survived int        `json:"survived,omitempty"`
 	// DiedWith is all that was carried at any of the deaths; LivedWith what was at every survival.
 	DiedWith  []string `json:"died_with,omitempty"`
 	LivedWith []string `json:"lived_with,omitempty"`
@@ -39,12 +42,14 @@ func (f *finding) peril(a act) *peril {
 func (f *finding) died(s *step) {
 	f.cite(s.cite)
 	if f.Runs++; f.Quote == "" {
-		f.Quote = quote(s.reply)
+		f.Quote = lastWords(s.reply)
 	}
 }
 
 // noteDeath takes in a fatal step, the last of its run's steps.
 func (b *book) noteDeath(s *step, l *life, steps []*step) {
+	fate := b.noteFate(s)
+	b.clearPlaces(fate)
 	if s.wasDark() {
 		f := b.open(&finding{Kind: darkness})
 		f.died(s)
@@ -52,8 +57,14 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 			f.For++
 		}
 		if in := l.intoDark; in != nil && in.from != "" {
-			b.open(&finding{Kind: darkWay, Place: in.from, Act: in.act, Bearing: in.way.GetBearing()}).died(s)
+			b.open(&finding{Kind: darkWay, Place: in.from, Act: in.act, Bearing: in.way.GetBearing(), Shy: true}).died(s)
 		}
+		return
+	}
+	if b.fatalWay(s.from, s.act, s.way.GetBearing()) && !fate.ofTheDark() {
+		// The lessons on the ways say all that there is to say.
+		fate.Against = 1
+	} else if fate.roamsPast(s.from) {
 		return
 	}
 	f := b.open(&finding{Kind: death, Place: s.from, Things: lastOf(s.before.GetCarried(), mostThings)})
@@ -64,7 +75,7 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 		if len(f.Perils) == mostPerils {
 			return
 		}
-		p = &peril{Act: s.act, Bearing: s.way.GetBearing(), Quote: quote(s.reply)}
+		p = &peril{Act: s.act, Bearing: s.way.GetBearing(), Quote: lastWords(s.reply), Fate: fate.Act.Name}
 		f.Perils = append(f.Perils, p)
 		for _, earlier := range steps {
 			if earlier != s && earlier.from == s.from && earlier.act == s.act && !earlier.refused() {
@@ -75,7 +86,9 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 			p.Survived = max(p.Survived, 1)
 		}
 	}
-	p.Deaths++
+	if p.Deaths++; len(p.Cites) < mostEvidence {
+		p.Cites = append(p.Cites, s.cite)
+	}
 	p.DiedWith = lastOf(append(without(p.DiedWith, s.before.GetCarried()), s.before.GetCarried()...), 2*mostThings)
 }
 
@@ -117,6 +130,9 @@ func (f *finding) vetoes() []*peril {
 }
 
 func (b *book) deathLesson(f *finding) *sdk.Lesson {
+	if len(f.Perils) == 0 {
+		return nil
+	}
 	p, l := f.Perils[0], &sdk.Lesson{Weight: 0.9}
 	if f.Runs == 1 && p.Survived >= enough {
 		return nil

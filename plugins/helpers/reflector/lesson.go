@@ -32,6 +32,8 @@ func (b *book) wording(f *finding) *sdk.Lesson {
 	switch f.Kind {
 	case darkness:
 		return darknessLesson(f)
+	case fate:
+		return b.fateLesson(f)
 	case opening:
 		return b.openingLesson(f)
 	}

@@ -16,6 +16,12 @@ func (b *book) noteLight(s *step, l *life) {
 			like.Place, like.Things = "", []string{noun(held(s.before)[i])}
 		} else if i := slices.IndexFunc(b.byPlace[""], func(f *finding) bool { return f.Kind == light && f.Act == s.act }); i >= 0 {
 			like = b.byPlace[""][i]
+		} else if i := slices.IndexFunc(b.all, func(f *finding) bool { return f.Kind == light && f.Act == s.act }); i >= 0 && b.all[i].Place != s.from {
+			// What works at two places works on something carried, under another name.
+			like = b.all[i]
+			delete(b.byKey, like.key())
+			b.move(like, "")
+			b.byKey[like.key()] = like
 		}
 		b.open(like).cite(s.cite)
 		b.noteTools(s, l, s.act)
@@ -52,6 +58,10 @@ func (b *book) noteLit(s *step, l *life) {
 }
 
 func (b *book) lightLesson(f *finding) *sdk.Lesson {
+	// Where a thing is known by name, other words for lighting it add nothing.
+	if f.Place == "" && len(f.Things) == 0 && slices.ContainsFunc(b.byPlace[""], func(o *finding) bool { return o.Kind == light && len(o.Things) > 0 }) {
+		return nil
+	}
 	text := fmt.Sprintf("In the dark, %s brought light.", f.Act.quoted())
 	if f.Place != "" {
 		text = fmt.Sprintf("%s brought light.", b.doing(f.Place, f.Act, ""))

@@ -44,6 +44,8 @@ func (r *reflector) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpResp
 		if written, err = r.takeAnswer(req, steps); err != nil {
 			return nil, err
 		}
+	} else if req.Review != nil {
+		written = r.ofAttempt(req.Run, req.Review)
 	} else {
 		written = r.byRules(req.Run, steps)
 		r.suggest(req.Run, steps, parted)

@@ -234,3 +234,46 @@ func TestWhateverIsLivedLessonsCiteItAndNamePlacesThatExist(t *testing.T) {
 		}
 	})
 }
+
+// dies is a run whose last action is fatal, in these words.
+func (s *session) dies(words string, lines ...string) {
+	s.t.Helper()
+	run := s.live(lines...)
+	run.Turns[len(lines)].Observation.Text = "Nothing happens.\n" + words + "\n  *** You have died ***\nYou wake."
+	s.must(&sdk.HelpRequest{Run: run})
+}
+
+func TestADeathThatComesAnywhereIsBlamedOnNoPlace(t *testing.T) {
+	s := newSession(t)
+	for _, place := range []string{"Den", "Yard", "Pit", "Shed", "Loft"} {
+		s.dies("The blade turns on you.", "east: >"+place, "hit "+place+" with cursed blade: died")
+	}
+	s.want("Actions that end in 'with cursed blade' were fatal at Den, Loft and elsewhere, in 5 runs, first in runs 1, 2 and 3 (“Nothing happens. The blade turns on you.”).")
+}
+
+func TestALightThatFailsIsNotThePlacesFault(t *testing.T) {
+	s := newSession(t)
+	s.dies("Something eats you.", "down: >Cellar dark", "wait: died")
+	s.dies("Something eats you.", "up: >Attic dark", "wait: died")
+	s.dies("Something eats you.", "east: >Den", "wait: died")
+	s.want("Being in the dark was fatal in runs 1 and 2 (“Nothing happens. Something eats you.”).")
+}
+
+func TestAnAttemptTeachesWhichCheckCaughtItOut(t *testing.T) {
+	s := newSession(t)
+	attempt := func(outcome sdk.Outcome, findings ...*sdk.Finding) {
+		run := s.live("edit: changed")
+		run.Outcome = outcome
+		s.must(&sdk.HelpRequest{Run: run, Review: &sdk.Review{
+			Goal: &sdk.Goal{Id: "a", Title: "Add sub"}, Work: &sdk.Work{Files: []string{"calc.py"}}, Findings: findings,
+		}})
+	}
+	red := &sdk.Finding{Name: "pytest", Summary: "1 failed"}
+	attempt(sdk.Stuck, red)
+	s.want("“Add sub” kept failing the check 'pytest' (1 failed).")
+	attempt(sdk.Done, red, &sdk.Finding{Name: "pytest", Passed: true})
+	s.want("“Add sub” first failed the check 'pytest' (1 failed), and passed with changes to calc.py.")
+	if try := s.Notebook.Suggestion().Text; !strings.Contains(try, "'pytest': it failed in run 2") {
+		t.Error(try)
+	}
+}

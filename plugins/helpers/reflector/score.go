@@ -45,13 +45,15 @@ func (b *book) noteGain(s *step, l *life) {
 	}
 	f.cite(s.cite)
 	f.Points, f.Against, l.met[f] = s.points(), 0, true
-	if !f.Shy {
-		b.noteTools(s, l, s.act)
-	}
 }
 
 func (b *book) noteLoss(s *step) {
-	f := b.open(&finding{Kind: loss, Place: s.from, Act: s.act, Bearing: s.way.GetBearing(), Shy: !s.changed()})
+	like := &finding{Kind: loss, Place: s.from, Act: s.act, Bearing: s.way.GetBearing()}
+	others := len(only(b.byPlace[s.from], func(f *finding) bool { return f.Kind == loss }))
+	if like.Shy = !s.changed() || others > 0; others >= mostNamed && b.find(like) == nil {
+		return // A place where many things cost points has told its story.
+	}
+	f := b.open(like)
 	if f.Place != s.from {
 		b.move(f, "")
 	}
@@ -117,7 +119,8 @@ func (b *book) gainLesson(f *finding) *sdk.Lesson {
 	if len(f.Things) > 0 && !slices.ContainsFunc(f.Things, f.Act.names) {
 		l.Text += " (it took " + things(f.Things) + ")"
 	}
-	if needs, _ := f.Cause.needs(f.spot()); len(needs) > 0 {
+	needs, sure := f.Cause.needs(f.spot())
+	if needs = only(needs, func(d deed) bool { return d.serves(f.Act) || sure && d.Place == f.Place && len(f.Evidence) > 1 }); len(needs) > 0 {
 		l.Text += ", after " + b.deeds(needs, f.Place)
 	}
 	l.Text += "."

@@ -115,9 +115,11 @@ func held(o *sdk.Observation) []string {
 // banner is a line that opens with a rule of stars or the like, and all that follows it.
 var banner = regexp.MustCompile(`(?s)\n\s*[*=#_-]{3}.*`)
 
+const longestQuote = 180
+
 // quote is the start of a reply: whole sentences, where they fit.
 func quote(reply string) string {
-	text := prompt.Clip(banner.ReplaceAllString(strings.TrimSpace(reply), ""), 180)
+	text := prompt.Clip(banner.ReplaceAllString(strings.TrimSpace(reply), ""), longestQuote)
 	if end := strings.LastIndexAny(text, ".!?"); strings.HasSuffix(text, "…") && end > 30 {
 		return text[:end+1]
 	}

@@ -77,7 +77,7 @@ func (r *reflector) nextSuggestion(run uint32, parted *parting, now *standing) *
 	if len(again) > 0 {
 		return again[int(run)%len(again)]
 	}
-	return &sdk.Suggestion{Text: "The map shows no new way to try: look for ways that aren't shown, and use what you carry on what you see."}
+	return &sdk.Suggestion{Text: "The map shows no way left to try: try other actions at the places already found."}
 }
 
 // untried yields ways worth a try, the newest places' first: those shown and not taken, then

@@ -52,6 +52,7 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 	case wasShut:
 		if f = b.open(like); f.Against < enough {
 			f.Cause, f.Evidence, f.Quote = newCause(l, f.Place), []citation{s.cite}, quote(reply)
+			f.Cause.Refusal = f.Quote
 			f.Cause.lacked(l.since(when))
 			f.Against++
 		}
@@ -62,19 +63,23 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 		}
 		f = b.open(like)
 		f.Cause, f.Evidence, f.Quote = newCause(l, f.Place), []citation{s.cite}, quote(reply)
-		f.Cause.lacked(only(l.deeds, func(d deed) bool { return d.Place == s.from && d.Took == "" }))
+		f.Cause.Refusal = f.Quote
+		f.Cause.lacked(only(l.deeds, func(d deed) bool { return d.Place == s.from && d.Took == "" || f.Cause.named(d) }))
 	default:
 		return
 	}
 	// A wall that gives way is more often two places taken for one than a secret door.
-	if f.Other = s.to; len(f.Evidence) == 1 && !b.rare(reply) {
+	if f.Other = s.to; len(f.Evidence) == 1 && (!b.rare(reply) || f.Bearing == "") {
 		if f.Shy = true; b.hasTwin(s.from) {
 			f.Cause = cause{}
 		}
 	}
 	if needs, sure := f.Cause.needs(f.spot()); sure && len(f.Evidence) > 1 && b.openingLesson(f) != nil {
 		for _, d := range needs {
-			b.noteTools(s, l, d.Act)
+			// An action on one thing says by itself what it needs.
+			if len(words(d.Act.line())) > 3 {
+				b.noteTools(s, l, d.Act)
+			}
 		}
 	}
 }
