@@ -1,6 +1,7 @@
 // Package model is the player that puts each decision to its slot's model.
 //
-// It needs no tool calling: the model answers with one JSON object.
+// It needs no tool calling: the model answers with one JSON object. With a goal and a workspace it
+// is a builder, and uses tool calls if the model has them.
 package model
 
 import (
@@ -13,12 +14,17 @@ import (
 var errNoModel = errors.New(`the player "model" has no model: in the ledger, set "player: {plugin: model, provider: NAME, model: NAME}" ` +
 	`under "slots", or "player: {plugin: scout}" to play without one`)
 
-// New returns the model player, which is also an [sdk.Loader].
-func New() sdk.Player { return &player{state: sdk.NewState()} }
+// New returns the model player, which is also an [sdk.Loader] and an [sdk.Configurer].
+func New() sdk.Player {
+	return &player{state: sdk.NewState(), settings: &settings{Window: defaultWindow}}
+}
 
 type player struct {
 	state    *sdk.State
+	settings *settings
 	opening  *sdk.Opening
+	// building takes the place of all that follows, in a run that builds.
+	building *building
 	briefing *sdk.Briefing
 	window   window
 	// coaching is what the coach has said since the model last made a decision.
@@ -29,7 +35,10 @@ func (p *player) Load(state *sdk.State) { p.state = state }
 
 func (p *player) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
 	if req.Opening != nil {
-		*p = player{state: p.state, opening: req.Opening}
+		*p = player{state: p.state, settings: p.settings, opening: req.Opening}
+		if builds(req.Opening) {
+			p.building = newBuilding(req.Opening, p.settings)
+		}
 	}
 	switch {
 	case req.Over:
@@ -38,6 +47,8 @@ func (p *player) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseR
 		return nil, errors.New("asked to choose before any run was opened")
 	case !p.opening.HasModel:
 		return nil, errNoModel
+	case p.building != nil:
+		return p.building.choose(req)
 	}
 	p.window.add(req.Turns)
 	if req.Briefing != nil {
