@@ -43,5 +43,11 @@ settings:
     covers: [[0, 0.84, 1, 1], [0.4, 0.57, 0.62, 0.84]]
   still: 0.25
   parallax: true
+  signs:
+    # The health has one digit, a nought, and the face is the dead one.
+    death:
+      - {area: [0.15, 0.86, 0.225, 0.93], colour: "#5e5e5e", within: 3}
+      - {area: [0.2375, 0.86, 0.275, 0.93], colour: "#9c1c1c", within: 3}
+      - {area: [0.4625, 0.85, 0.5375, 0.99], colour: "#704d43", within: 3}
 rules:
   - Explore the level. Doors look like walls; walk up to one and use it.

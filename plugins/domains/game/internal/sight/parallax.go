@@ -32,7 +32,7 @@ const (
 	steepSlide, pressed = 50, 0.5
 	// A move must fit better than the one meant by these shares: if it slid, if it ended short at a
 	// wall, and if it ended short or long with nothing to explain that.
-	doubtSlid, doubtStopped, doubtUnexplained = 0.03, 0.15, 0.3
+	doubtSlid, doubtStopped, doubtUnexplained = 0.03, 0.05, 0.3
 	// A change of depth between strips costs slope for each step, up to jump. A depth is settled
 	// if its rivals fit worse by margin.
 	slope, jump, margin = 0.006, 0.06, 0.04

@@ -38,7 +38,7 @@ func hall(x, y float64) *image.RGBA {
 func TestParallaxGivesTheMoveAndTheWalls(t *testing.T) {
 	for name, c := range map[string]struct{ fromY, x, y, meant float64 }{
 		"a free step":           {0, 0, 2, 2},
-		"stopped by a wall":     {7, 0, 7.5, 3},
+		"stopped by a wall":     {7.2, 0, 7.5, 3},
 		"deflected to the left": {1, -0.87, 2.5, 2},
 	} {
 		shown, lines := firstPerson.Parallax(hall(0, c.fromY), hall(c.x, c.y), &sdk.Motion{Ahead: float32(c.meant)})

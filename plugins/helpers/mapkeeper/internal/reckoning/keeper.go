@@ -12,6 +12,8 @@ import (
 	"math"
 	"slices"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -19,6 +21,8 @@ const (
 	standingKey = "standing"
 	// knockBack is how far a hit may move the player, in metres.
 	knockBack = 0.6
+	// No wall is nearer to the player than touching, and one within fullOfWall hides the floor.
+	touching, fullOfWall = 0.5, 3.0
 )
 
 // standing is what outlasts the process, beside the map.
@@ -114,8 +118,8 @@ func (k *keeper) stand() {
 
 // follow takes in one look, and the input before it.
 func (k *keeper) follow(o *sdk.Observation, opening bool) {
-	f, from := o.Field, k.filter.pose(poseAt)
-	went, doubt := k.went(o)
+	f, from := k.toScale(o.Field), k.filter.pose(poseAt)
+	went, doubt := k.went(f, o.Effect)
 	k.filter.move(went, doubt)
 	bearing, meant := polar(f.Meant)
 	if f.Hit {
@@ -152,9 +156,32 @@ func (k *keeper) follow(o *sdk.Observation, opening bool) {
 	}
 }
 
+// toScale shrinks a move that frames showed, with its sightlines, if it ended at a near wall that
+// the map has nearer still. Frames full of wall look the same after a long move and a short one.
+func (k *keeper) toScale(f *sdk.Field) *sdk.Field {
+	bearing, length := polar(f.Shown)
+	i := slices.IndexFunc(f.Sightlines, func(l *sdk.Sightline) bool {
+		return math.Abs(float64(l.Bearing)-bearing) < 8 && l.End == sdk.TerrainWall && l.Clear > touching && l.Clear < fullOfWall
+	})
+	if length == 0 || i < 0 {
+		return f
+	}
+	left := float64(f.Sightlines[i].Clear)
+	mapped, known := k.survey.wallAlong(k.filter.pose(poseAt), bearing, length+left-sdk.CellWidth)
+	if !known {
+		return f
+	}
+	scale := float32(max(mapped/(length+left), touching/left))
+	f = proto.CloneOf(f)
+	f.Shown.Ahead, f.Shown.Right, f.Hindered = f.Shown.Ahead*scale, f.Shown.Right*scale, true
+	for _, l := range f.Sightlines {
+		l.Clear *= scale
+	}
+	return f
+}
+
 // went is the likeliest motion of a turn, and the doubt about its length in metres.
-func (k *keeper) went(o *sdk.Observation) (m *sdk.Motion, doubt float64) {
-	f := o.Field
+func (k *keeper) went(f *sdk.Field, effect sdk.Effect) (m *sdk.Motion, doubt float64) {
 	bearing, length := polar(f.Meant)
 	part := func(metres float64) *sdk.Motion {
 		share := float32(min(max(metres/length, 0), 1))
@@ -165,7 +192,7 @@ func (k *keeper) went(o *sdk.Observation) (m *sdk.Motion, doubt float64) {
 		return nil, 0
 	case length == 0:
 		return f.Meant, 0
-	case o.Effect == sdk.EffectNone:
+	case effect == sdk.EffectNone:
 		return part(0), 0.05
 	case f.Hindered && f.Shown != nil:
 		return f.Shown, 0.15 * length

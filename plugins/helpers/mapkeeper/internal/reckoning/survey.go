@@ -84,6 +84,17 @@ func (s *survey) vote(c sdk.Cell, t sdk.Terrain, weight int8) {
 	}
 }
 
+// wallAlong is how far off the first sure wall lies at a bearing, if one lies within reach.
+func (s *survey) wallAlong(from *sdk.Pose, bearing, reach float64) (float64, bool) {
+	for far := sdk.CellWidth; far < reach; far += sdk.CellWidth / 2 {
+		corner, i := locate(sdk.CellAt(sdk.Along(from, bearing, far)))
+		if p := s.patches[corner]; p != nil && sdk.Terrain(p.terrain[i]) == sdk.TerrainWall && p.evidence[i] > 2 {
+			return far, true
+		}
+	}
+	return 0, false
+}
+
 // trace visits the cells on a line.
 func trace(x0, y0, x1, y1 float64, visit func(sdk.Cell)) {
 	steps := math.Ceil(math.Hypot(x1-x0, y1-y0)/(sdk.CellWidth/2)) + 1
@@ -143,6 +154,10 @@ func (s *survey) see(from *sdk.Pose, lines []*sdk.Sightline) {
 			weight = 4
 		} else if distance < 6 {
 			weight = 2
+		}
+		// A wall is one cell thick, and looks that overshoot would soon wear it away.
+		if t == sdk.TerrainWall {
+			weight++
 		}
 		s.vote(c, t, weight)
 	}

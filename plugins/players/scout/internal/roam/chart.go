@@ -12,7 +12,7 @@ const (
 	// chartReach bounds a chart, in cells from the player, and margin is its border of unknown cells.
 	chartReach, margin = 400, 8
 	// What a metre costs beyond its length. The map may be wrong, so nothing is impassable.
-	wallToll, dropToll, shunToll, enemyToll = 40, 90, 60, 1.5
+	wallToll, dropToll, shunToll, enemyToll = 90, 120, 60, 1.5
 )
 
 // point is a position on the map.
@@ -46,7 +46,8 @@ type chart struct {
 	reached []int
 }
 
-func newChart(places []*sdk.Place, at point) *chart {
+// newChart takes how shy of walls to be, where 1 is as shy as of drops.
+func newChart(places []*sdk.Place, at point, shyness float32) *chart {
 	middle := sdk.CellAt(at.x, at.y)
 	low, high := middle, middle
 	for _, p := range places {
@@ -68,7 +69,7 @@ func newChart(places []*sdk.Place, at point) *chart {
 	for i, t := range c.terrain {
 		switch t {
 		case sdk.TerrainWall:
-			c.fringe(i, wallToll, 0.5)
+			c.fringe(i, wallToll, shyness)
 		case sdk.TerrainDrop:
 			c.fringe(i, dropToll, 1)
 		}

@@ -26,10 +26,13 @@ const (
 	givenUpReach, triedReach = 1.5, 2.4
 	// What a goal's sort and surroundings are worth, in metres of walking.
 	tryHandicap, passageBonus, enemyHandicap, turnAboutCost = 14, 14, 12, 3
-	// A wall straight ahead within facingReach costs only a step and a press to try.
-	facingReach = 4.0
+	// A wall straight ahead within facingReach needs no steering to try.
+	facingReach = 7.0
+	// Each failure makes goals within failureReach dearer, the nearest by failureCost.
+	failureReach, failureCost = 7.0, 12.0
 	// leastUnknown is how many of the 49 cells around must be unknown for a look to be worth it.
-	leastUnknown = 14
+	// Where a look takes a walk, it is leastUnknownBlind.
+	leastUnknown, leastUnknownBlind = 14, 20
 )
 
 // goal is where the scout is going, and why.
@@ -112,7 +115,7 @@ func (s *scout) bestGoal() (best *goal) {
 			continue
 		case c.terrain[i] == sdk.TerrainUnknown && c.toll[i] < 4:
 			unknown := c.count(i, 3, sdk.TerrainUnknown)
-			if unknown < leastUnknown {
+			if unknown < leastUnknown || !s.sighted && unknown < leastUnknownBlind {
 				continue
 			}
 			if cost += float64(c.count(i, 4, sdk.TerrainDrop)+c.count(i, 4, sdk.TerrainWall))*0.6 - float64(unknown)*0.15; within(promising, g.at, 6) {
@@ -124,13 +127,21 @@ func (s *scout) bestGoal() (best *goal) {
 			continue
 		}
 		bearing, distance := sdk.Toward(s.pose, g.at.x, g.at.y)
-		if g.purpose == toTry && math.Abs(bearing) < 12 && distance < facingReach {
+		if g.purpose == toTry && math.Abs(bearing) < 12 && cost < tryHandicap+2*distance && distance < facingReach {
 			cost -= tryHandicap + 4
 		}
 		if cost += turnAboutCost * math.Abs(bearing) / 180; within(s.enemies, g.at, enemyReach+1) {
 			cost += enemyHandicap
 		}
-		if cost < least && !within(s.givenUp, g.at, givenUpReach) {
+		if cost >= least || within(s.givenUp, g.at, givenUpReach) {
+			continue
+		}
+		for _, failures := range [][]point{s.tried, s.shunned, s.givenUp} {
+			for _, p := range failures {
+				cost += failureCost * max(1-p.to(g.at)/failureReach, 0)
+			}
+		}
+		if cost < least {
 			best, least = &g, cost
 		}
 	}

@@ -148,10 +148,12 @@ func (s *scout) live(t *sdk.Turn) {
 	s.watchEnemies(m.GetAhead() > 0)
 	switch shown := o.Field.Shown; {
 	case m.GetAhead() > 0 && (o.Effect == sdk.EffectNone || shown != nil && shown.Ahead < m.Ahead/4):
-		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 0.7)), nil
+		s.shunned, s.due = remember(s.shunned, along(s.pose, 0, 1)), nil
 		if !s.pushed {
 			s.tried, s.due = remember(s.tried, along(s.pose, 0, 0.7)), []*sdk.Offer{s.hands.use}
 		}
+	case shown != nil && o.Field.Hindered && shown.Ahead < 0.6*m.GetAhead():
+		s.shunned = remember(s.shunned, along(s.pose, -math.Copysign(40, float64(shown.Right)), 1.1))
 	case m == nil && o.Effect == sdk.EffectChanged && len(s.hands.walks) > 0:
 		// Something has opened: give it time, and go through.
 		s.shunned = slices.DeleteFunc(s.shunned, func(p point) bool { return p.to(s.at()) < triedReach+useReach })
@@ -198,14 +200,19 @@ func (s *scout) next() *sdk.Offer {
 			s.enemies = append(s.enemies, siteOf(p))
 		}
 	}
+	// A player that sees the ground only by walking can't tell just where a wall is.
+	shyness, girth := float32(1.5), 0.8
+	if s.sighted {
+		shyness, girth = 0.5, 0.4
+	}
 	// A way that proves unsafe costs no turn, so several can be tried before one is taken.
 	for range 4 {
-		s.chart = newChart(s.places, s.at())
+		s.chart = newChart(s.places, s.at(), shyness)
 		for _, p := range s.enemies {
 			s.chart.charge(p, enemyReach-0.5, enemyToll)
 		}
 		for _, p := range s.shunned {
-			s.chart.charge(p, 0.4, shunToll)
+			s.chart.charge(p, girth, shunToll)
 		}
 		s.chart.spread(s.at())
 		cell, ok := s.pursue()
