@@ -120,7 +120,7 @@ func (d *domain) checkResearch(ctx context.Context, t trial, changes []git.Chang
 		if err != nil {
 			return nil, err
 		}
-		defer c.Remove()
+		defer c.discard()
 		resp.Findings = append(resp.Findings, d.gather(ctx, c, t)...)
 	}
 	return resp, nil

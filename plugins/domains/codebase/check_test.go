@@ -159,6 +159,7 @@ func TestRefusals(t *testing.T) {
 		"builds nothing":    {set{"gates": []any{"sh build.sh"}}, "gates", "proves nothing"},
 		"no such program":   {set{"gates": []any{"pytets -q"}}, "gates", "no pytets on PATH"},
 		"a server far away": {set{"gates": []any{set{"server": "x", "url": "http://example.com/"}}}, "gates", "on this machine"},
+		"not committed":     {set{"gates": []any{"./verify.sh"}}, "gates", "verify.sh, which is not committed"},
 		"set-up fails":      {set{"setup": "echo no registry; false"}, "setup", "no registry"},
 		"nothing to copy":   {set{"copy": []string{".env"}}, "copy", "no .env"},
 		"copy from outside": {set{"copy": []string{"../x"}}, "copy", "not within"},
@@ -167,6 +168,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, with(project, files{"build.sh": "echo built\n"}), c.settings)
+			r.write(files{"verify.sh": "false\n"})
 			contains(t, r.refusal(c.key), c.says)
 			equal(t, r.git("branch", "--list", "cairn/*"), "")
 		})

@@ -42,6 +42,9 @@ func (d *domain) scratchCopy(ctx context.Context, head, tree string) (*checkout,
 	return d.checkOut(ctx, d.folder.scratch, head, tree)
 }
 
+// discard removes a scratch copy. If that fails, making the next one says why.
+func (c *checkout) discard() { _ = c.Remove() }
+
 // checkOut makes a checkout in which git shows the tree as uncommitted changes to head.
 func (d *domain) checkOut(ctx context.Context, home, head, tree string) (*checkout, error) {
 	c := &checkout{Worktree: git.Worktree{Repo: d.repo, Home: home}, tools: d.findTools(ctx)}
@@ -145,8 +148,12 @@ func (d *domain) confinable(ctx context.Context) error {
 	if d.NoSandbox {
 		return nil
 	}
+	flag := "--no-sandbox"
+	if !d.builds() {
+		flag = "--set no_sandbox=true"
+	}
 	if err := sandbox.Try(ctx); err != nil {
-		return fmt.Errorf("there is no sandbox: %w; install bubblewrap, or let commands run unconfined with --no-sandbox", err)
+		return fmt.Errorf("there is no sandbox: %w; install bubblewrap, or let commands run unconfined with %s", err, flag)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package codebase
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"slices"
@@ -16,11 +17,14 @@ import (
 // tour is the exploration of one commit, in a scratch copy. The plugin's memory holds which ways
 // have been taken and which commands tried, so it goes on from session to session.
 type tour struct {
-	copy     *checkout
-	commit   string
-	facts    string
-	packages map[string]*survey.Package
-	commands []gate.Gate
+	copy *checkout
+	// conditions stand for the commit and the settings under which commands are tried.
+	conditions string
+	// unconfinable is why no command can be run, if none can.
+	unconfinable error
+	facts        string
+	packages     map[string]*survey.Package
+	commands     []gate.Gate
 	// tried holds the results of this process's tries.
 	tried results
 	here  *survey.Package
@@ -60,21 +64,23 @@ func (d *domain) explore(ctx context.Context, carryOn bool) (*sdk.Reply, error) 
 }
 
 func (d *domain) setOut(ctx context.Context) (err error) {
-	t := &tour{commit: d.tip(ctx), tried: results{}, commands: gate.Complete(d.gates)}
-	if t.copy, err = d.scratchCopy(ctx, t.commit, t.commit); err != nil {
+	commit := d.tip(ctx)
+	t := &tour{tried: results{}, commands: gate.Complete(d.gates), unconfinable: d.confinable(ctx)}
+	t.conditions = fmt.Sprintf("%.8x ", sha256.Sum256(fmt.Appendln(nil, commit, d.Setup, d.Copy, d.Readable, d.Writable, d.NoSandbox, t.unconfinable)))
+	if t.copy, err = d.scratchCopy(ctx, commit, commit); err != nil {
 		return err
 	}
 	if len(t.commands) == 0 {
-		if t.commands, err = d.detect(ctx, t.commit); err != nil {
+		if t.commands, err = d.detect(ctx, commit); err != nil {
 			return err
 		}
 	}
-	files, err := d.repo.Files(ctx, t.commit)
+	files, err := d.repo.Files(ctx, commit)
 	if err != nil {
 		return err
 	}
 	t.packages = survey.Packages(os.DirFS(t.copy.Folder()), files)
-	if t.facts, err = d.facts(ctx, nil, t.copy.tools, t.commit, t.commands); err == nil {
+	if t.facts, err = d.facts(ctx, nil, t.copy.tools, commit, t.commands); err == nil {
 		d.tour = t
 	}
 	return err
@@ -107,8 +113,8 @@ func (d *domain) tryCommand(ctx context.Context, g gate.Gate) (string, sdk.Effec
 	t := d.tour
 	r, known := t.tried[g.Name]
 	if !known {
-		if err := d.confinable(ctx); err != nil {
-			r.Problem = "not tried, as " + err.Error()
+		if t.unconfinable != nil {
+			r.Problem = "not tried, as " + t.unconfinable.Error()
 		} else if f := t.copy.unprepared; f != nil {
 			r.Problem, r.Output = "not tried, as the set-up failed: "+f.Summary, f.Detail
 		} else {
@@ -121,7 +127,7 @@ func (d *domain) tryCommand(ctx context.Context, g gate.Gate) (string, sdk.Effec
 		verdict = fmt.Sprintf("`%s` works (%s)", g.Name, r.Summary())
 	}
 	if ctx.Err() == nil {
-		d.memory.Set(commandKey(g), []byte(t.commit+" "+verdict))
+		d.memory.Set(commandKey(g), []byte(t.conditions+verdict))
 	}
 	switch {
 	case !r.Passed():
@@ -135,9 +141,9 @@ func (d *domain) tryCommand(ctx context.Context, g gate.Gate) (string, sdk.Effec
 
 func commandKey(g gate.Gate) string { return fmt.Sprintf("command %.200s", g.Name) }
 
-// verdict says how a command went on this commit, and whether it has been tried on it.
+// verdict says how a command went, and whether it has been tried under the present conditions.
 func (d *domain) verdict(g gate.Gate) (string, bool) {
-	return strings.CutPrefix(string(d.memory.Get(commandKey(g))), d.tour.commit+" ")
+	return strings.CutPrefix(string(d.memory.Get(commandKey(g))), d.tour.conditions)
 }
 
 func (d *domain) untaken(p *survey.Package, w way) bool { return d.memory.Get(wayKey(p, w)) == nil }

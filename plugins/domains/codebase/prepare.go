@@ -3,11 +3,14 @@ package codebase
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/guard"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/tasklist"
@@ -96,7 +99,7 @@ func (d *domain) tryFirst(ctx context.Context, gates []gate.Gate, tip string) (c
 	if err != nil {
 		return nil, err
 	}
-	defer c.Remove()
+	defer c.discard()
 	if f := c.unprepared; f != nil {
 		return nil, bad("setup", fmt.Sprintf("the set-up fails in a fresh checkout (%s); mend it:\n%s", f.Summary, lastLines(f.Detail)))
 	}
@@ -105,7 +108,9 @@ func (d *domain) tryFirst(ctx context.Context, gates []gate.Gate, tip string) (c
 	for _, g := range gates {
 		r := results[g.Name]
 		program, _, _ := strings.Cut(g.Run, " ")
-		switch {
+		switch script := d.uncommittedScript(c, g); {
+		case script != "":
+			return nil, bad("gates", fmt.Sprintf("the gate `%s` runs %s, which is not committed, so a builder would write its own; commit it", g, script))
 		case r.Unfinished && regexp.MustCompile(`: `+regexp.QuoteMeta(program)+`: (command )?not found`).MatchString(r.Output):
 			return nil, bad("gates", fmt.Sprintf("the gate `%s` can't run: there is no %s on PATH; correct it, or install it", g, program))
 		case !r.Passed() && d.AllowFailing && !r.Unfinished:
@@ -119,6 +124,20 @@ func (d *domain) tryFirst(ctx context.Context, gates []gate.Gate, tip string) (c
 	}
 	doubts, err := doubt(ctx, c, unproven, len(unproven) < len(gates))
 	return append(concerns, doubts...), err
+}
+
+// uncommittedScript finds a file that defines a gate, and that only the user's checkout has.
+func (d *domain) uncommittedScript(c *checkout, g gate.Gate) string {
+	rules := guard.Rules{Commands: []string{g.Run}}
+	for _, word := range append(strings.Fields(g.Run), "Makefile") {
+		name := filepath.Clean(strings.Trim(word, `"';`))
+		_, users := os.Stat(filepath.Join(d.repo.Top, name))
+		_, ours := os.Stat(filepath.Join(c.Folder(), name))
+		if users == nil && ours != nil && rules.IsRecipe(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func lastLines(output string) string {

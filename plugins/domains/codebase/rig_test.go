@@ -19,6 +19,10 @@ import (
 func TestMain(m *testing.M) {
 	os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	os.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	// A version manager's shims take longer to start than Python itself, and every process asks.
+	if python, err := exec.Command("python3", "-c", "import sys; print(sys.executable)").Output(); err == nil {
+		os.Setenv("PATH", filepath.Dir(string(python))+":"+os.Getenv("PATH"))
+	}
 	m.Run()
 }
 

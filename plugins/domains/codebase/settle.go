@@ -170,7 +170,7 @@ func (s *settling) afterPush(ctx context.Context) (trouble string) {
 	if err != nil {
 		return "the command after the push did not run: " + err.Error()
 	}
-	defer c.Remove()
+	defer c.discard()
 	if c.unprepared != nil {
 		return "the command after the push did not run: " + c.unprepared.Summary
 	}

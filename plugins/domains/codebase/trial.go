@@ -77,7 +77,7 @@ func (d *domain) baseline(ctx context.Context, t terms, commit string) (known re
 	if err != nil {
 		return nil, err
 	}
-	defer c.Remove()
+	defer c.discard()
 	if f := c.unprepared; f != nil {
 		return nil, fmt.Errorf("the set-up fails on %.10s (%s): %s", commit, f.Summary, lastLines(f.Detail))
 	}
@@ -109,7 +109,7 @@ func (d *domain) try(ctx context.Context, t trial) (findings []*sdk.Finding, err
 	if err != nil {
 		return nil, err
 	}
-	defer c.Remove()
+	defer c.discard()
 	if c.unprepared != nil {
 		return []*sdk.Finding{c.unprepared}, nil
 	}

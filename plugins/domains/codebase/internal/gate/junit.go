@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -66,7 +67,7 @@ func readReports(folder, pattern string) (t Tests, failures []string, err error)
 		for _, c := range cases {
 			full, verdict := strings.TrimPrefix(c.Class+"."+c.Name, "."), "PASS"
 			name, _, _ := strings.Cut(full, "[")
-			if wrong := append(c.Failures, c.Errors...); len(wrong) > 0 {
+			if wrong := slices.Concat(c.Failures, c.Errors); len(wrong) > 0 {
 				verdict, failures = "FAIL", append(failures, full+": "+cmp.Or(strings.TrimSpace(wrong[0].Text), wrong[0].Message))
 			} else if c.Skipped != nil {
 				verdict = "SKIP"

@@ -70,12 +70,13 @@ func (r Rules) breach(c git.Change, texts func(string) (string, string)) string 
 			return why
 		}
 	}
-	if !r.Allows(c.Path, Gates) && !(IsTest(c.Path) && r.Allows(c.Path, Tests)) {
+	freeTest := IsTest(c.Path) && r.Allows(c.Path, Tests)
+	if !freeTest && !r.Allows(c.Path, Gates) {
 		if why := r.redefines(c, texts); why != "" {
 			return why
 		}
 	}
-	if IsTest(c.Path) && !c.Added && !r.Allows(c.Path, Tests) && (c.Removed || !onlyAddsTests(texts(c.Path))) {
+	if IsTest(c.Path) && !c.Added && !freeTest && (c.Removed || !onlyAddsTests(texts(c.Path))) {
 		return "it holds existing tests; put new ones at its end, or in a new file"
 	}
 	return ""

@@ -209,23 +209,23 @@ func (l *List) link(byID map[string]*Task) error {
 		slices.Sort(t.Needs)
 		t.Needs = slices.Compact(t.Needs)
 	}
-	clear := map[string]bool{}
+	sound := map[string]bool{}
 	var visit func(path []string) error
 	visit = func(path []string) error {
 		t := byID[path[len(path)-1]]
-		if done, seen := clear[t.ID]; done {
+		if done, seen := sound[t.ID]; done {
 			return nil
 		} else if seen {
 			circle := path[slices.Index(path, t.ID):]
 			return mistake(t.line, "tasks need each other in a circle (%s); remove one of these needs", strings.Join(circle, " needs "))
 		}
-		clear[t.ID] = false
+		sound[t.ID] = false
 		for _, need := range t.Needs {
 			if err := visit(append(path, need)); err != nil {
 				return err
 			}
 		}
-		clear[t.ID] = true
+		sound[t.ID] = true
 		return nil
 	}
 	for _, id := range ids {

@@ -158,8 +158,8 @@ func edit(root *os.Root, name, old string, replacement *string) (string, error) 
 	case old == updated:
 		return "", errors.New("the new text is the same as the old, so nothing changed")
 	}
-	line := strings.Count(text[:strings.Index(text, old)], "\n") + 1
-	return fmt.Sprintf("Edited %s at line %d.", name, line), root.WriteFile(name, []byte(strings.Replace(text, old, updated, 1)), 0o644)
+	head, tail, _ := strings.Cut(text, old)
+	return fmt.Sprintf("Edited %s at line %d.", name, strings.Count(head, "\n")+1), root.WriteFile(name, []byte(head+updated+tail), 0o644)
 }
 
 func write(root *os.Root, name string, content *string) (string, error) {
