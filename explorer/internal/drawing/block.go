@@ -31,7 +31,7 @@ type span struct {
 // rule keeps another place at least so far ahead.
 type rule struct{ other, gap int }
 
-func newBlock(g *graph, places []int, joins func(*link) bool) *block {
+func newBlock(g *graph, places []int) *block {
 	b := &block{places: places, cells: make([]cell, len(places))}
 	local := map[int]int{}
 	for i, p := range places {
@@ -39,7 +39,7 @@ func newBlock(g *graph, places []int, joins func(*link) bool) *block {
 	}
 	for _, p := range places {
 		for _, l := range g.at[p] {
-			if l.a == p && joins(l) {
+			if _, within := local[l.b]; within && l.a == p {
 				way, firmness := l.heading()
 				b.spans = append(b.spans, span{local[l.a], local[l.b], way, firmness})
 			}
@@ -57,6 +57,7 @@ func (b *block) byCompass() {
 	for _, s := range b.spans {
 		for axis, d := range s.way {
 			switch {
+			case s.firmness < 2:
 			case d > 0:
 				b.require(axis, s.a, s.b, 1)
 			case d < 0:
@@ -70,15 +71,14 @@ func (b *block) byCompass() {
 }
 
 // require adds the rule that one place is a gap beyond another, unless the rules forbid that.
-func (b *block) require(axis, behind, ahead, gap int) bool {
+func (b *block) require(axis, behind, ahead, gap int) {
 	was := b.push(axis, 1, ahead, b.cells[behind][axis]+gap)
 	if _, circular := was[behind]; circular {
 		b.restore(was)
-		return false
+		return
 	}
 	forward, backward := b.rules[axis][1], b.rules[axis][0]
 	forward[behind], backward[ahead] = append(forward[behind], rule{ahead, gap}), append(backward[ahead], rule{behind, gap})
-	return true
 }
 
 // push moves a place on to a coordinate, with all that the rules take along, and says where they were.
@@ -136,6 +136,36 @@ func (b *block) byDistance() {
 		}
 	}
 	b.separate()
+}
+
+// pack makes the block a maze: a tight rectangle, in which places swap cells while that untangles it.
+func (b *block) pack(effort int) {
+	b.maze = true
+	order, rows := make([]int, len(b.cells)), int(math.Ceil(math.Sqrt(float64(len(b.cells)))))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(p, q int) int { return b.cells[p][0] - b.cells[q][0] })
+	for i, p := range order {
+		b.cells[p] = cell{i / rows, i % rows}
+	}
+	for better := true; better; {
+		better = false
+		for p := range b.cells {
+			for q := range p {
+				if effort -= 16 * (len(b.cells) + len(b.spans)); effort < 0 {
+					return
+				}
+				was := map[int]cell{p: b.cells[p], q: b.cells[q]}
+				before := b.cost(was)
+				if b.cells[p], b.cells[q] = was[q], was[p]; b.cost(was) < before-1e-6 {
+					better = true
+				} else {
+					b.restore(was)
+				}
+			}
+		}
+	}
 }
 
 // separate moves each place that shares a cell to the nearest free one.
@@ -216,6 +246,7 @@ const (
 	overPlace  = 6
 	crossing   = 3
 	offBearing = 1.5
+	touching   = 0.6
 )
 
 // cost adds up the faults in which some of these places have a part.
@@ -241,7 +272,7 @@ func (b *block) cost(of map[int]cell) (cost float64) {
 			continue
 		}
 		cost += distance(from, to)
-		if to.minus(from).signs() != s.way {
+		if s.firmness > 0 && to.minus(from).signs() != s.way {
 			cost += offBearing * float64(s.firmness)
 		}
 		for _, c := range b.cells {

@@ -170,7 +170,7 @@ func inert(s string) string {
 func text(s string) string { return html.EscapeString(inert(s)) }
 
 // textWidth is a generous guess, as the font is the reader's.
-func textWidth(s string) float64 { return 6.9 * float64(ansi.StringWidth(s)) }
+func textWidth(s string) float64 { return 7 * float64(ansi.StringWidth(s)) }
 
 // arrowhead has its tip at a point.
 func arrowhead(tip, heading point) string {

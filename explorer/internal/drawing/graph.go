@@ -31,6 +31,8 @@ type graph struct {
 type link struct {
 	a, b        int
 	there, back []*sdk.Edge
+	// oneWay says that no edge leads back, nor is guessed to.
+	oneWay bool
 }
 
 func (l *link) other(end int) int { return l.a + l.b - end }
@@ -51,6 +53,9 @@ func graphOf(m *sdk.Map) *graph {
 			l := between[pair]
 			if l == nil {
 				l = &link{a: a, b: b}
+				l.oneWay = !slices.ContainsFunc(m.Edges(e.To), func(back *sdk.Edge) bool {
+					return back.To == p.Id && (back.State == sdk.Walked || back.State == sdk.Seen)
+				})
 				between[pair], g.links = l, append(g.links, l)
 				g.at[a], g.at[b] = append(g.at[a], l), append(g.at[b], l)
 			}
@@ -65,7 +70,7 @@ func graphOf(m *sdk.Map) *graph {
 }
 
 // heading says which way b lies from a, and how firmly: 0 where no edge has a compass bearing,
-// and most where the edges agree.
+// 1 for a one-way link or a contradiction, and most where the edges agree.
 func (l *link) heading() (way cell, firmness int) {
 	var sum cell
 	var ways []cell
@@ -80,7 +85,7 @@ func (l *link) heading() (way cell, firmness int) {
 	switch agree := !slices.ContainsFunc(ways, func(d cell) bool { return d != ways[0] }); {
 	case len(ways) == 0:
 		return cell{}, 0
-	case sum == cell{}:
+	case sum == cell{} || l.oneWay:
 		return ways[0], 1
 	case len(ways) == 1:
 		return ways[0], 2

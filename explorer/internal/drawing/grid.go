@@ -1,6 +1,7 @@
 package drawing
 
 import (
+	"maps"
 	"math"
 	"slices"
 )
@@ -15,7 +16,11 @@ type grid struct {
 	placed []bool
 	// taken holds the cells of places and of mazes; crossed, those that links run over.
 	taken, crossed map[cell]bool
+	// shelf is where the next block goes that has no link to the rest: in a row below them.
+	shelf *cell
 }
+
+const widestShelf = 16
 
 func gridOf(g *graph) *grid {
 	n := len(g.places)
@@ -23,21 +28,31 @@ func gridOf(g *graph) *grid {
 	hasCompass := g.hasCompass()
 	joins := func(l *link) bool {
 		_, firmness := l.heading()
-		return r.maze[l.a] == r.maze[l.b] && (r.maze[l.a] != 0 || !hasCompass || firmness > 0)
+		return r.maze[l.a] == r.maze[l.b] && (r.maze[l.a] != 0 || !hasCompass || firmness > 1)
 	}
 	for _, places := range g.groups(joins) {
-		b := newBlock(g, places, joins)
-		if b.maze = r.maze[places[0]] != 0; b.maze || !hasCompass {
+		b := newBlock(g, places)
+		switch effort := tidyEffort / n * len(places); {
+		case r.maze[places[0]] != 0:
 			b.byDistance()
-		} else {
+			b.pack(effort)
+		case hasCompass:
 			b.byCompass()
+			b.tidy(effort)
+		default:
+			b.byDistance()
+			b.tidy(effort)
 		}
-		b.tidy(tidyEffort / n * len(places))
 		b.separate()
 		r.blocks = append(r.blocks, b)
 	}
 	for left := slices.Clone(r.blocks); len(left) > 0; {
-		next := max(slices.IndexFunc(left, func(b *block) bool { return len(r.ties(b)) > 0 }), 0)
+		next := slices.IndexFunc(left, func(b *block) bool {
+			return slices.ContainsFunc(r.ties(b), func(t tie) bool { return t.way != cell{} })
+		})
+		if next < 0 {
+			next = max(slices.IndexFunc(left, func(b *block) bool { return len(r.ties(b)) > 0 }), 0)
+		}
 		r.put(left[next])
 		left = slices.Delete(left, next, next+1)
 	}
@@ -92,8 +107,8 @@ func under(a, b cell) (cells []cell) {
 	return cells
 }
 
-// choices is how many free positions are weighed for a block.
-const choices = 120
+// choices is how many free positions are weighed for a block of one place. A larger one has more.
+const choices = 80
 
 func (r *grid) put(b *block) {
 	ties, footprint := r.ties(b), b.footprint()
@@ -104,6 +119,16 @@ func (r *grid) put(b *block) {
 	var start, best cell
 	if len(ties) > 0 {
 		start = ties[0].to.minus(ties[0].from)
+	} else if r.shelf == nil && len(r.taken) > 0 {
+		low, high := bounds(slices.Collect(maps.Keys(r.taken)))
+		r.shelf = &cell{low[0], high[1] + 1}
+	}
+	if len(ties) == 0 && r.shelf != nil {
+		low, high := bounds(b.cells)
+		start = r.shelf.minus(low)
+		if r.shelf[0] += high[0] - low[0] + 1; r.shelf[0] > widestShelf {
+			r.shelf = nil
+		}
 	}
 	least, weighed := math.Inf(1), 0
 	for d := range outwards {
@@ -114,7 +139,7 @@ func (r *grid) put(b *block) {
 		if cost := r.cost(shift, footprint, spanned, ties) + distance(d, cell{})/100; cost < least {
 			least, best = cost, shift
 		}
-		if weighed++; weighed == choices {
+		if weighed++; weighed == choices*min(len(footprint), 8) || len(ties) == 0 {
 			break
 		}
 	}
@@ -140,6 +165,11 @@ func (r *grid) cost(shift cell, footprint, spanned []cell, ties []tie) (cost flo
 		if r.crossed[c.plus(shift)] {
 			cost += overPlace
 		}
+		for _, d := range []cell{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+			if len(footprint) > 1 && r.taken[c.plus(shift).plus(d)] {
+				cost += touching
+			}
+		}
 	}
 	run := func(c cell) {
 		if r.taken[c] {
@@ -155,7 +185,9 @@ func (r *grid) cost(shift cell, footprint, spanned []cell, ties []tie) (cost flo
 		from := t.from.plus(shift)
 		cost += distance(from, t.to)
 		if d := t.to.minus(from); t.way != (cell{}) && d[0]*t.way[0]+d[1]*t.way[1] <= 0 {
-			cost += offBearing
+			cost += offBearing * math.Sqrt(float64(len(footprint)))
+		} else if d.signs() != t.way {
+			cost += offBearing / 2
 		}
 		for _, c := range under(from, t.to) {
 			if run(c); slices.Contains(footprint, c.minus(shift)) {

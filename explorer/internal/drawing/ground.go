@@ -124,6 +124,7 @@ func (c *canvas) site(p *sdk.Place, boxes [][2]point) [][2]point {
 	class := f.class
 	if p == c.m.Spawn() {
 		class += " spawn"
+		f = features[sdk.FeatureRest]
 	}
 	end := c.open(p, class)
 	c.cover(at, point{10, 10})

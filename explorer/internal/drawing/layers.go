@@ -74,11 +74,11 @@ func layerOf(n int, arrows []arrow) []int {
 }
 
 const (
-	rowPitch  = 38
+	rowPitch  = 46
 	layerGap  = 64
 	longName  = 22
 	sweeps    = 8
-	boxHeight = 30
+	boxHeight = 38
 )
 
 // rowsOf orders each layer, and sets each place as near the middle of its neighbours as there is room for.
@@ -93,24 +93,58 @@ func rowsOf(g *graph, columns [][]int) []float64 {
 				}
 			}
 			slices.SortStableFunc(column, func(p, q int) int { return cmp.Compare(wish[p], wish[q]) })
-			excess := 0.0
-			for i, p := range column {
-				if y[p] = wish[p]; i > 0 {
-					y[p] = max(y[p], y[column[i-1]]+rowPitch)
-				}
-				excess += (y[p] - wish[p]) / float64(len(column))
-			}
-			for _, p := range column {
-				y[p] -= excess
-			}
+			stack(column, wish, y)
 		}
 	}
 	return y
 }
 
+// stack sets a column's places a row apart or more. Those that crowd each other share the shift.
+func stack(column []int, wish map[int]float64, y []float64) {
+	type crowd struct{ sum, size float64 }
+	var crowds []crowd
+	for i, p := range column {
+		c := crowd{wish[p] - float64(i)*rowPitch, 1}
+		for n := len(crowds) - 1; n >= 0 && crowds[n].sum/crowds[n].size > c.sum/c.size; n-- {
+			c, crowds = crowd{c.sum + crowds[n].sum, c.size + crowds[n].size}, crowds[:n]
+		}
+		crowds = append(crowds, c)
+	}
+	i := 0
+	for _, c := range crowds {
+		for range int(c.size) {
+			y[column[i]], i = c.sum/c.size+float64(i)*rowPitch, i+1
+		}
+	}
+}
+
+// verbsOf lists the verbs, the commonest first.
+func verbsOf(arrows []arrow) []string {
+	uses := map[string]int{}
+	for _, a := range arrows {
+		uses[a.verb]++
+	}
+	verbs := slices.Sorted(maps.Keys(uses))
+	slices.SortStableFunc(verbs, func(a, b string) int { return uses[b] - uses[a] })
+	return verbs
+}
+
+// deciding are the arrows that set the layers: those of one verb, and those that lead to a place
+// which that verb doesn't touch.
+func deciding(arrows []arrow, verb string) []arrow {
+	touched := map[int]bool{}
+	for _, a := range arrows {
+		if a.verb == verb {
+			touched[a.from], touched[a.to] = true, true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(arrows), func(a arrow) bool { return a.verb != verb && a.from != 0 && touched[a.to] })
+}
+
 func (c *canvas) layers(g *graph) {
 	arrows := g.arrows()
-	layer := layerOf(len(g.places), arrows)
+	verbs := append(verbsOf(arrows), "")
+	layer := layerOf(len(g.places), deciding(arrows, verbs[0]))
 	columns := make([][]int, slices.Max(layer)+1)
 	for p, l := range layer {
 		columns[l] = append(columns[l], p)
@@ -126,20 +160,14 @@ func (c *canvas) layers(g *graph) {
 			}
 		}
 		for _, p := range column {
-			at[p], size[p] = point{left + width/2, y[p] * 1.15}, point{width / 2, boxHeight/2 + 2}
+			at[p], size[p] = point{left + width/2, y[p]}, point{width / 2, boxHeight / 2}
 		}
 		left += width + layerGap
 	}
-	uses := map[string]int{}
-	for _, a := range arrows {
-		uses[a.verb]++
-	}
-	verbs := slices.Sorted(maps.Keys(uses))
-	slices.SortStableFunc(verbs, func(a, b string) int { return uses[b] - uses[a] })
 	for _, a := range arrows {
 		class, meaning := "link verb0", a.verb
 		if a.verb != verbs[0] {
-			class, meaning = "link verb1", ansi.Truncate(strings.Join(verbs[1:], ", "), 30, "…")
+			class, meaning = "link verb1", ansi.Truncate(strings.Join(verbs[1:len(verbs)-1], ", "), 30, "…")
 		}
 		c.explain(`<g class="`+class+`"><path d="M0 0h24"/>`+arrowhead(point{28, 0}, point{1, 0})+`</g>`, meaning)
 		if layer[a.to] != layer[a.from]+1 {

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	pitch = point{166, 100}
+	pitch = point{150, 86}
 	// half is from a room's middle to its corner.
-	half = point{54, 21}
+	half = point{53, 20}
 )
 
 func middle(c cell) point { return point{float64(c[0]) * pitch.x, float64(c[1]) * pitch.y} }
@@ -108,14 +108,16 @@ func (c *canvas) passage(r *grid, l *link) {
 	}
 	reach := min(line.length()*0.4, 70)
 	p1, p2 := p0.plus(start.out.times(reach)), p3.plus(end.out.times(reach))
-	mid := p0.plus(p3).plus(p1.plus(p2).times(3)).times(0.125)
+	bow := r.bow(p0, p1, p2, p3)
+	p1, p2 = p1.plus(bow), p2.plus(bow)
+	mid := along(p0, p1, p2, p3, 0.5)
 	c.cover(mid, point{10, 10})
 
 	var extra string
 	if len(l.back) == 0 {
-		extra = arrowhead(p3, end.out.times(-1))
+		extra = arrowhead(p3, p3.minus(p2))
 		kind, meaning := " oneway", "one way"
-		if c.mayReturn(r.places[l.b], r.places[l.a]) {
+		if !l.oneWay {
 			kind, meaning = "", "way back untried"
 		}
 		class += kind
@@ -138,9 +140,30 @@ func (c *canvas) passage(r *grid, l *link) {
 	c.link(r.graph, l, class, fmt.Sprintf("M%vC%v %v %v", p0, p1, p2, p3), extra)
 }
 
-// mayReturn reports whether a place has an untried way that is guessed to lead to another.
-func (c *canvas) mayReturn(from, to *sdk.Place) bool {
-	return slices.ContainsFunc(c.m.Edges(from.Id), func(e *sdk.Edge) bool { return e.State == sdk.Seen && e.To == to.Id })
+// bow finds the least sideways shift of a curve's handles that takes it round the most rooms.
+func (r *grid) bow(p0, p1, p2, p3 point) (best point) {
+	const samples = 40
+	across, fewest := point{p0.y - p3.y, p3.x - p0.x}.unit(), samples
+	for _, by := range []float64{0, 25, -25, 50, -50, 75, -75} {
+		shift, over := across.times(by), 0
+		for i := 1.0; i < samples; i++ {
+			at := along(p0, p1.plus(shift), p2.plus(shift), p3, i/samples)
+			nearest := cell{int(math.Round(at.x / pitch.x)), int(math.Round(at.y / pitch.y))}
+			if d := at.minus(middle(nearest)); r.taken[nearest] && math.Abs(d.x) < half.x-2 && math.Abs(d.y) < half.y-1 {
+				over++
+			}
+		}
+		if over < fewest {
+			best, fewest = shift, over
+		}
+	}
+	return best
+}
+
+// along is a point of a cubic curve.
+func along(p0, p1, p2, p3 point, t float64) point {
+	u := 1 - t
+	return p0.times(u * u * u).plus(p1.times(3 * u * u * t)).plus(p2.times(3 * u * t * t)).plus(p3.times(t * t * t))
 }
 
 func (c *canvas) link(g *graph, l *link, class, path, extra string) {
@@ -228,7 +251,11 @@ func (c *canvas) box(p *sdk.Place, at, half point, lines []string) {
 	end := c.open(p, class)
 	c.printf(`<rect class="box" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="7"/>`, at.x-half.x, at.y-half.y, 2*half.x, 2*half.y)
 	for i, line := range lines {
-		c.printf(`<text class="name" x="%.1f" y="%.1f">%s</text>`, at.x, at.y+4.5+14*(float64(i)-float64(len(lines)-1)/2), text(line))
+		class := "name"
+		if i == 0 && len(lines) > 1 && strings.HasSuffix(line, "/") {
+			class += " folder"
+		}
+		c.printf(`<text class="%s" x="%.1f" y="%.1f">%s</text>`, class, at.x, at.y+4.5+14*(float64(i)-float64(len(lines)-1)/2), text(line))
 	}
 	c.badge(p, at.plus(point{half.x - 13, -half.y - 2}))
 	c.body.WriteString(end)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // curve is one measure of the runs, drawn in a box of curveWidth by curveHeight.
@@ -46,12 +47,6 @@ var measures = []measure{
 		}
 		return 0, r.Task != ""
 	}},
-	{"Places found", true, func(r *store.Run) (int64, bool) {
-		if r.Assessment == nil || r.Forget {
-			return 0, false
-		}
-		return int64(r.Assessment.NewPlaces), true
-	}},
 	{"Reach from the spawn point", false, func(r *store.Run) (int64, bool) {
 		if r.Assessment == nil {
 			return 0, false
@@ -62,8 +57,13 @@ var measures = []measure{
 }
 
 // curvesOf leaves out the measures that never left zero.
-func curvesOf(runs []*store.Run) (curves []curve) {
-	for _, m := range measures {
+func curvesOf(runs []*store.Run, world *sdk.Map) (curves []curve) {
+	found := map[uint32]int64{}
+	for _, p := range world.Places() {
+		found[p.FirstSeen.GetRun()]++
+	}
+	places := measure{"Places on the map", true, func(r *store.Run) (int64, bool) { return found[r.Number], true }}
+	for _, m := range slices.Insert(slices.Clone(measures), 2, places) {
 		if slices.ContainsFunc(runs, func(r *store.Run) bool { n, has := m.of(r); return has && n != 0 }) {
 			curves = append(curves, m.curve(runs))
 		}

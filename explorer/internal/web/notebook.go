@@ -79,7 +79,7 @@ func (p *page) Briefing() (string, error) {
 	}
 	var rules []string
 	if found, err := playbook.Find(p.home, origin.Target); err == nil {
-		rules = found.Rules
+		rules = append([]string{}, found.Rules...)
 	}
 	return briefing.Next(p.Store, rules, "")
 }

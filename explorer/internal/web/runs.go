@@ -44,10 +44,11 @@ func (p *page) Timeline() (*timelineView, error) {
 	runs, err1 := p.allRuns()
 	sessions, err2 := p.Sessions()
 	board, err3 := p.Board()
-	if err := cmp.Or(err1, err2, err3); err != nil {
+	state, err4 := p.state()
+	if err := cmp.Or(err1, err2, err3, err4); err != nil {
 		return nil, err
 	}
-	v, ends := &timelineView{Curves: curvesOf(runs), Only: p.req.FormValue("only")}, map[string]int{}
+	v, ends := &timelineView{Curves: curvesOf(runs, state.Map), Only: p.req.FormValue("only")}, map[string]int{}
 	for _, run := range slices.Backward(runs) {
 		troubled := len(run.Incidents) > 0 || slices.ContainsFunc(run.Helpers, func(h store.Help) bool { return h.Status != store.Done })
 		if ends[p.End(run)]++; troubled {

@@ -11,15 +11,24 @@ import (
 
 var words = template.FuncMap{
 	"plain": plain, "grouped": grouped, "count": count, "seconds": seconds, "join": strings.Join, "fields": strings.Fields, "checks": checks,
-	"when": func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05") },
-	"cost": func(cost float64) string { return fmt.Sprintf("%.4f", cost) },
-	"slot": func(slot string) string { return strings.ReplaceAll(slot, "_", " ") },
-	"ms":   func(ms uint64) string { return seconds(float64(ms) / 1000) },
+	"when":  func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05") },
+	"cost":  func(cost float64) string { return fmt.Sprintf("%.4f", cost) },
+	"slot":  func(slot string) string { return strings.ReplaceAll(slot, "_", " ") },
+	"ms":    func(ms uint64) string { return seconds(float64(ms) / 1000) },
+	"spans": spans, "odd": func(i int) bool { return i%2 == 1 },
 	"pair": func(p *page, v any) any { return map[string]any{"Page": p, "It": v} },
 }
 
 // plain drops a terminal's colours and other sequences.
 func plain(s string) string { return strings.Trim(ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")), "\n") }
+
+// spans cuts a text at its backticks, if they pair up. Every second part is code.
+func spans(s string) []string {
+	if s = plain(s); strings.Count(s, "`")%2 == 1 {
+		return []string{s}
+	}
+	return strings.Split(s, "`")
+}
 
 // grouped spells any whole number, or a pointer to one, with commas.
 func grouped(n any) string {

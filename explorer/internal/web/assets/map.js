@@ -140,6 +140,9 @@
   sheet.addEventListener("renewed", begin);
   document.addEventListener("amended", () => choose(chosen));
   begin();
+  // A map too large to read whole opens on the place that matters most.
+  const first = [".chosen", ".here", ".spawn"].map((s) => svg().querySelector(s)).find(Boolean)?.getBBox();
+  if (first && current().scale < 0.4) look({ x: first.x + first.width / 2, y: first.y + first.height / 2, scale: 0.75 });
   keepCounting();
   new ResizeObserver(() => look(view)).observe(sheet);
 })();
