@@ -4,9 +4,10 @@ domain: gymnasium
 settings:
   controls:
   env: vizdoom.gymnasium_wrapper:VizdoomMyWayHome-v1
-  # The seed chooses the spawn point. This one is in the room farthest from the goal.
+  # The seed chooses the spawn point. This one is in a dead end, across the maze from the goal.
   world: 11
   actions: [wait, step right, step left, forward, turn right, turn left]
+  ending: done
   once: true
   litters: true
   reader: first_person

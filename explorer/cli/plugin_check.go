@@ -125,7 +125,7 @@ func (a *app) check(ctx context.Context, s check.Subject, book *playbook.Playboo
 	var results []check.Result
 	counts := map[check.Status]int{}
 	for r := range check.Run(ctx, s) {
-		if bad := r.BadSetting; bad != nil && book.Name == checkName {
+		if bad := r.BadSetting; bad != nil && (book.Name == checkName || book.Target == book.Domain) {
 			return badInput(fmt.Errorf("the plugin refuses its settings: %s\nGive them with --set KEY=VALUE, or name a playbook that has them%s",
 				strings.TrimPrefix(bad.Error(), ": "), a.booksOf(book.Domain)))
 		} else if bad != nil {
@@ -159,7 +159,7 @@ func (a *app) booksOf(domain string) string {
 	var names []string
 	entries, _ := playbook.List(a.home)
 	for _, e := range entries {
-		if e.Domain == domain {
+		if e.Domain == domain && e.Name != domain {
 			names = append(names, e.Name)
 		}
 	}

@@ -235,7 +235,10 @@ func (d *domain) respawn() error {
 	if err := d.repeatable(); err != nil {
 		return err
 	}
-	return d.again(d.walked[0], sameStanding)
+	if err := d.again(d.walked[0], sameStanding); !errors.Is(err, errParted) {
+		return err
+	}
+	return nil
 }
 
 func (d *domain) replay() error {

@@ -234,18 +234,20 @@ func sameTurns(was, is []*pb.Played) error {
 	return nil
 }
 
-// sameStanding compares only how the player stands, since a domain may learn to read its ground
-// better from one run to the next.
+// sameStanding compares how the player stands, and what it was told. A domain may learn to read its
+// ground better from run to run; once it types other turns for itself, the runs have fairly parted.
 func sameStanding(was, is []*pb.Played) error {
+	if !slices.EqualFunc(was, is, func(a, b *pb.Played) bool { return proto.Equal(a.Turn.Action, b.Turn.Action) }) {
+		return errParted
+	}
 	standing := func(played []*pb.Played) string {
 		o := played[len(played)-1].Turn.Observation
-		return fmt.Sprintf("%q with a score of %d and the outcome %s", o.Scene.GetTitle(), o.GetScore(), o.Outcome)
+		return fmt.Sprintf("%.120q, with a score of %d", o.Text, o.GetScore())
 	}
 	if a, b := standing(was), standing(is); a != b {
-		return fmt.Errorf("it was %s, and then %s", a, b)
-	}
-	if a, b := was[0].Turn.Observation.Text, is[0].Turn.Observation.Text; a != b && len(was) == 1 && len(is) == 1 {
-		return fmt.Errorf("the text was %.120q, and then %.120q", a, b)
+		return fmt.Errorf("it showed %s, and then %s", a, b)
 	}
 	return nil
 }
+
+var errParted = errors.New("the domain typed other turns for itself")

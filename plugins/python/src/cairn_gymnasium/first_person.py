@@ -19,7 +19,7 @@ NEEDED = ("wait", "forward", "turn left", "turn right")
 AT_REST = 0.015
 SHORTEST_WALK, LONGEST_WALK = 0.25, 3.0
 # How far a walk may end from where it was meant to, in metres, and still count as unhindered.
-STRAYED = 0.12
+STRAYED = 0.2
 
 
 class FirstPerson(Reader):
@@ -98,10 +98,11 @@ class FirstPerson(Reader):
 
     def act(self, action: cairn.Action) -> cairn.Reply:
         steps, meant = self.hands(action)
-        before = self.frame()
+        frames = [self.frame()]
         for name in steps:
             if self.episode.outcome == cairn.GOES_ON:
                 self.episode.step(self.names[name])
+                frames.append(self.frame())
         seen = self.look()
         seen.field.meant.CopyFrom(meant)
         if action.name == "turn":
@@ -111,16 +112,16 @@ class FirstPerson(Reader):
         seen.text, seen.effect = "You walk forward.", cairn.MOVED
         seen.way.action.name = action.name
         if self.episode.outcome == cairn.GOES_ON:
-            self.judge_walk(seen, before)
+            self.judge_walk(seen, frames, [self.body["push"] * (name == "forward") for name in steps])
         return cairn.Reply(seen)
 
-    def judge_walk(self, seen: cairn.Observation, before: Frame) -> None:
+    def judge_walk(self, seen: cairn.Observation, frames: list[Frame], pushes: list[float]) -> None:
         field = seen.field
-        ahead, right, lines = self.camera.compare(before, self.frame(), field.meant.ahead)
+        (ahead, right, _), lines = self.camera.follow(frames, pushes)
         field.shown.ahead, field.shown.right = ahead, right
         field.hindered = math.hypot(ahead - field.meant.ahead, right) > STRAYED
         field.sightlines.extend(lines)
-        if math.hypot(ahead, right) < STRAYED / 2:
+        if math.hypot(ahead, right) < STRAYED / 4:
             seen.text, seen.effect = "You go nowhere: something is in the way.", cairn.NO_EFFECT
         elif field.hindered:
             seen.text = "You walk forward, and something gets in the way."

@@ -1,17 +1,19 @@
-"""Works out from two frames how the player moved between them, and how far off the walls are.
+"""Works out from the frames of a walk how the player moved, and how far off the walls are.
 
-The ground is flat and walls are upright, so one distance for each column of the later frame says
-where all of that column's pixels lay in the earlier one. The distances and the move that explain
-the pixels best are taken for true.
+The ground is flat and walls are upright, so one distance for each column of a frame says where all
+of that column's pixels lay in an earlier one. That shows the direction of a move, but its length
+only if some ground is in sight. The length comes from the hand log: a player that meets a wall
+keeps the part of its speed that lies along it.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 import cairn
+from cairn.v1.turn_pb2 import TERRAIN_UNSPECIFIED, TERRAIN_WALL
 from cairn_gymnasium.episode import Frame
 
 Floats = NDArray[np.float32]
@@ -19,77 +21,134 @@ Floats = NDArray[np.float32]
 FARTHEST = 12.0
 # A difference in brightness beyond this is a mismatch, however large.
 MISMATCH = 12.0
-# The cost of a pixel that the earlier frame didn't show.
-OUT_OF_VIEW = 5.0
-# A walk whose frames differ by less than this went nowhere.
-STILL = 0.5
+# Frames that differ by less than this show no move.
+STILL = 0.05
+# A walk is followed in legs of about so many metres, or so many steps.
+LEG, LEG_STEPS = 0.3, 8
+# How far the eye may bob up or down, for each metre.
+BOBS = (0.0, -0.1, 0.1, -0.2, 0.2)
+# The directions in which a wall may turn the player aside.
+SLIDES = tuple(map(math.radians, range(-85, 86, 10)))
+# A slide must explain the frames this much better than an unhindered move.
+DOUBT = 0.9
+# A wall that is touched is at most so many of the player's radii away.
+TOUCHING = 1.15
 SIGHTLINES = 16
+
+
+class Move(NamedTuple):
+    ahead: float = 0.0
+    right: float = 0.0
+    up: float = 0.0
 
 
 class Camera:
     def __init__(self, body: dict[str, Any]) -> None:
-        self.half_width = math.tan(math.radians(body["fov"]) / 2)
+        self.half_view = math.radians(body["fov"]) / 2
         self.height, self.ceiling = body["height"], body.get("ceiling", math.inf)
-        self.radius = body["radius"]
+        self.radius, self.friction = body["radius"], body["friction"]
 
-    def compare(
-        self, before: Frame, after: Frame, meant: float
-    ) -> tuple[float, float, list[cairn.Sightline]]:
-        """The move ahead and to the right, for a walk meant to go so far ahead, and what it shows."""
-        pair = _grey(before), _grey(after)
-        if np.abs(pair[0] - pair[1]).mean() < STILL:
-            return 0.0, 0.0, []
-        rough = _Sweep(self, *pair, columns=20, rows=30, depths=40)
-        ahead, right = self.search(rough, meant)
-        return (
-            ahead,
-            right,
-            _Sweep(self, *pair, columns=4 * SIGHTLINES, rows=60, depths=72).lines(ahead, right),
-        )
+    def follow(self, frames: list[Frame], pushes: list[float]) -> tuple[Move, list[cairn.Sightline]]:
+        """The move that these pushes made, and what it shows. There is a frame before and after each."""
+        trail, speed, first = [(_grey(frames[0]), Move())], 0j, 0
+        for last in range(1, len(frames)):
+            leg = pushes[first:last]
+            if abs(self.glide(speed, leg, None)[0]) < LEG and len(leg) < LEG_STEPS and last < len(pushes):
+                continue
+            (before, at), after = trail[-1], _grey(frames[last])
+            move, speed = self.leg(before, after, speed, leg)
+            trail.append((after, Move(at.ahead + move.ahead, at.right + move.right, at.up + move.up)))
+            first = last
+        return trail[-1][1], self.sightlines(trail)
 
-    def search(self, sweep: "_Sweep", meant: float) -> tuple[float, float]:
-        """A walk stopped by a wall slides along it, so it ends within the circle on the meant move."""
-        straight = min((sweep.cost(meant * share, 0), meant * share) for share in (0.97, 1, 1.03))
-        step = meant / 10
-        moves = [
-            (ahead * step, right * step)
-            for ahead in range(11)
-            for right in range(-5, 6)
-            if math.hypot(ahead - 5, right) <= 5.4
-        ]
-        costs = {move: sweep.cost(*move) for move in moves}
-        if straight[0] <= min(costs.values()):
-            return meant, 0.0
-        for keep in (6, 3, 1):
-            step /= 2
-            for ahead, right in sorted(costs, key=costs.__getitem__)[:keep]:
-                near = [(ahead + i * step, right + j * step) for i in (-1, 0, 1) for j in (-1, 0, 1)]
-                costs |= {move: sweep.cost(*move) for move in near if move not in costs and move[0] >= 0}
-        ahead, right = min(costs, key=costs.__getitem__)
-        return (meant, 0.0) if math.hypot(ahead - meant, right) < 0.05 * meant else (ahead, right)
+    def glide(self, speed: complex, pushes: list[float], slide: float | None) -> tuple[complex, complex]:
+        """How far pushes carry the player, freely or along a wall, and its speed afterwards.
+
+        The real part of each is ahead, and the imaginary part to the right.
+        """
+        gone = 0j
+        for push in pushes:
+            speed += push
+            if slide is not None:
+                along = complex(math.cos(slide), math.sin(slide))
+                speed = along * (speed / along).real
+            gone, speed = gone + speed, speed * self.friction
+        return gone, speed
+
+    def leg(self, before: Floats, after: Floats, speed: complex, pushes: list[float]) -> tuple[Move, complex]:
+        if np.abs(before - after).mean() < STILL:
+            return Move(), 0j
+        sweep = _Sweep(self, after, columns=16, rows=24, depths=32)
+
+        def fit(slide: float | None, bob: float) -> tuple[float, Move, complex]:
+            gone, left = self.glide(speed, pushes, slide)
+            move = Move(gone.real, gone.imag, bob * abs(gone))
+            return float(sweep.costs(before, move).min(axis=0).mean()), move, left
+
+        bob = min(BOBS, key=lambda bob: fit(None, bob)[0])
+        slide = min(SLIDES, key=lambda slide: fit(slide, bob)[0] + fit(slide, 0)[0])
+        near = [(slide + math.radians(off), bob) for off in (-4, 0, 4) for bob in BOBS]
+        free, slid = fit(None, bob), min((fit(*pair) for pair in near), key=lambda fitted: fitted[0])
+        cost, move, left = slid if slid[0] < DOUBT * free[0] else free
+        # Against a wall, the eye still bobs.
+        if min(sweep.costs(before, Move(up=up)).min(axis=0).mean() for up in (-0.03, 0.03)) < cost:
+            return Move(), 0j
+        if move is slid[1] and abs(slide) > self.half_view:
+            # The wall is in sight, and it is known to be touched. That fixes the scale.
+            depths = sweep.depths[sweep.costs(before, move).argmin(axis=0)]
+            gaps = depths * np.abs(math.sin(slide) - sweep.across * math.cos(slide))
+            share = min(TOUCHING * self.radius / float(np.percentile(gaps, 25)), 1)
+            return Move(*(share * part for part in move)), share * left
+        return move, left
+
+    def sightlines(self, trail: list[tuple[Floats, Move]]) -> list[cairn.Sightline]:
+        """One for each group of the last frame's columns that agrees on a distance."""
+        last, end = trail[-1]
+        # The eye is level again by the end.
+        moves = [(frame, Move(end.ahead - at.ahead, end.right - at.right, -at.up)) for frame, at in trail]
+        moves = [(frame, move) for frame, move in moves if math.hypot(move.ahead, move.right) > LEG / 2][-3:]
+        if not moves:
+            return []
+        sweep = _Sweep(self, last, columns=4 * SIGHTLINES, rows=48, depths=64)
+
+        def least(frame: Floats, move: Move) -> Floats:
+            tries = (sweep.costs(frame, move._replace(up=bob * LEG)) for bob in BOBS)
+            return min(tries, key=lambda costs: float(costs.min(axis=0).mean()))
+
+        costs = np.mean([least(*pair) for pair in moves], axis=0)
+        best = sweep.depths[costs.argmin(axis=0)].reshape(SIGHTLINES, -1)
+        plain = (costs.min(axis=0) < 0.7 * np.median(costs, axis=0)).reshape(SIGHTLINES, -1)
+        lines = []
+        for depths, sure, across in zip(best, plain, sweep.across.reshape(SIGHTLINES, -1), strict=True):
+            depth = float(np.median(depths))
+            agree = sure & (np.abs(depths / depth - 1) < 0.2)
+            if agree.sum() > len(depths) / 2:
+                side, reach = float(across[agree].mean()), min(depth, FARTHEST / 2)
+                line = cairn.Sightline(
+                    bearing=math.degrees(math.atan(side)), clear=reach * math.hypot(1, side)
+                )
+                line.end = TERRAIN_WALL if depth == reach else TERRAIN_UNSPECIFIED
+                lines.append(line)
+        return lines
 
 
 def _grey(frame: Frame) -> Floats:
     """Brightness, a little blurred, as the same surface is drawn at two sizes."""
-    grey = frame.astype(np.float32).mean(axis=2) if frame.ndim == 3 else frame.astype(np.float32)
-    grey = np.pad(grey, 1, mode="edge")
+    channels = np.moveaxis(np.atleast_3d(frame), 2, 0)
+    grey = np.pad(np.sum(list(channels), axis=0, dtype=np.uint16), 1, mode="edge")
     grey = grey[:-2] + 2 * grey[1:-1] + grey[2:]
-    blurred: Floats = (grey[:, :-2] + 2 * grey[:, 1:-1] + grey[:, 2:]) / 16
-    return blurred
+    return ((grey[:, :-2] + 2 * grey[:, 1:-1] + grey[:, 2:]) / (16 * len(channels))).astype(np.float32)
 
 
 class _Sweep:
-    """Tries every distance for some columns of the later frame. Arrays go by distance, row and column."""
+    """Tries every distance for some columns of a frame. Arrays go by distance, row and column."""
 
-    def __init__(
-        self, camera: Camera, before: Floats, after: Floats, columns: int, rows: int, depths: int
-    ) -> None:
-        height, width = after.shape
-        self.before, self.camera = before, camera
-        self.focal = width / 2 / camera.half_width
+    def __init__(self, camera: Camera, frame: Floats, columns: int, rows: int, depths: int) -> None:
+        height, width = frame.shape
+        self.focal = width / 2 / math.tan(camera.half_view)
         xs = ((np.arange(columns) + 0.5) * width / columns).astype(int)
         ys = ((np.arange(rows) + 0.5) * height / rows).astype(int)
-        self.pixels = after[np.ix_(ys, xs)]
+        self.pixels = frame[np.ix_(ys, xs)]
         self.across = ((xs + 0.5 - width / 2) / self.focal).astype(np.float32)
         self.down = ((ys + 0.5 - height / 2) / self.focal).astype(np.float32)[:, None]
         self.depths = np.geomspace(0.7 * camera.radius, FARTHEST, depths, dtype=np.float32)
@@ -98,33 +157,14 @@ class _Sweep:
         # No wall comes nearer than the player's radius.
         self.too_near = self.depths[:, None] * np.hypot(1, self.across) < 0.95 * camera.radius
 
-    def costs(self, ahead: float, right: float) -> Floats:
-        """How badly each distance explains each column."""
-        height, width = self.before.shape
-        scale = self.focal / (self.depth + np.float32(ahead))
-        x = (self.across * self.depth + np.float32(right)) * scale + width / 2
-        y = self.down * self.depth * scale + height / 2
-        was = self.before.take(y.astype(np.int32) * width + x.astype(np.int32), mode="clip")
+    def costs(self, before: Floats, move: Move) -> Floats:
+        """How badly each distance explains each column, given the frame before a move."""
+        height, width = before.shape
+        scale = self.focal / np.maximum(self.depth + move.ahead, 0.01)
+        x = (self.across * self.depth + move.right) * scale + width / 2
+        y = (self.down * self.depth - move.up) * scale + height / 2
+        was = before.take(y.astype(np.int32) * width + x.astype(np.int32), mode="clip")
         wrong = np.minimum(np.abs(was - self.pixels), MISMATCH)
-        costs: Floats = np.where((x < 0) | (x >= width), np.float32(OUT_OF_VIEW), wrong).mean(axis=1)
+        costs: Floats = np.where((x < 0) | (x >= width), np.float32(MISMATCH / 2), wrong).mean(axis=1)
         costs[self.too_near] = MISMATCH
         return costs
-
-    def cost(self, ahead: float, right: float) -> float:
-        return float(self.costs(ahead, right).min(axis=0).mean())
-
-    def lines(self, ahead: float, right: float) -> list[cairn.Sightline]:
-        """One for each group of columns that agrees on a distance."""
-        costs = self.costs(ahead, right)
-        best = self.depths[costs.argmin(axis=0)].reshape(SIGHTLINES, -1)
-        plain = (costs.min(axis=0) < 0.7 * np.median(costs, axis=0)).reshape(SIGHTLINES, -1)
-        lines = []
-        for depths, sure, across in zip(best, plain, self.across.reshape(SIGHTLINES, -1), strict=True):
-            depth = float(np.median(depths))
-            agree = sure & (np.abs(depths / depth - 1) < 0.2)
-            if agree.sum() > len(depths) / 2:
-                side = float(across[agree].mean())
-                end = "TERRAIN_WALL" if depth < 0.8 * FARTHEST else "TERRAIN_UNSPECIFIED"
-                bearing = math.degrees(math.atan(side))
-                lines.append(cairn.Sightline(bearing=bearing, clear=depth * math.hypot(1, side), end=end))
-        return lines
