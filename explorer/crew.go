@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/ledger"
-	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
@@ -100,15 +99,11 @@ func (s *session) start(ctx context.Context, c *crew) error {
 	return cmp.Or(errs...)
 }
 
-// recall reads every member's memory.
-func (c *crew) recall(s *store.Writer) (err error) {
+// reload has every member given the state afresh before its next call.
+func (c *crew) reload() {
 	for _, m := range c.members {
-		if m.memory, err = s.Memory(m.owner()); err != nil {
-			return err
-		}
 		m.loaded = false
 	}
-	return nil
 }
 
 // tell holds one member's edit for the others that keep a copy of the state.
@@ -157,7 +152,7 @@ func (s *session) handOver(ctx context.Context, next *crew) error {
 			free = slices.Delete(free, i, i+1)
 		}
 	}
-	if err := cmp.Or(s.store.Flush(), next.recall(s.store), s.start(ctx, next)); err != nil {
+	if err := s.start(ctx, next); err != nil {
 		next.dismiss()
 		return err
 	}

@@ -24,10 +24,29 @@ const (
 type knowledge struct {
 	*sdk.State
 	marks amend.Marks
+	// store has the plugins' memories, unless they are forgotten: then scratch has.
+	store   *store.Writer
+	scratch map[string]map[string][]byte
 	// version rises with every edit.
 	version int
 	// lastTurns holds the number of each run's last turn.
 	lastTurns []uint32
+}
+
+func (k *knowledge) memory(owner string) (map[string][]byte, error) {
+	if k.scratch != nil || k.store == nil {
+		return k.scratch[owner], nil
+	} else if err := k.store.Flush(); err != nil {
+		return nil, err
+	}
+	return k.store.Memory(owner)
+}
+
+func (k *knowledge) jot(owner string, memo *sdk.Memo) {
+	if k.scratch[owner] == nil {
+		k.scratch[owner] = map[string][]byte{}
+	}
+	k.scratch[owner][memo.Key] = memo.Value
 }
 
 func (k *knowledge) runs() uint32 { return uint32(len(k.lastTurns)) }
@@ -66,9 +85,9 @@ func (r *run) admit(m *member, edits []*sdk.Edit) store.Changes {
 			m.loaded = false
 			continue
 		}
-		if memo := e.GetMemo(); memo != nil {
-			m.remember(memo)
-		} else {
+		if memo := e.GetMemo(); memo != nil && r.record.Forget {
+			r.known.jot(m.owner(), memo)
+		} else if memo == nil {
 			author := m
 			if kept := r.known.marks.Respect(r.known.State, e); kept != e && !r.record.Forget {
 				e, author = kept, nil

@@ -40,7 +40,6 @@ type member struct {
 	// loaded says that the process's state, with news applied, is the root's.
 	loaded bool
 	news   []*sdk.Edit
-	memory map[string][]byte
 	shift  shift
 }
 
@@ -114,11 +113,15 @@ func (m *member) ready(ctx context.Context, known *knowledge) error {
 	if m.loaded && len(m.news) <= mostNews || !m.about.Loads {
 		return nil
 	}
+	memory, err := known.memory(m.owner())
+	if err != nil {
+		return m.blame(err)
+	}
 	var state []*sdk.Edit
 	if m.kind != pb.Kind_KIND_DOMAIN {
 		state = known.Snapshot()
 	}
-	for key, value := range m.memory {
+	for key, value := range memory {
 		state = append(state, &sdk.Edit{Change: &pb.Edit_Memo{Memo: &sdk.Memo{Key: key, Value: value}}})
 	}
 	m.news, m.loaded = nil, true
@@ -163,14 +166,6 @@ func (m *member) load(ctx context.Context, state []*sdk.Edit) error {
 func (m *member) takeNews() (news []*sdk.Edit) {
 	news, m.news = m.news, nil
 	return news
-}
-
-func (m *member) remember(memo *sdk.Memo) {
-	if len(memo.Value) == 0 {
-		delete(m.memory, memo.Key)
-	} else {
-		m.memory[memo.Key] = memo.Value
-	}
 }
 
 func (m *member) drop() {

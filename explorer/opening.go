@@ -103,10 +103,11 @@ func (s *session) recall() (cut []*store.Run, err error) {
 	state, err1 := s.store.State()
 	runs, err2 := s.store.Runs()
 	marks, err3 := amend.Read(s.store.Store)
-	if err := cmp.Or(err1, err2, err3, s.crew.recall(s.store)); err != nil {
+	if err := cmp.Or(err1, err2, err3); err != nil {
 		return nil, err
 	}
-	s.known, s.last, s.best = &knowledge{State: state, marks: marks}, nil, best{}
+	s.known, s.last, s.best = &knowledge{State: state, marks: marks, store: s.store}, nil, best{}
+	s.crew.reload()
 	s.record.Places, s.record.Lessons = state.Map.Len(), s.known.lessonsInForce()
 	for _, run := range runs {
 		s.known.lived(run.Number, run.Turns)

@@ -96,9 +96,8 @@ func (s *session) runOnce(ctx context.Context, lane *lane, task *goals.Task) {
 func (s *session) forget() {
 	s.known.State, s.last, s.best = sdk.NewState(), nil, best{}
 	s.record.Places, s.record.Lessons, s.record.NewPlaces, s.record.NewLessons = 0, 0, 0, 0
-	for _, m := range s.crew.members {
-		m.memory, m.loaded = map[string][]byte{}, false
-	}
+	s.known.scratch = map[string]map[string][]byte{}
+	s.crew.reload()
 }
 
 // update brings the session's record up to date, and stores it.

@@ -77,8 +77,6 @@ func (s *session) takeAmendments() {
 		}
 		s.store.Amended(edits, s.known.marks)
 		s.known.version++
-		for _, m := range s.crew.members {
-			m.loaded = false
-		}
+		s.crew.reload()
 	}
 }
