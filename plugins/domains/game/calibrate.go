@@ -43,8 +43,12 @@ func (d *domain) measure(ctx context.Context) (rate, fov float64, err error) {
 	camera, turned := d.settings.Camera, 0.0
 	swing := func(amount float64) (*image.RGBA, error) {
 		in, amount := d.settings.swing(amount)
-		if err := d.ground.do(ctx, in); err != nil {
+		asked := in.length
+		if err := d.ground.do(ctx, &in); err != nil {
 			return nil, err
+		}
+		if asked > 0 {
+			amount *= float64(in.length) / float64(asked)
 		}
 		turned += amount
 		frame, _, err := d.ground.show()

@@ -20,7 +20,8 @@ type ground interface {
 	// whether the game has been started afresh.
 	begin(ctx context.Context, req *sdk.StartRequest) (carriedOn, afresh bool, err error)
 	// do returns once the input is over and the picture has settled.
-	do(ctx context.Context, in input) error
+	// It corrects the input to what the hands really did.
+	do(ctx context.Context, in *input) error
 	// show gives the frame and, if the game speaks, its words with their cues.
 	show() (*image.RGBA, *sdk.Observation, error)
 	// runsOn says that things happen between turns.
@@ -102,25 +103,34 @@ func (d *domain) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, 
 	return reply, nil
 }
 
-func (d *domain) Act(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
-	in, refusal := d.settings.input(a)
+// take makes an action's input, or says why none was made. One that was cut short counts as made.
+func (d *domain) take(ctx context.Context, a *sdk.Action) (in input, refusal string, err error) {
 	if d.missed.GetOutcome() == sdk.Died {
-		in, refusal = input{}, errors.New("you had died before it")
-	} else if refusal == nil {
-		err := d.ground.do(ctx, in)
-		if errors.Is(err, desktop.ErrUnfocused) {
-			in, refusal = input{}, err
-		} else if err != nil {
-			return nil, err
-		}
+		return input{}, "you had died before it", nil
+	}
+	if in, refusal = d.settings.input(a); refusal != "" {
+		return input{}, refusal, nil
+	}
+	if err = d.ground.do(ctx, &in); !errors.Is(err, desktop.ErrUnfocused) {
+		return in, "", err
+	} else if in.keys != "" && in.length > 0 {
+		return in, "", nil
+	}
+	return input{}, desktop.ErrUnfocused.Error(), nil
+}
+
+func (d *domain) Act(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
+	in, refusal, err := d.take(ctx, a)
+	if err != nil {
+		return nil, err
 	}
 	o, err := d.look(in)
 	if err != nil {
 		return nil, err
 	}
-	if refusal != nil {
+	if refusal != "" {
 		o.Effect = sdk.EffectNone
-		return d.reply(o, "Not done: "+refusal.Error()+"."), nil
+		return d.reply(o, "Not done: "+refusal+"."), nil
 	}
 	if in.walks() {
 		o.Way = &sdk.Way{Action: &sdk.Action{Name: a.Name}}

@@ -38,23 +38,32 @@ type input struct {
 
 func (in input) walks() bool { return in.meant.GetAhead() != 0 || in.meant.GetRight() != 0 }
 
+// lasted corrects the entry to how long its keys were really down.
+func (in *input) lasted(held time.Duration) {
+	if m := in.meant; m != nil && in.length > 0 {
+		share := float32(held) / float32(in.length)
+		in.meant = &sdk.Motion{Ahead: m.Ahead * share, Right: m.Right * share, Turn: m.Turn * share}
+	}
+	in.length = held
+}
+
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-// input says what the hands do for an action. An error is a refusal, in words for the player.
-func (s *settings) input(a *sdk.Action) (input, error) {
+// input says what the hands do for an action. A refusal is in words for the player.
+func (s *settings) input(a *sdk.Action) (in input, refusal string) {
 	var with struct{ Seconds, Degrees *float64 }
 	if a.Arguments != "" {
 		decoder := json.NewDecoder(strings.NewReader(a.Arguments))
 		decoder.DisallowUnknownFields()
 		if decoder.Decode(&with) != nil {
-			return input{}, fmt.Errorf(`a turn takes arguments such as {"degrees":-30}, and any other action {"seconds":0.5}`)
+			return input{}, `a turn takes arguments such as {"degrees":-30}, and any other action {"seconds":0.5}`
 		}
 	}
 	if a.Name == turnAction {
 		if with.Degrees == nil || math.Abs(*with.Degrees) > 180 || with.Seconds != nil {
-			return input{}, fmt.Errorf(`a turn takes only "degrees", from -180 (left) to 180 (right)`)
+			return input{}, `a turn takes only "degrees", from -180 (left) to 180 (right)`
 		}
-		return s.turn(*with.Degrees), nil
+		return s.turn(*with.Degrees), ""
 	}
 	bearing, walks := walkBearings[a.Name]
 	length := usualPress
@@ -64,16 +73,16 @@ func (s *settings) input(a *sdk.Action) (input, error) {
 		length = usualWalk
 	}
 	if length < shortestInput || length > longestInput || with.Degrees != nil {
-		return input{}, fmt.Errorf(`%s takes only "seconds", from %g to %g`, a.Name, shortestInput, longestInput)
+		return input{}, fmt.Sprintf(`%s takes only "seconds", from %g to %g`, a.Name, shortestInput, longestInput)
 	}
-	in := input{keys: s.Controls.keys()[a.Name], length: seconds(length)}
+	in = input{keys: s.Controls.keys()[a.Name], length: seconds(length)}
 	if walks {
 		sin, cos := math.Sincos(bearing * math.Pi / 180)
 		in.meant = &sdk.Motion{Ahead: float32(math.Round(cos) * s.Speed * length), Right: float32(math.Round(sin) * s.Speed * length)}
 	} else if a.Name == waitAction {
 		in.meant = &sdk.Motion{}
 	}
-	return in, nil
+	return in, ""
 }
 
 // turn gets as near to so many degrees as one input can.
@@ -119,8 +128,8 @@ func (s *settings) actions() []*sdk.ActionSpec {
 func (s *settings) offers() (offers []*sdk.Offer) {
 	offer := func(rank float32, name, argument string, value float64) {
 		a := &sdk.Action{Name: name, Arguments: fmt.Sprintf(`{%q:%g}`, argument, value)}
-		in, err := s.input(a)
-		if err == nil && (in.keys != "" || name == turnAction || name == waitAction) &&
+		in, refusal := s.input(a)
+		if refusal == "" && (in.keys != "" || name == turnAction || name == waitAction) &&
 			!slices.ContainsFunc(offers, func(o *sdk.Offer) bool { return sdk.Line(o.Action) == sdk.Line(a) }) {
 			offers = append(offers, &sdk.Offer{Action: a, Rank: rank, Motion: in.meant})
 		}

@@ -42,7 +42,7 @@ func (r *ridgeGround) catchUp() {
 	}
 }
 
-func (r *ridgeGround) do(ctx context.Context, in input) error {
+func (r *ridgeGround) do(ctx context.Context, in *input) error {
 	r.catchUp()
 	if in.counts != 0 {
 		r.game.Mouse(in.counts)

@@ -119,7 +119,7 @@ func (w *windowGround) launch(ctx context.Context) error {
 	}
 	// A game takes the mouse's first movement only as its position, so none that counts comes first.
 	if w.launched = true; w.Controls.TurnRight == "" {
-		return w.do(ctx, input{counts: 1})
+		return w.do(ctx, &input{counts: 1})
 	}
 	return nil
 }
@@ -130,7 +130,7 @@ func (w *windowGround) lead(ctx context.Context, keys []string) error {
 		return nil
 	}
 	for _, chord := range keys {
-		if err := w.opened.Load().Hold(ctx, chord, seconds(usualPress)); err != nil {
+		if _, err := w.opened.Load().Hold(ctx, chord, seconds(usualPress)); err != nil {
 			return err
 		}
 		if err := desktop.Sleep(ctx, menuPause); err != nil {
@@ -140,10 +140,12 @@ func (w *windowGround) lead(ctx context.Context, keys []string) error {
 	return desktop.Sleep(ctx, seconds(w.Desktop.Loading))
 }
 
-func (w *windowGround) do(ctx context.Context, in input) (err error) {
+func (w *windowGround) do(ctx context.Context, in *input) (err error) {
 	switch d := w.opened.Load(); {
 	case in.keys != "":
-		err = d.Hold(ctx, in.keys, in.length)
+		var held time.Duration
+		held, err = d.Hold(ctx, in.keys, in.length)
+		in.lasted(held)
 	case in.counts != 0:
 		err = d.Mouse(ctx, in.counts)
 	default:

@@ -89,22 +89,26 @@ func TestInputsGoToTheGameAndToNoOtherWindow(t *testing.T) {
 	editor, game := s.window("An editor", 0), s.window("The game", 100)
 	d, err := s.attach(Config{Title: "game"})
 	s.must(err)
+	hold := func(keys string, length time.Duration) error {
+		_, err := d.Hold(t.Context(), keys, length)
+		return err
+	}
 	frame, err := d.Capture()
 	if s.must(err); frame.Rect.Dx() != 100 || frame.RGBAAt(5, 5) != (color.RGBA{0x20, 0x40, 0x80, 255}) {
 		t.Errorf("captured %v, of the colour %v", frame.Rect, frame.RGBAAt(5, 5))
 	}
-	s.must(d.Hold(t.Context(), "shift+w+mouse-left", time.Millisecond))
+	s.must(hold("shift+w+mouse-left", time.Millisecond))
 	if got := s.pressed(); !slices.Equal(got, []xproto.Window{game}) || s.keyIsDown() {
 		t.Errorf("pressed in %v, want %v; a key is down: %v", got, game, s.keyIsDown())
 	}
 
 	s.must(d.Mouse(t.Context(), -100))
-	if err := d.Hold(t.Context(), "mouse-left", time.Millisecond); !errors.Is(err, ErrUnfocused) {
+	if err := hold("mouse-left", time.Millisecond); !errors.Is(err, ErrUnfocused) {
 		t.Errorf("a click with the pointer over the editor: %v", err)
 	}
 
 	held := make(chan error)
-	go func() { held <- d.Hold(t.Context(), "w", time.Minute) }()
+	go func() { held <- hold("w", time.Minute) }()
 	for !s.keyIsDown() {
 		time.Sleep(time.Millisecond)
 	}
@@ -113,7 +117,7 @@ func TestInputsGoToTheGameAndToNoOtherWindow(t *testing.T) {
 		t.Errorf("a key held as the focus left: %v; it is down: %v", err, s.keyIsDown())
 	}
 	s.pressed()
-	if err := d.Hold(t.Context(), "w", time.Millisecond); !errors.Is(err, ErrUnfocused) || len(s.pressed()) > 0 {
+	if err := hold("w", time.Millisecond); !errors.Is(err, ErrUnfocused) || len(s.pressed()) > 0 {
 		t.Errorf("a key with the focus on the editor: %v", err)
 	}
 }

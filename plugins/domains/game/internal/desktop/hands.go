@@ -23,32 +23,32 @@ const (
 	nudgeEvery = 4 * time.Millisecond
 )
 
-// Hold holds a chord of keys or mouse buttons down for a time. They are up again when it returns.
-func (d *Desktop) Hold(ctx context.Context, keys string, length time.Duration) error {
+// Hold holds a chord of keys or mouse buttons down for a time, and says how long they really were
+// down, which on a busy machine is longer. They are up again when it returns.
+func (d *Desktop) Hold(ctx context.Context, keys string, length time.Duration) (time.Duration, error) {
 	inputs, err := d.inputs(keys)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer d.Release()
 	for _, in := range inputs {
 		err := d.send(in.press == xproto.ButtonPress, func() {
 			d.watchdog.note(in.press, in.code)
 			d.held = append(d.held, in)
-			xtest.FakeInput(d.conn, in.press, in.code, 0, 0, 0, 0, 0)
+			_ = xtest.FakeInputChecked(d.conn, in.press, in.code, 0, 0, 0, 0, 0).Check()
 		})
 		if err != nil {
-			return err
+			return 0, err
 		}
 	}
-	for end := time.Now().Add(length); time.Now().Before(end); {
-		if !d.focused() {
-			return ErrUnfocused
-		}
-		if err := Sleep(ctx, min(glance, time.Until(end))); err != nil {
-			return err
+	began := time.Now()
+	for left := length; left > 0 && err == nil; left = length - time.Since(began) {
+		if err = Sleep(ctx, min(glance, left)); err == nil && left > glance && !d.focused() {
+			err = ErrUnfocused
 		}
 	}
-	return nil
+	d.Release()
+	return time.Since(began), err
 }
 
 // Mouse moves the mouse so many counts to the right.

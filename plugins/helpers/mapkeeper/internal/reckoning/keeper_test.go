@@ -151,7 +151,7 @@ func TestFallsAreCountedAndRunsBeginAtTheLastRest(t *testing.T) {
 }
 
 func TestAKnownWallSetsTheScaleOfAMoveUpToIt(t *testing.T) {
-	wall := func(clear float32) []*sdk.Sightline { return []*sdk.Sightline{{Clear: clear, End: sdk.TerrainWall}} }
+	wall := func(far float32) []*sdk.Sightline { return []*sdk.Sightline{{Clear: far, End: sdk.TerrainWall}} }
 	w := newWalker(t, &sdk.Field{Sightlines: wall(1.4)})
 	w.move(0, 0)
 	w.see(&sdk.Observation{Effect: sdk.EffectMoved, Field: &sdk.Field{Meant: &sdk.Motion{Ahead: 3}, Shown: &sdk.Motion{Ahead: 3}, Sightlines: wall(1.5)}})

@@ -10,8 +10,8 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-func shown(f *sdk.Field, size int) *sdk.Observation {
-	return &sdk.Observation{Field: f, Images: []*sdk.Image{{MediaType: "image/jpeg", Data: make([]byte, size)}}}
+func shown(f *sdk.Field) *sdk.Observation {
+	return &sdk.Observation{Field: f, Images: []*sdk.Image{{MediaType: "image/jpeg", Data: []byte{1}}}}
 }
 
 func turnAt(n uint32, y float32, o *sdk.Observation) *sdk.Turn {
@@ -28,17 +28,17 @@ func listed(notes []*sdk.Note) (list []string) {
 }
 
 func TestEventsAreNotedOnceAndWhenTheyHappened(t *testing.T) {
-	fall := shown(&sdk.Field{Fell: true}, 1)
+	fall := shown(&sdk.Field{Fell: true})
 	fall.Outcome = sdk.Died
-	turns := []*sdk.Turn{turnAt(0, 0, shown(&sdk.Field{}, 1)), turnAt(1, 20, shown(&sdk.Field{Hit: true}, 1))}
+	turns := []*sdk.Turn{turnAt(0, 0, shown(&sdk.Field{})), turnAt(1, 20, shown(&sdk.Field{Hit: true}))}
 	for n := range uint32(18) {
-		turns = append(turns, turnAt(2+n, 20, shown(&sdk.Field{}, 1)))
+		turns = append(turns, turnAt(2+n, 20, shown(&sdk.Field{})))
 	}
 	turns = append(turns, turnAt(20, 21, fall))
 	wrapUp := &sdk.HelpRequest{Run: &sdk.Run{Number: 1, Turns: turns, Outcome: sdk.Died}}
 
 	r := &recorder{}
-	live, _ := r.Observe(t.Context(), &sdk.ObserveRequest{Run: 1, Turns: turns, Glimpses: []*sdk.Glimpse{{Ms: 40, Observation: shown(&sdk.Field{Hit: true}, 1)}}})
+	live, _ := r.Observe(t.Context(), &sdk.ObserveRequest{Run: 1, Turns: turns, Glimpses: []*sdk.Glimpse{{Ms: 40, Observation: shown(&sdk.Field{Hit: true})}}})
 	late, _ := r.Help(t.Context(), wrapUp)
 	if diff := cmp.Diff([]string{"0 scene", "40 hit", "100 scene", "1600 still", "2000 fall"}, listed(append(live.Notes, late.Notes...))); diff != "" || len(late.Notes) != 22 {
 		t.Errorf("watching along, with %d frames: %s", len(late.Notes), diff)
@@ -70,7 +70,7 @@ func TestTheRecordingIsBoundedAndSpansTheRun(t *testing.T) {
 
 func TestAModelsReplyThatCitesNoFrameFails(t *testing.T) {
 	for _, reply := range []string{`{"notes": [{"turn": 9, "text": "A dragon."}]}`, `{}`, `I see nothing.`} {
-		run := &sdk.Run{Number: 1, Turns: []*sdk.Turn{turnAt(0, 0, shown(&sdk.Field{}, 1))}}
+		run := &sdk.Run{Number: 1, Turns: []*sdk.Turn{turnAt(0, 0, shown(&sdk.Field{}))}}
 		if _, err := New().Help(t.Context(), &sdk.HelpRequest{Run: run, HasModel: true, Answer: &sdk.Answer{Text: reply}}); err == nil {
 			t.Errorf("%s was taken", reply)
 		}
