@@ -146,6 +146,8 @@ func (r *rig) cairn(args ...string) string {
 }
 
 // fails runs a command that must exit with this status, and returns its standard error.
+//
+//nolint:unparam // The status belongs at the call, where it is read.
 func (r *rig) fails(status int, args ...string) string {
 	r.t.Helper()
 	p := r.start(args...)

@@ -61,17 +61,21 @@ func (a *app) printTask(t *goals.Task) {
 	if g.Optional {
 		fmt.Fprintln(out, "    It is optional.")
 	}
-	if len(g.Needs) > 0 {
-		a.hang(out, "    Needs: ", strings.Join(g.Needs, ", "))
+	if g.Research {
+		fmt.Fprintln(out, "    Its result is a report.")
 	}
+	parts := func(parts ...[2]string) {
+		for _, part := range parts {
+			if part[1] != "" {
+				a.hang(out, "    "+part[0]+": ", part[1])
+			}
+		}
+	}
+	parts([2]string{"Needs", strings.Join(g.Needs, ", ")}, [2]string{"Folders", strings.Join(g.Folders, ", ")}, [2]string{"Deliverable", g.Deliverable})
 	for _, check := range t.Criteria {
 		a.hang(out, "    ", oneLine(check.String()))
 	}
-	for _, part := range [][2]string{{"Files", strings.Join(t.Files, ", ")}, {"Where", t.Where}, {"Unmet", t.Feedback}, {"Report", t.Report}} {
-		if part[1] != "" {
-			a.hang(out, "    "+part[0]+": ", part[1])
-		}
-	}
+	parts([2]string{"Files", strings.Join(t.Files, ", ")}, [2]string{"Where", t.Where}, [2]string{"Unmet", t.Feedback}, [2]string{"Report", t.Report})
 	fmt.Fprintln(out)
 }
 

@@ -198,6 +198,9 @@ func (a *app) preview(cmd *cobra.Command, f *buildFlags) error {
 	for _, t := range b.Tasks {
 		a.printTask(t)
 	}
+	if !b.Planned {
+		a.printTask(b.Whole)
+	}
 	for _, concern := range b.Concerns {
 		a.hang(a.stdout, "Note: ", concern)
 	}

@@ -188,7 +188,7 @@ func (p *progress) Settled(task *goals.Task, judged bool) {
 	case !judged:
 		p.Say(fmt.Sprintf("%s was cut short, which costs it no try. %s", task.ID, keptText(task)))
 	case task.Status == goals.Skipped:
-		p.Say(fmt.Sprintf("%s is skipped after %d tries: %s. %s", task.ID, task.Tries, task.Reason, keptText(task)))
+		p.Say(fmt.Sprintf("%s failed try %d, and is skipped: %s. %s", task.ID, task.Tries, task.Reason, keptText(task)))
 	default:
 		p.Say(fmt.Sprintf("%s failed try %d: %s.", task.ID, task.Tries, task.Reason))
 	}
