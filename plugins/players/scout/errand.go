@@ -232,7 +232,7 @@ func (s *scout) followed(e *errand, before, now step) {
 // strayed turns what is left of an exact replay into waypoints.
 func (s *scout) strayed(e *errand) {
 	if len(e.exact) > 1 {
-		e.points = append(s.waypoints(e.exact, everyDeed), e.points...)
+		e.points = append(s.waypoints(e.exact, everyDeed(e.exact)), e.points...)
 	}
 	e.exact = nil
 }

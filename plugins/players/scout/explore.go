@@ -165,7 +165,11 @@ func (s *scout) placeRate(place string, distance float64) float64 {
 	l, site := s.life, s.memory.sites[place]
 	if site == nil {
 		if site = s.memory.sites[place+darkMark]; site == nil || l.lit {
-			return unexplored.rate(distance, 0)
+			likeness := 1.0
+			if scenes := s.state.Map.Place(place).GetScenes(); len(scenes) > 0 && !scenes[0].Dark {
+				likeness = s.memory.likeness(lookOf(scenes[0]))
+			}
+			return unexplored.rate(distance, 0) * likeness
 		}
 	}
 	return site.Left.rate(distance, s.bonus(site, l.held, l.newest, !l.surveyed[site.id]))
@@ -189,5 +193,5 @@ func (s *scout) bonus(site *site, held things, newest int64, anew bool) (bonus f
 	case newThing && strings.HasSuffix(site.id, darkMark):
 		bonus += darkBonus
 	}
-	return bonus * s.memory.likeness(site)
+	return bonus * s.memory.likeness(site.Look)
 }

@@ -150,7 +150,7 @@ func (s *scout) stand(now step, o *sdk.Observation) {
 		return
 	}
 	if here := s.here(); here.Look == 0 {
-		here.Look = checksum(now.Title + "\n" + o.GetScene().GetDescription())
+		here.Look = lookOf(o.GetScene())
 		s.memory.dirtySites[here.id] = true
 		if s.memory.twins[here.Look]++; s.memory.twins[here.Look] <= 2 {
 			l.progress = l.age()

@@ -149,7 +149,7 @@ type memory struct {
 	state *sdk.State
 	totals
 	sites map[string]*site
-	// twins counts the sites of each look.
+	// twins counts the sites that each look has had.
 	twins map[uint32]int
 	// elsewhere has a tally, for each action, of the sites where it was tried and where it was of use.
 	elsewhere map[act]tally
@@ -304,7 +304,6 @@ func (m *memory) followMerges() {
 			}
 			m.forget(from, a)
 		}
-		m.twins[from.Look]--
 		delete(m.sites, id)
 		m.dirtySites[id], m.dirtySites[into.id] = true, true
 	}

@@ -61,7 +61,7 @@ func (s *scout) cost(e *sdk.Edge) int {
 	}
 	cost := 1 + lapseCost*lapses
 	if e.Reply != "" {
-		if t := s.memory.tried(e.From, way.act); t.is(balks) && l.load > t.Load && len(t.Key) == 0 {
+		if t := s.memory.tried(e.From, way.act); t.is(balks) && l.load > t.Load {
 			cost += overloadCost
 		}
 		cost += balkCost

@@ -10,15 +10,15 @@ import (
 
 const (
 	// mostNeeds bounds the deeds that a prize is thought to need.
-	mostNeeds = 32
+	mostNeeds = 64
 	// prizesAPlace bounds the prizes of one place.
 	prizesAPlace = 40
 	// keenShare of lives go far for known points, which are worth keenWorth to them. To the others
-	// they are worth up to mildWorth times the par. A known thing is worth at most thingWorth.
+	// they are worth up to mildWorth times the par. A known thing is worth at most thingWorth times it.
 	keenShare  = 0.45
 	keenWorth  = 4
 	mildWorth  = 10
-	thingWorth = 0.8
+	thingWorth = 6
 )
 
 // need is a deed or, if it got something, a taking.
@@ -127,6 +127,11 @@ func (s *scout) notePrizes(now step, final bool) {
 	}
 	n := len(p.Needs)
 	p.Needs = slices.DeleteFunc(p.Needs, func(n need) bool { return !s.met(n) })
+	for i, n := range p.Needs {
+		if n.Got&^l.had != 0 {
+			p.Needs[i].Got, ps.dirty[p] = n.Got&l.had, true
+		}
+	}
 	if costs := p.Costs & l.held &^ now.Held; len(p.Needs) != n || points > p.Points || costs != p.Costs {
 		p.Points, p.Costs, ps.dirty[p] = max(p.Points, points), costs, true
 	}
@@ -175,7 +180,7 @@ func (s *scout) prizeRate(p *prize, distance float64) float64 {
 	case p.Action == "" && l.place == p.Place:
 		return 0
 	case p.Points == 0:
-		worth = min(worth, thingWorth)
+		worth = min(worth, thingWorth*s.memory.Par)
 	}
 	if s.isReady(p) {
 		return worth * p.Ready.chance() / (distance + 3)

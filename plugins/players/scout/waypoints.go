@@ -7,40 +7,66 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// keeper says which steps of a trail become waypoints, beside those that must.
-type keeper func(was, before step) bool
+// keeper says whether a step of a trail becomes a waypoint, beside those that must.
+type keeper func(i int) bool
 
-func everyDeed(was, _ step) bool { return was.Kind == did }
+func everyDeed(steps []step) keeper { return func(i int) bool { return steps[i].Kind == did } }
 
-// someSteps leaves out deeds that may be needless or, once that has been tried in vain, keeps
-// more of what was lived.
+// someSteps leaves out deeds that may be needless or, where that has failed, keeps more of what
+// was lived. Each share is how likely a sort of step is to be kept.
 func (s *scout) someSteps(spot *spot) keeper {
-	plain, opening, takings, others := 0.3, 1.0, 1.0, 0.0
-	switch {
-	case spot.Fails > 0 || s.random.IntN(1+spot.Misses) > 0:
-		plain, others = 1, s.random.Float64()*min(float64(max(spot.Misses-1, 0))/3, 1)
-	case spot.Cuts > 0:
-		plain, opening = s.random.Float64(), 1-0.3*s.random.Float64()
+	steps, roll := spot.steps(), s.random.Float64
+	if spot.Fails > 0 || s.random.IntN(2+spot.Misses) > 1 {
+		others := roll() * min(float64(max(spot.Misses-1, 0))/3, 1)
+		return func(i int) bool {
+			return steps[i].Kind == did || roll() < others*others || steps[i].Kind.acts() && roll() < 2*others
+		}
 	}
-	if spot.Key.Sort == shortest && spot.Picks > 1 && spot.Fails == 0 {
-		takings = 1 - 0.4*s.random.Float64()
+	needed, lastGain := s.neededIn(steps)
+	needs, useful, plain := 1.0, roll(), roll()*roll()/2
+	if spot.Cuts > 0 && roll() < 0.5 {
+		needs = 1 - 4*roll()/float64(4+len(needed))
 	}
-	return func(was, before step) bool {
-		roll, place := s.random.Float64(), s.state.Map.Resolve(before.Place)
+	return func(i int) bool {
+		was, before := steps[i], steps[i-1]
+		taking := was.Held&^before.Held != 0
 		switch {
-		case was.Kind == idle || was.Kind == chore:
-			return roll < others*others
-		case was.Kind != did:
-			return roll < 2*others
+		case was.Kind != did || was.Score < before.Score:
+			return false
 		case was.Action == spot.Key.Action:
 			return true
-		case was.Load > before.Load:
-			return roll < takings
-		case was.Held&^before.Held != 0 || s.memory.tried(place, was.Action).is(opens):
-			return roll < opening
+		case needed[i]:
+			return roll() < needs
+		case taking && spot.Key.Sort == richest:
+			return i > lastGain || roll() < useful+0.5
+		case taking || s.memory.tried(s.state.Map.Resolve(before.Place), was.Action).is(opens):
+			return i > lastGain && spot.Cuts == 0 || roll() < useful*useful
 		}
-		return roll < plain
+		return roll() < plain
 	}
+}
+
+// neededIn finds the deeds of a trail that its later gains are thought to need, and its last gain.
+func (s *scout) neededIn(steps []step) (needed map[int]bool, lastGain int) {
+	m := s.state.Map
+	needed, deeds, wanted := map[int]bool{}, map[siteAct]bool{}, s.memory.Lights
+	for i := len(steps) - 1; i > 0; i-- {
+		was, before := steps[i], steps[i-1]
+		from, gains := m.Resolve(before.Place), was.Score > before.Score
+		if gains || was.Kind == did && (was.Held&^before.Held&wanted != 0 || deeds[siteAct{from, was.Action}]) {
+			needed[i], wanted = true, wanted|before.Held&^was.Held
+		}
+		was.Place = m.Resolve(was.Place)
+		if p := s.prizes.find(goal(from, was)); gains && p != nil {
+			lastGain = max(lastGain, i)
+			for _, n := range p.Needs {
+				if wanted |= n.Got; n.Got == 0 {
+					deeds[siteAct{m.Resolve(n.Place), n.Action}] = true
+				}
+			}
+		}
+	}
+	return needed, lastGain
 }
 
 // waypoints reduces a trail to its gains, the moves that the map lacks, what keep keeps, and its end.
@@ -55,10 +81,10 @@ func (s *scout) waypoints(steps []step, keep keeper) (points []waypoint) {
 		case was.Kind == moved && m.Edge(from, was.Action.action()).GetState() != sdk.Walked:
 			points = append(points, point)
 		case was.Kind == moved:
-			if was.Score > peak || was.Load > before.Load || !visited[to] && keep(was, before) {
+			if was.Score > peak || was.Load > before.Load || !visited[to] && keep(i) {
 				points = append(points, waypoint{place: to, step: i})
 			}
-		case was.Score > peak || !undone[i] && keep(was, before):
+		case was.Score > peak || !undone[i] && keep(i):
 			points = append(points, point)
 		}
 		visited[to], peak = true, max(peak, was.Score)

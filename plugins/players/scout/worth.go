@@ -71,18 +71,22 @@ func rankOf(o *sdk.Offer) float32 {
 	return min(o.Rank, 1)
 }
 
-// likeness discounts a site that looks like many others, as the rooms of a maze do.
-func (m *memory) likeness(s *site) float64 {
-	if n := m.twins[s.Look]; n > 2 && s.Look != 0 {
-		return math.Sqrt(2 / float64(n))
+// likeness discounts a look that many sites have had, as the rooms of a maze do.
+func (m *memory) likeness(look uint32) float64 {
+	if look == 0 {
+		return 1
 	}
-	return 1
+	return min(1, 3/float64(1+m.twins[look]))
+}
+
+func lookOf(scene *sdk.Scene) uint32 {
+	return checksum(scene.GetTitle() + "\n" + scene.GetDescription())
 }
 
 // choices weighs what is offered, and lists it best first.
 func (s *scout) choices() []choice {
 	l, here, anywhere := s.life, s.here(), s.memory.site("")
-	local, likeness := l.localSet(), s.memory.likeness(here)
+	local, likeness := l.localSet(), s.memory.likeness(here.Look)
 	choices, shut := make([]choice, 0, len(s.offers)), false
 	for _, o := range s.offers {
 		c := choice{action: actOf(o.Action), rank: rankOf(o), news: true, anywhere: o.Anywhere}
@@ -118,7 +122,7 @@ func (s *scout) choices() []choice {
 func (t *try) safety() float64 {
 	safety := 1.0
 	if t != nil && t.Deaths > 0 {
-		safety = math.Pow(0.2, min(float64(t.Deaths)/float64(t.Works+1), 4))
+		safety = math.Pow(0.07, min(float64(t.Deaths)/float64(t.Works+1), 4))
 	}
 	if t.is(hurts) {
 		safety *= 0.02
@@ -169,7 +173,7 @@ func (l *life) deedWorth(rank float64, t *try, done int) float64 {
 	case t.is(takes) && done == 0:
 		return rank * works
 	case t.is(takes|regains) && l.load < l.fullest:
-		return rank * works / float64(1+3*done*done)
+		return rank * works * works / float64(1+3*done*done)
 	case t.is(takes | regains):
 		return 0
 	case done > 0 && (t.is(finished|parts) || t.is(opens) && done == 1 && t.Works == 1):
@@ -194,7 +198,7 @@ func (s *scout) retryWorth(o *sdk.Offer, t *try, local uint64) float64 {
 	afterDeed, afterOthers, otherwise := 0.15, 0.04, 0.01
 	switch own := s.memory.refusals[t.Reply] < stock; {
 	case o.Way != nil && own:
-		afterDeed, afterOthers, otherwise, n = 1, 0.5, 0.03, math.Sqrt(n)
+		afterDeed, afterOthers, otherwise = math.Sqrt(n), 0.6, 0.1
 	case o.Way != nil:
 		afterDeed, afterOthers, otherwise = 0.15, 0.01, 0.003
 	case !own:
@@ -220,7 +224,7 @@ func (s *scout) reflex() []*sdk.Step {
 			continue
 		}
 		a := actOf(o.Action)
-		if !l.refused(l.place, a) && l.done[siteAct{l.place, a}] < mostRepeats && s.here().tries[a].safety() > 0.1 &&
+		if !l.refused(l.place, a) && l.done[siteAct{l.place, a}] < mostRepeats && s.here().tries[a].safety() > 0.05 &&
 			!s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
 			l.chosen = []choice{{action: a, rank: o.Rank}}
 			return []*sdk.Step{{Action: o.Action}}

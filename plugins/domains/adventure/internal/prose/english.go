@@ -134,7 +134,7 @@ var (
 	terrain = setOf(`wall walls floor ground ceiling sky passage passages passageway corridor hall hallway path paths trail road
 		street tunnel chamber cave cavern forest field stairs stairway staircase steps doorway entrance opening light sunlight
 		canyon valley hill mountains clearing crawl archway shadows sun wind smell sound`)
-	partitives = setOf(`piece pile set pair bunch coil sheet scrap bit lump heap stack length loaf slice chunk
+	partitives = setOf(`piece pile set pair quantity bunch coil sheet scrap bit lump heap stack length loaf slice chunk
 		handful collection couple number roll strip shard string`)
 )
 
