@@ -73,9 +73,10 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 	// Most tries come to nothing, so several go at once; the first that doesn't stops the rest.
 	most := min(len(choices), mostAtOnce, 2+int(s.memory.Clock/500))
 	for i, c := range choices[:most] {
-		if c.worth >= best*0.7 {
-			steps = append(steps, &sdk.Step{Action: c.action.action(), Effects: nothing, Score: new(l.score)})
-			l.chosen = choices[:i+1]
+		steps, l.chosen = append(steps, &sdk.Step{Action: c.action.action(), Effects: nothing, Score: new(l.score)}), choices[:i+1]
+		// If what was likely to work fails, that is news too.
+		if c.rank >= likely || i+1 < most && choices[i+1].worth < best*0.7 {
+			break
 		}
 	}
 	return steps, true
@@ -90,7 +91,7 @@ func (s *scout) survey(choices []choice) {
 		l.surveyed[here.id] = true
 		here.Visits++
 		// What was left may have needed things that aren't held now.
-		if last := len(left) - 1; left[last] < here.Left[last]*0.7 {
+		if last := len(left) - 1; left[last]+thingBonus < here.Left[last]*0.7 {
 			here.Held &^= here.Last &^ l.held
 		}
 	}
@@ -191,7 +192,7 @@ func (s *scout) bonus(site *site, held things, newest int64, anew bool) (bonus f
 	case newThing && site.Pays:
 		bonus += paysBonus
 	case newThing && strings.HasSuffix(site.id, darkMark):
-		bonus += darkBonus
+		bonus += darkBonus / float64(1+site.Visits/4)
 	}
 	return bonus * s.memory.likeness(site.Look)
 }

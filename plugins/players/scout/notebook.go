@@ -48,14 +48,19 @@ func (s *scout) readNotebook() {
 	}
 }
 
-// adviceRate is what following a lesson promises for each turn. One that has never scored fades.
+// adviceRate is what following a lesson promises for each turn. Once followed, it is worth no
+// more than a prize, and fades if it doesn't score.
 func (s *scout) adviceRate(lesson *sdk.Lesson, distance float64) float64 {
 	l, name, actions := s.life, "lesson "+lesson.Id, lesson.Advice.Actions
 	last := siteAct{cmp.Or(lesson.Place, l.place), actOf(actions[len(actions)-1])}
 	if l.attempted[name] || lesson.Advice.InDark && (distance > 0 || !l.dark) || l.done[last] > 0 {
 		return 0
 	}
-	return adviceWorth * s.memory.errands[name].chance() / (distance + 1)
+	worth, tally := float64(adviceWorth), s.memory.errands[name]
+	if tally.Tries > 0 {
+		worth = min(worth, l.appetite)
+	}
+	return worth * tally.chance() / (distance + 1)
 }
 
 // errandAt is to do some things at a place.

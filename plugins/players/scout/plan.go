@@ -95,7 +95,7 @@ const (
 func (s *scout) appeal(spot *spot) float64 {
 	end, left, bonus, likeness := spot.end(), unexplored, 0.0, 1.0
 	if site := s.memory.sites[siteID(s.state.Map.Resolve(end.Place), spot.Dark)]; site != nil {
-		left, bonus, likeness = site.Left, s.bonus(site, end.Held, 0, true), s.memory.likeness(site.Look)
+		left, bonus, likeness = site.Left, s.bonus(site, end.Held, 0, true)/float64(1+spot.Picks), s.memory.likeness(site.Look)
 	}
 	if spot.Key.Sort == afterDeed && spot.Picks == 0 {
 		bonus += deedBonus

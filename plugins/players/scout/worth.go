@@ -11,6 +11,8 @@ import (
 const (
 	// urgent is the rank from which an offer is taken at once, whatever it came to before.
 	urgent = 0.95
+	// likely is the rank from which an offer is expected to work.
+	likely = 0.8
 	// rankLeap is a rise in an offer's rank that shows that something has come of a deed.
 	rankLeap = 0.25
 	// stock is how many tries must share a refusal before it is taken to say nothing of any one.
@@ -201,6 +203,8 @@ func (s *scout) retryWorth(o *sdk.Offer, t *try, local uint64) float64 {
 		afterDeed, afterOthers, otherwise = math.Sqrt(n), 0.6, 0.1
 	case o.Way != nil:
 		afterDeed, afterOthers, otherwise = 0.15, 0.01, 0.003
+	case rank >= likely:
+		afterDeed, afterOthers, otherwise = 0.5, 0.5, 0.5
 	case !own:
 		afterDeed, afterOthers, otherwise = 0.05, 0.02, 0.003
 	}

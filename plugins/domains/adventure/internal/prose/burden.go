@@ -44,7 +44,10 @@ func (r *Reader) value(t thing, worth string) {
 func (r *Reader) weigh(effect sdk.Effect) {
 	c, reply := r.latest.command, r.latest.reply
 	relieved := c.line == r.relief
-	if r.relief = ""; c.way != nil && hinderedTalk.in(reply.text) {
+	if relieved || effect == sdk.EffectChanged {
+		r.relief = ""
+	}
+	if c.way != nil && hinderedTalk.in(reply.text) {
 		r.hindered = true
 	}
 	switch {

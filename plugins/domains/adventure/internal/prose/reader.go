@@ -226,7 +226,7 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 		r.notice(reply.things, false) // what is in the way
 	}
 	if t.effect == sdk.EffectMoved {
-		r.back, r.hindered, r.seated = c.way.GetReverse().GetName(), false, false
+		r.back, r.relief, r.hindered, r.seated = c.way.GetReverse().GetName(), "", false, false
 	}
 	if r.dialect.Relative && c.way != nil && t.effect == sdk.EffectNone && !vertical(c.way) && c.form != "ahead" && len(r.chores) == 0 {
 		r.chores = append(r.chores, chore{"look", lookChore}) // a refused step still turns the player
