@@ -20,7 +20,11 @@ type grid struct {
 	shelf *cell
 }
 
-const widestShelf = 16
+const (
+	widestShelf = 16
+	// far is the length, in cells, beyond which a link is drawn faint.
+	far = 4
+)
 
 func gridOf(g *graph) *grid {
 	n := len(g.places)
@@ -155,7 +159,7 @@ func (r *grid) put(b *block) {
 	}
 	for _, t := range ties {
 		for _, c := range under(t.from.plus(best), t.to) {
-			r.crossed[c] = true
+			r.crossed[c] = r.crossed[c] || distance(t.from.plus(best), t.to) <= far
 		}
 	}
 }
@@ -171,27 +175,28 @@ func (r *grid) cost(shift cell, footprint, spanned []cell, ties []tie) (cost flo
 			}
 		}
 	}
-	run := func(c cell) {
-		if r.taken[c] {
+	for _, c := range spanned {
+		if r.taken[c.plus(shift)] {
 			cost += overPlace
-		} else if r.crossed[c] {
+		} else if r.crossed[c.plus(shift)] {
 			cost += crossing
 		}
 	}
-	for _, c := range spanned {
-		run(c.plus(shift))
-	}
 	for _, t := range ties {
 		from := t.from.plus(shift)
-		cost += distance(from, t.to)
+		// One short link and one long read better than two of middling length.
+		length := distance(from, t.to)
+		cost += length + 3*min(length, far)
 		if d := t.to.minus(from); t.way != (cell{}) && d[0]*t.way[0]+d[1]*t.way[1] <= 0 {
 			cost += offBearing * math.Sqrt(float64(len(footprint)))
 		} else if d.signs() != t.way {
 			cost += offBearing / 2
 		}
 		for _, c := range under(from, t.to) {
-			if run(c); slices.Contains(footprint, c.minus(shift)) {
-				cost += crossing
+			if r.taken[c] || slices.Contains(footprint, c.minus(shift)) {
+				cost += overPlace * min(far/length, 1)
+			} else if r.crossed[c] {
+				cost += crossing * min(far/length, 1)
 			}
 		}
 	}

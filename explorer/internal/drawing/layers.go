@@ -45,7 +45,7 @@ func (g *graph) layered() bool {
 }
 
 // layerOf gives each place a layer beyond all that lead to it. Places on a circle go by the order
-// in which they were found.
+// in which they were found, and only the first found can be in the first layer.
 func layerOf(n int, arrows []arrow) []int {
 	g := simple.NewDirectedGraph()
 	for i := range n {
@@ -54,7 +54,8 @@ func layerOf(n int, arrows []arrow) []int {
 	for _, a := range arrows {
 		g.SetEdge(simple.Edge{F: simple.Node(a.from), T: simple.Node(a.to)})
 	}
-	layer, done := make([]int, n), make([]bool, n)
+	layer, done := slices.Repeat([]int{1}, n), make([]bool, n)
+	layer[0] = 0
 	for _, circle := range slices.Backward(topo.TarjanSCC(g)) {
 		ids := make([]int64, len(circle))
 		for i, node := range circle {

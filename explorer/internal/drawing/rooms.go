@@ -127,7 +127,7 @@ func (c *canvas) passage(r *grid, l *link) {
 		class += " unsure"
 		c.explain(`<g class="link unsure"><path d="M0 0h28"/></g>`, "sometimes shut, or varies")
 	}
-	if inMaze || distance(r.cells[l.a], r.cells[l.b]) > 4 {
+	if inMaze || distance(r.cells[l.a], r.cells[l.b]) > far {
 		class += " faint"
 	}
 	if e := l.there[0]; !flatThere && !flatBack && !inMaze {

@@ -15,7 +15,7 @@ import (
 
 const (
 	turnsAPage    = 200
-	turnsInReport = 1000
+	turnsInReport = 2001
 )
 
 type runView struct {
@@ -34,9 +34,10 @@ type turnView struct {
 	Number           uint32
 	By, Action, Text string
 	Effect, Outcome  string
-	// Place and Score are set where they change.
+	// Place and Score are set where they change, and Lost where the score fell.
 	Place           link
 	Score           string
+	Lost            bool
 	Coaching, Notes []string
 	Images          []template.URL
 	// Calls came after the turn, and chose the next.
@@ -131,7 +132,7 @@ func (p *page) turnView(m *sdk.Map, before, t *sdk.Turn) turnView {
 		v.Place = p.placeLink(m, t.Place)
 	}
 	if o.Score != nil && o.GetScore() != before.Observation.GetScore() {
-		v.Score = grouped(o.Score)
+		v.Score, v.Lost = grouped(o.Score), o.GetScore() < before.Observation.GetScore()
 	}
 	if !p.Report {
 		for _, image := range o.GetImages() {

@@ -16,7 +16,8 @@ var words = template.FuncMap{
 	"slot":  func(slot string) string { return strings.ReplaceAll(slot, "_", " ") },
 	"ms":    func(ms uint64) string { return seconds(float64(ms) / 1000) },
 	"spans": spans, "odd": func(i int) bool { return i%2 == 1 },
-	"pair": func(p *page, v any) any { return map[string]any{"Page": p, "It": v} },
+	"firstLine": func(s string) string { line, _, _ := strings.Cut(plain(s), "\n"); return line },
+	"pair":      func(p *page, v any) any { return map[string]any{"Page": p, "It": v} },
 }
 
 // plain drops a terminal's colours and other sequences.

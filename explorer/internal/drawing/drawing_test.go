@@ -1,0 +1,200 @@
+package drawing
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+type world struct{ *sdk.State }
+
+func newWorld() world { return world{sdk.NewState()} }
+
+// place adds a place unless it is there. What follows a # in its id doesn't show in its look.
+func (w world) place(id string) {
+	if title, _, _ := strings.Cut(id, "#"); w.Map.Place(id) == nil {
+		w.Apply(sdk.Put(&sdk.Place{Id: id, Name: id, Scenes: []*sdk.Scene{{Title: title}}}))
+	}
+}
+
+func (w world) walk(from, action, to string) {
+	w.place(from)
+	w.place(to)
+	e := &sdk.Edge{From: from, To: to, Action: &sdk.Action{Name: action}, State: sdk.Walked}
+	if _, flat := compass[action]; flat || action == "up" || action == "down" {
+		e.Bearing = action
+	}
+	w.Apply(sdk.Put(e))
+}
+
+var bearings = slices.Sorted(maps.Keys(compass))
+
+func (w world) both(from, bearing, to string) {
+	w.walk(from, bearing, to)
+	w.walk(to, bearings[slices.IndexFunc(bearings, func(b string) bool { return compass[b].plus(compass[bearing]) == cell{} })], from)
+}
+
+// floor is rooms on a true grid, found by a random walk.
+func floor(seed uint64, rooms int) world {
+	w, random, at := newWorld(), rand.New(rand.NewPCG(seed, 0)), cell{}
+	for w.Map.Len() < rooms {
+		bearing := bearings[random.IntN(len(bearings))]
+		w.both(fmt.Sprint(at), bearing, fmt.Sprint(at.plus(compass[bearing])))
+		at = at.plus(compass[bearing])
+	}
+	return w
+}
+
+// textOf fails unless a drawing is well-formed and has only the elements that drawings are made of.
+func textOf(t rapid.TB, svg string) string {
+	var text strings.Builder
+	for d := xml.NewDecoder(strings.NewReader(svg)); ; {
+		token, err := d.Token()
+		if errors.Is(err, io.EOF) {
+			return text.String()
+		} else if err != nil {
+			t.Fatalf("%v in %s", err, svg)
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			text.Write(token)
+		case xml.StartElement:
+			if !slices.Contains(strings.Fields("svg style g path rect circle text title"), token.Name.Local) {
+				t.Fatalf("a drawing has the element %s", token.Name.Local)
+			}
+		}
+	}
+}
+
+func TestRoomsLieByTheirBearings(t *testing.T) {
+	for seed := range uint64(20) {
+		r, wrong := gridOf(graphOf(floor(seed, 30).Map)), 0
+		for _, l := range r.links {
+			if way, _ := l.heading(); r.cells[l.b].minus(r.cells[l.a]).signs() != way {
+				wrong++
+			}
+		}
+		if wrong > 0 {
+			t.Errorf("seed %d: %d of %d links run another way than their bearing", seed, wrong, len(r.links))
+		}
+	}
+}
+
+func TestAnyMapGivesEachPlaceItsOwnCellAndOneDrawing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		w := newWorld()
+		id := rapid.Custom(func(t *rapid.T) string {
+			return fmt.Sprint(rapid.SampledFrom([]string{"room", "maze#"}).Draw(t, "look"), rapid.IntRange(0, 9).Draw(t, "n"))
+		})
+		actions := rapid.SampledFrom([][]string{append([]string{"up", "down", "pray"}, bearings...), {"ahead", "left", "up"}}).Draw(t, "actions")
+		for range rapid.IntRange(1, 40).Draw(t, "edges") {
+			w.walk(id.Draw(t, "from"), rapid.SampledFrom(actions).Draw(t, "action"), id.Draw(t, "to"))
+		}
+		taken := map[cell]bool{}
+		for _, c := range gridOf(graphOf(w.Map)).cells {
+			taken[c] = true
+		}
+		if len(taken) != w.Map.Len() {
+			t.Fatalf("%d places have %d cells", w.Map.Len(), len(taken))
+		}
+		svg := SVG(w.Map, Options{})
+		if textOf(t, svg); strings.Contains(svg, "NaN") || strings.Contains(svg, "Inf") || svg != SVG(w.Map, Options{}) {
+			t.Fatalf("the drawing has no finite size, or differs from the next:\n%s", svg)
+		}
+	})
+}
+
+func TestAMazeKeepsToItsOwnRectangle(t *testing.T) {
+	w := floor(1, 20)
+	w.both("[0 0]", "west", "maze#0")
+	for i := range 9 {
+		w.walk(fmt.Sprint("maze#", i), "north", fmt.Sprint("maze#", (i+1)%9))
+		w.walk(fmt.Sprint("maze#", i), "south", fmt.Sprint("maze#", (i+4)%9))
+	}
+	r := gridOf(graphOf(w.Map))
+	low, high := bounds(r.cells[20:])
+	if high.minus(low) != (cell{2, 2}) {
+		t.Errorf("9 rooms of a maze reach from %v to %v", low, high)
+	}
+	if !strings.Contains(textOf(t, SVG(w.Map, Options{})), "a maze") {
+		t.Error("the key names no maze")
+	}
+}
+
+func TestEachStateOfAnEdgeLooksDifferent(t *testing.T) {
+	w := newWorld()
+	w.both("a", "east", "b")
+	w.walk("b", "south", "c")
+	for bearing, state := range map[string]sdk.EdgeState{"north": sdk.Fatal, "west": sdk.Blocked, "south": sdk.Seen} {
+		w.Apply(sdk.Put(&sdk.Edge{From: "a", Action: &sdk.Action{Name: bearing}, Bearing: bearing, State: state}))
+	}
+	svg := SVG(w.Map, Options{})
+	for _, part := range []string{`"link" data-from="a"`, `"link oneway" data-from="b"`, `"stub fatal" data`, `"stub blocked" data`, `"stub untried" data`} {
+		if strings.Count(svg, part) != 1 {
+			t.Errorf("want one %s in:\n%s", part, svg)
+		}
+	}
+}
+
+func TestWhatIsImportedLiesBeyondWhatImportsIt(t *testing.T) {
+	w := newWorld()
+	for _, name := range []string{"store", "api", "cmd"} {
+		w.walk("top", "open "+name, name)
+		w.walk(name, "up", "top")
+	}
+	for _, pair := range [][2]string{{"cmd", "api"}, {"api", "store"}, {"cmd", "store"}, {"store/test", "store"}, {"store/test", "api"}} {
+		w.walk(pair[0], "import "+pair[1], pair[1])
+	}
+	w.walk("store", "open store/test", "store/test")
+	g := graphOf(w.Map)
+	if got := layerOf(len(g.places), deciding(g.arrows(), verbsOf(g.arrows())[0])); !g.layered() || !slices.Equal(got, []int{0, 3, 2, 1, 1}) {
+		t.Errorf("top, store, api, cmd and store/test are in the layers %v", got)
+	}
+}
+
+func TestOpenGroundIsSeenFromAbove(t *testing.T) {
+	w := newWorld()
+	site := &sdk.Site{X: 1, Y: 2, Feature: sdk.FeatureRest, FellFrom: []*sdk.Pose{{X: 3}}, Patches: []*sdk.Patch{{Cells: []byte{1, 1, 4}}}}
+	w.Apply(sdk.Put(&sdk.Place{Id: "p", Name: "beacon", Site: site}))
+	svg := SVG(w.Map, Options{Trails: []Trail{{Run: 7, Poses: []*sdk.Pose{{}, {X: 1, Y: 2}}}}})
+	for _, part := range []string{`cx="12.0" cy="-24.0"`, `d="M0 -0h12v-6h-12z"`, `d="M12 -0h6v-6h-6z"`, "A fall", "trail of run 7", "resting point"} {
+		if !strings.Contains(svg, part) {
+			t.Errorf("%s is missing from:\n%s", part, svg)
+		}
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = "<b>\"R&D\"</b>\x1b[31m\x00\xff\uffff"
+	for _, action := range []string{"north", name} {
+		w := newWorld()
+		w.walk(name, action, "hall")
+		if text := textOf(t, SVG(w.Map, Options{})); !strings.Contains(text, `<b>"R&D"</b>`) || strings.Contains(text, "[31m") {
+			t.Errorf("the text is %q", text)
+		}
+	}
+	if text := textOf(t, SVG(newWorld().Map, Options{})); !strings.Contains(text, "no places") {
+		t.Errorf("an empty map says %q", text)
+	}
+}
+
+func BenchmarkRooms(b *testing.B) {
+	for _, rooms := range []int{100, 1000} {
+		b.Run(fmt.Sprint(rooms), func(b *testing.B) {
+			m := floor(1, rooms).Map
+			for b.Loop() {
+				SVG(m, Options{})
+			}
+		})
+	}
+}

@@ -1,0 +1,192 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
+	pb "github.com/cairn/cairn/proto/cairn/v1"
+)
+
+const rooms = 150
+
+// record adds a session to the records called "hall". Each run walks the rooms in order.
+func record(t testing.TB, home string, runs, turns uint32) {
+	w, err := store.Begin(home, "hall", store.Hooks{Paused: func(error) {}, Stored: func(store.Run) {}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := uint32(1)
+	if last, err := w.Run(0); err == nil {
+		first = last.Number + 1
+	}
+	var edits []*sdk.Edit
+	for i := range rooms {
+		id := fmt.Sprint("p", i)
+		edits = append(edits, sdk.Put(&sdk.Place{Id: id, Name: fmt.Sprint("Room ", i), Scenes: []*sdk.Scene{{Title: id}}, FirstSeen: &sdk.Citation{Run: 1}}),
+			sdk.Put(&sdk.Lesson{Id: id, Place: id, Text: "Mind the step.", Evidence: []*sdk.Citation{{Run: 1}}}))
+		for bearing, to := range map[string]int{"north": i - 15, "south": i + 15, "west": i - min(i%15, 1), "east": i + min(14-i%15, 1)} {
+			edits = append(edits, sdk.Put(&sdk.Edge{From: id, To: fmt.Sprint("p", to), Action: &sdk.Action{Name: bearing}, Bearing: bearing, State: sdk.Walked}))
+		}
+	}
+	for n := first; n < first+runs; n++ {
+		run, played := &store.Run{Number: n, Session: first, Began: time.Now()}, []*pb.Played{}
+		for i := range turns + 1 {
+			o := &sdk.Observation{Text: fmt.Sprintf("Step %d of run %d takes you along a low passage, past a door that is shut.", i, n), Score: new(int64(i * n % 97))}
+			played = append(played, &pb.Played{Turn: &sdk.Turn{Number: i, Action: &sdk.Action{Name: "east"}, Observation: o, Place: fmt.Sprint("p", i%rooms)}})
+			run.Count(played[i].Turn)
+		}
+		w.Journal(run, played)
+		run.End, run.Assessment = "stuck", &store.Assessment{Text: "Got 7 steps from the spawn point: level with the run before.", Reach: 7}
+		for _, slot := range []string{"recorder", "map_keeper", "reflector", "scorer"} {
+			run.Helpers = append(run.Helpers, store.Help{Slot: slot, Filler: store.Filler{Plugin: slot}, Status: store.Done, Summary: "nothing new to tell"})
+		}
+		w.Finish(run, store.WrapUp{Changes: []store.Changes{{Edits: edits}}})
+		edits = nil
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func ask(h http.Handler, method, target, form string, headers ...string) *httptest.ResponseRecorder {
+	req, w := httptest.NewRequest(method, target, strings.NewReader(form)), httptest.NewRecorder()
+	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	for i := 0; i < len(headers); i += 2 {
+		req.Header.Set(headers[i], headers[i+1])
+	}
+	h.ServeHTTP(w, req)
+	return w
+}
+
+func expect(t testing.TB, w *httptest.ResponseRecorder, status int, part string) {
+	t.Helper()
+	if w.Code != status || !strings.Contains(w.Body.String(), part) {
+		t.Errorf("got status %d, want %d with %q:\n%.3000s", w.Code, status, part, w.Body)
+	}
+}
+
+func TestOnLoopbackOnlyItsOwnHostAndOriginAreServed(t *testing.T) {
+	g := newGuard(newHandler(t.TempDir()), "127.0.0.1", netip.MustParseAddrPort("127.0.0.1:7000"), "")
+	for _, host := range []string{"127.0.0.1:7000", "LOCALHOST:7000", "[::1]:7000"} {
+		expect(t, ask(g, "GET", "http://"+host+"/", "", "Origin", "http://"+host), 200, "no records yet")
+	}
+	for _, host := range []string{"example.com:7000", "localhost.example.com", "192.0.2.1:7000"} {
+		expect(t, ask(g, "GET", "http://"+host+"/", ""), 403, "that name")
+	}
+	for _, origin := range []string{"http://example.com", "http://localhost:7001", "null"} {
+		expect(t, ask(g, "GET", "http://localhost:7000/", "", "Origin", origin), 403, "other sites")
+		expect(t, ask(g, "POST", "http://localhost:7000/p/hall/order", "kind=stop", "Origin", origin), 403, "other sites")
+	}
+	expect(t, ask(g, "POST", "http://localhost:7000/p/hall/order", "kind=stop", "Sec-Fetch-Site", "cross-site"), 403, "cross-origin")
+}
+
+func TestAnyOtherAddressNeedsAToken(t *testing.T) {
+	const site = "http://192.0.2.1:7000/"
+	for _, given := range []string{"", "open; sesame"} {
+		g := newGuard(newHandler(t.TempDir()), "", netip.MustParseAddrPort("0.0.0.0:7000"), given)
+		for _, path := range []string{"", "?token=", "?token=wrong", "style.css", "pulse"} {
+			expect(t, ask(g, "GET", site+path, "", "Cookie", "cairn-7000="), 401, "token")
+		}
+		first := ask(g, "GET", (&Site{host: "192.0.2.1:7000", token: g.token}).URL(""), "")
+		expect(t, first, 200, "no records yet")
+		cookie, _, _ := strings.Cut(first.Header().Get("Set-Cookie"), ";")
+		expect(t, ask(g, "GET", site, "", "Cookie", cookie), 200, "no records yet")
+		expect(t, ask(g, "GET", site, "", "Authorization", "Bearer "+g.token), 200, "no records yet")
+		expect(t, ask(g, "GET", "http://example.com:7000/", "", "Cookie", cookie), 403, "that name")
+	}
+}
+
+func TestBadRequestsAreToldWhy(t *testing.T) {
+	home := t.TempDir()
+	record(t, home, 2, 3)
+	h := newHandler(home)
+	for path, why := range map[string]string{
+		"/p/cellar/": "no records of", "/p/..%2Frecords%2Fhall/": "no records of", "/p/hall/runs/3": "no run", "/p/hall/runs/0": "no run",
+		"/p/hall/runs/x": "no run", "/p/hall/frames/..%2Fstore.db": "no longer kept", "/else": "no such page",
+	} {
+		expect(t, ask(h, "GET", path, ""), 404, why)
+	}
+	for form, why := range map[string]string{
+		"order?kind=stop": "no session is running", "order?kind=fly": "no such order", "order?kind=retry": "no goals", "coach?text=+": "empty",
+		"coach?text=" + strings.Repeat("a", 5000): "too long", "amend?kind=rename&place=p999&text=x": "no place",
+	} {
+		path, form, _ := strings.Cut(form, "?")
+		expect(t, ask(h, "POST", "/p/hall/"+path, form), 400, why)
+	}
+}
+
+func TestLongListsComeInPages(t *testing.T) {
+	home := t.TempDir()
+	record(t, home, 60, 450)
+	h := newHandler(home)
+	expect(t, ask(h, "GET", "/p/hall/runs?from=50", ""), 200, "51 to 60 of 60")
+	expect(t, ask(h, "GET", "/p/hall/runs/2?turn=399", ""), 200, "Turns 200 to 399 of 450")
+	expect(t, ask(h, "GET", "/p/hall/runs/2?turn=9999", ""), 200, "Step 450 of run 2 ")
+	expect(t, ask(h, "GET", "/p/hall/runs/last", ""), 200, "Step 450 of run 60 ")
+}
+
+func TestWhatIsKeptInMemoryFollowsTheRecords(t *testing.T) {
+	home := t.TempDir()
+	s := &server{home: home, kept: map[string]*records{}}
+	check := func(want int) {
+		t.Helper()
+		r, err := s.open("hall")
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.countVisits(time.Hour)
+		runs, _ := r.allRuns()
+		if sum, _, err := r.visits.of(sdk.NewState().Map, "p1"); err != nil || sum.Arrivals != want || len(runs) != want || int(sum.latest[0].Run) != want {
+			t.Errorf("got %d runs and the visits %+v (%v), want %d of each", len(runs), sum, err, want)
+		}
+	}
+	record(t, home, 3, 2)
+	check(3)
+	record(t, home, 2, 2)
+	check(5)
+	if err := os.RemoveAll(filepath.Join(home, "records")); err != nil {
+		t.Fatal(err)
+	}
+	record(t, home, 1, 2)
+	check(1)
+}
+
+func TestADiffsLinesAreToldFromItsHeaders(t *testing.T) {
+	got := splitDiff("diff --git a/x.sql b/x.sql\nindex 1..2\n--- a/x.sql\n+++ b/x.sql\n@@ -1,2 +1,2 @@\n--- old\n+++ new\n same\n")
+	want := []fileDiff{{"x.sql", 1, 1, []diffLine{{"hunk", "@@ -1,2 +1,2 @@"}, {"removed", "--- old"}, {"added", "+++ new"}, {"", " same"}}}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestACurveOfLossesKeepsItsZero(t *testing.T) {
+	runs := []*store.Run{{Number: 1, Score: new(int64(-30))}, {Number: 2, Score: new(int64(-10))}, {Number: 3, Score: new(int64(-20))}}
+	c := curvesOf(runs, sdk.NewState().Map)[0]
+	if c.Top != -10 || c.Line != "M120 130H240V43H360" || c.Rows[len(c.Rows)-1] != (tick{0, "0"}) {
+		t.Errorf("got %+v", c)
+	}
+}
+
+// BenchmarkPages opens each page on a server that has just started, with a million turns stored.
+func BenchmarkPages(b *testing.B) {
+	home := b.TempDir()
+	record(b, home, 5000, 200)
+	for _, path := range []string{"map", "notebook", "runs", "runs/2500", "map?place=p1"} {
+		b.Run(strings.NewReplacer("/2500", "-one", "map?place=p1", "place").Replace(path), func(b *testing.B) {
+			for b.Loop() {
+				expect(b, ask(newHandler(home), "GET", "/p/hall/"+path, ""), 200, "hall")
+			}
+		})
+	}
+}
