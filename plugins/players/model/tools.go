@@ -38,8 +38,8 @@ func howToCall(tools []*sdk.Tool, native bool) string {
 		return "Act by calling the tools."
 	}
 	lines := []string{
-		"Act one step at a time. Reply with one JSON object and nothing else, and you will be told what came of it:",
-		`{"why": "a few words", "action": "NAME", "arguments": {…}}`, "The actions:",
+		"Act one step at a time. Reply with one JSON object and nothing else, and you will be told what came of it.",
+		`Its fields are "why" (a sentence on what you will do next), "action" (a name) and "arguments" (an object).`, "The actions:",
 	}
 	for _, t := range tools {
 		lines = append(lines, fmt.Sprintf("- %s(%s): %s", t.Name, parameters(t.Schema), t.Description))
