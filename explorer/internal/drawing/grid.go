@@ -188,7 +188,7 @@ func (r *grid) cost(shift cell, footprint, spanned []cell, ties []tie) (cost flo
 		length := distance(from, t.to)
 		cost += length + 3*min(length, far)
 		if d := t.to.minus(from); t.way != (cell{}) && d[0]*t.way[0]+d[1]*t.way[1] <= 0 {
-			cost += offBearing * math.Sqrt(float64(len(footprint)))
+			cost += offBearing * math.Sqrt(float64(len(footprint)+6))
 		} else if d.signs() != t.way {
 			cost += offBearing / 2
 		}

@@ -119,14 +119,24 @@ func stack(column []int, wish map[int]float64, y []float64) {
 	}
 }
 
-// verbsOf lists the verbs, the commonest first.
+// verbsOf lists the verbs, the most telling first. That is the commonest, except that a verb which
+// reaches no place twice, as opening folders does, tells the less the more it reaches.
 func verbsOf(arrows []arrow) []string {
-	uses := map[string]int{}
+	uses, reached := map[string]int{}, map[string]map[int]bool{}
 	for _, a := range arrows {
-		uses[a.verb]++
+		if uses[a.verb]++; reached[a.verb] == nil {
+			reached[a.verb] = map[int]bool{}
+		}
+		reached[a.verb][a.to] = true
 	}
 	verbs := slices.Sorted(maps.Keys(uses))
-	slices.SortStableFunc(verbs, func(a, b string) int { return uses[b] - uses[a] })
+	weight := func(verb string) int {
+		if len(reached[verb]) == uses[verb] {
+			return -uses[verb]
+		}
+		return uses[verb]
+	}
+	slices.SortStableFunc(verbs, func(a, b string) int { return weight(b) - weight(a) })
 	return verbs
 }
 

@@ -71,7 +71,7 @@ func (c *canvas) rooms(g *graph) {
 		at := middle(r.cells[i])
 		c.cover(at, half.plus(point{16, 16}))
 		c.stubs(p, at)
-		c.box(p, at, half, wrap(nameOf(p), 15))
+		c.box(p, at, half, wrap(nameOf(p), 14))
 	}
 }
 
