@@ -38,6 +38,7 @@ type keeper struct {
 	filter *filter
 	survey survey
 	places []*place
+	lastID int
 	// edges are the edits that wait for their places to be stored.
 	edges      []*sdk.Edit
 	here       *place

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -156,4 +158,15 @@ func TestAKnownWallSetsTheScaleOfAMoveUpToIt(t *testing.T) {
 	w.move(0, 0)
 	w.see(&sdk.Observation{Effect: sdk.EffectMoved, Field: &sdk.Field{Meant: &sdk.Motion{Ahead: 3}, Shown: &sdk.Motion{Ahead: 3}, Sightlines: wall(1.5)}})
 	w.isAt(0, 1, 0)
+}
+
+func TestTheUsersNameForAPlaceIsKept(t *testing.T) {
+	w := newWalker(t, &sdk.Field{})
+	renamed := proto.CloneOf(w.root.Map.Spawn())
+	renamed.Name = "Camp"
+	w.root.Apply(sdk.Put(renamed))
+	w.keeper.state.Apply(sdk.Put(renamed))
+	if w.move(2, 0); w.root.Map.Spawn().Name != "Camp" || w.root.Map.Spawn() == renamed {
+		t.Errorf("after more ground was drawn, the start is %q", w.root.Map.Spawn().Name)
+	}
 }

@@ -63,9 +63,13 @@ func (k *keeper) loadPlace(stored *sdk.Place) {
 // store sends the map the places that have changed.
 func (k *keeper) store() {
 	for _, p := range k.places {
-		if was := k.state.Map.Place(p.id).GetSite(); !p.changed && p.distance(float64(was.GetX()), float64(was.GetY())) < 0.2 {
+		was := k.state.Map.Place(p.id)
+		moved := p.distance(float64(was.GetSite().GetX()), float64(was.GetSite().GetY())) > 0.2
+		if !p.changed && !moved || k.state.Map.Resolve(p.id) != p.id {
 			continue
 		}
+		// The user may have renamed or described it.
+		p.name = cmp.Or(was.GetName(), p.name)
 		site := &sdk.Site{
 			X: float32(p.x), Y: float32(p.y), Feature: p.feature, Visited: p.visited, Falls: p.falls, Hits: p.hits, FellFrom: p.fellFrom,
 			Respawn: p.spawn,
@@ -74,7 +78,7 @@ func (k *keeper) store() {
 			cells := k.survey.patches[corner].terrain
 			site.Patches = append(site.Patches, &sdk.Patch{Column: int32(corner.X), Row: int32(corner.Y), Cells: cells[:]})
 		}
-		stored := &sdk.Place{Id: p.id, Name: p.name, FirstSeen: p.firstSeen, Spawn: p == k.places[0], Site: site}
+		stored := &sdk.Place{Id: p.id, Name: p.name, Summary: was.GetSummary(), FirstSeen: p.firstSeen, Spawn: p == k.places[0], Site: site}
 		if p.look != "" {
 			stored.Scenes = []*sdk.Scene{{Title: p.look}}
 		}
@@ -109,7 +113,7 @@ func (k *keeper) placeAt(x, y float64) *place {
 
 func (k *keeper) addPlace(x, y float64, feature sdk.Feature, look string) *place {
 	p := &place{
-		id: fmt.Sprint("g", k.state.Map.Len()+1+k.unstored()), look: look, feature: feature, x: x, y: y,
+		id: k.newID(), look: look, feature: feature, x: x, y: y,
 		firstSeen: &sdk.Citation{Run: k.run, Turn: k.turn}, changed: true,
 	}
 	what := prompt.Clip(look, 40)
@@ -127,12 +131,14 @@ func (k *keeper) addPlace(x, y float64, feature sdk.Feature, look string) *place
 	return p
 }
 
-// unstored counts the places that the map doesn't have yet. They are the last.
-func (k *keeper) unstored() (n int) {
-	for n < len(k.places) && k.state.Map.Place(k.places[len(k.places)-1-n].id) == nil {
-		n++
+// newID gives an id that no place has had.
+func (k *keeper) newID() string {
+	for {
+		k.lastID++
+		if id := fmt.Sprint("g", k.lastID); k.state.Map.Place(id) == nil {
+			return id
+		}
 	}
-	return n
 }
 
 var ordinals = []string{"", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth "}
