@@ -28,7 +28,7 @@ const codexFirstPatch = `apply_patch <<'END'
 *** Begin Patch
 *** Add File: greet.py
 +def greet(name):
-+    return "Hello, " + nmae
++    return "Hello, " + person
 *** Add File: test_greet.py
 +import unittest
 +from greet import greet
@@ -98,7 +98,7 @@ func TestRealCodexMendsItsWorkInTheSandbox(t *testing.T) {
 	}
 	r, user := newRig(t), t.TempDir()
 	private := r.write(filepath.Join(user, "private.txt"), "the user's own words")
-	model := &responsesServer{commands: []string{"command -v marker; cat " + private, codexFirstPatch, "", "sed -i s/nmae/name/ greet.py", ""}}
+	model := &responsesServer{commands: []string{"command -v marker; cat " + private, codexFirstPatch, "", "sed -i s/person/name/ greet.py", ""}}
 	server := httptest.NewServer(model)
 	defer server.Close()
 	r.write(filepath.Join(user, ".codex", "config.toml"), fmt.Sprintf(codexConfig, server.URL))
@@ -127,9 +127,9 @@ func TestRealCodexMendsItsWorkInTheSandbox(t *testing.T) {
 	contains(t, git("show", "cairn/greet:greet.py"), `"Hello, " + name`)
 	contains(t, model.requests[0], "greets by name")
 	contains(t, model.requests[1], marker)
-	contains(t, model.requests[3], "NameError: name 'nmae' is not defined")
+	contains(t, model.requests[3], "NameError: name 'person' is not defined")
 	if strings.Contains(model.requests[1], "the user's own words") {
 		t.Error("Codex read a file in the user's home")
 	}
-	contains(t, r.cairn("show", "greet", "1"), "No such file", "greet.py", "sed -i s/nmae/name/")
+	contains(t, r.cairn("show", "greet", "1"), "No such file", "greet.py", "sed -i s/person/name/")
 }
