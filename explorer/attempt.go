@@ -100,6 +100,7 @@ func (a *attempt) review(passMark int64) *sdk.Review {
 func (r *run) judge(ctx context.Context, end *ending) {
 	a := r.attempt
 	if !a.green && (end.outcome == sdk.Stopped || end.outcome == sdk.Fault) {
+		a.task.Reason = "its last attempt was cut short: " + clip(end.reason, 500)
 		return
 	}
 	c := a.evidence.BeforeReview(a.Goal)

@@ -103,7 +103,7 @@ func (r *run) play(ctx context.Context) *ending {
 	r.calls = context.WithoutCancel(ctx)
 	r.tellPlayerItIsOver()
 	r.finish(end)
-	r.record.Player = r.lane.player.filler()
+	r.record.Player, r.record.Seconds = r.lane.player.filler(), time.Since(r.record.Began).Round(time.Millisecond).Seconds()
 	return end
 }
 

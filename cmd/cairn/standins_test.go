@@ -254,7 +254,7 @@ func (w *workshop) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, er
 
 // Goals reads lines of a task's id and those that it needs. With no file, the planner plans.
 func (w *workshop) Goals(context.Context) (*sdk.GoalsResponse, error) {
-	gate := []*sdk.Criterion{{Id: "gate", Text: "The gate is green", Proof: sdk.ByCheck}}
+	gate := []*sdk.Criterion{{Id: "gate", Text: "The gate is green", Proof: sdk.ByCheck, EveryChunk: true}}
 	resp := &sdk.GoalsResponse{Whole: &sdk.Goal{Id: "all", Title: "Build the shelf", Criteria: gate}}
 	text, _ := os.ReadFile(w.Tasks)
 	for line := range strings.Lines(string(text)) {

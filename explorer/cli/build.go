@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -166,15 +167,16 @@ func (a *app) chooseBuilder(f *buildFlags) error {
 	case f.builder == "model":
 		player.Plugin, player.At = f.builder, "--builder"
 	case f.builder != "":
-		settings := map[string]any{}
+		settings, folders := map[string]any{}, map[string]string{}
 		if bound.Plugin == "agent" {
 			_ = json.Unmarshal([]byte(bound.Settings.GetJson()), &settings)
+			maps.Copy(folders, bound.Settings.GetFolders())
 		}
 		settings["builder"] = f.builder
 		data, _ := json.Marshal(settings)
-		here, _ := os.Getwd()
+		folders["builder"], _ = os.Getwd()
 		player.Plugin, player.At = "agent", "--builder"
-		player.Settings = &sdk.Settings{Json: string(data), Folders: map[string]string{"builder": here}}
+		player.Settings = &sdk.Settings{Json: string(data), Folders: folders}
 	case !bound.Named && bound.Model == nil:
 		return errors.New("nobody is there to build: give --builder (codex, claude, aider, opencode, gemini or a command), or give the player a model with `cairn ledger init`")
 	}

@@ -201,12 +201,14 @@ func (b *Board) Plan(chunks []*sdk.Goal) error {
 	return nil
 }
 
-// chunkOf holds a chunk to the whole's checks. A planner can neither add checks nor drop them.
+// chunkOf holds a chunk to the whole's standing checks, and to any others of the whole's that it
+// lists. A planner can neither drop the first nor make up the second.
 func chunkOf(whole, chunk *sdk.Goal) *sdk.Goal {
 	g := proto.CloneOf(chunk)
 	g.Details, g.Criteria = whole.Details, nil
 	for _, c := range whole.Criteria {
-		if c.Proof == sdk.ByCheck && !g.Research {
+		listed := slices.ContainsFunc(chunk.Criteria, func(own *sdk.Criterion) bool { return own.Id == c.Id && own.Proof == sdk.ByCheck })
+		if c.Proof == sdk.ByCheck && (c.EveryChunk || listed) && !g.Research {
 			g.Criteria = append(g.Criteria, c)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-var goal = &sdk.Goal{Id: "g", Criteria: []*sdk.Criterion{{Id: "gate", Text: "green", Proof: sdk.ByCheck}, {Id: "prose", Text: "reads well"}}}
+var goal = &sdk.Goal{Id: "g", Criteria: []*sdk.Criterion{{Id: "gate", Text: "green", Proof: sdk.ByCheck, EveryChunk: true}, {Id: "prose", Text: "reads well"}}}
 
 func TestOnlyEvidenceFromTheRightPartyPasses(t *testing.T) {
 	found := func(criterion string, passed bool) *sdk.Finding {

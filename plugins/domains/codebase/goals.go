@@ -194,7 +194,7 @@ func goalFor(task tasklist.Task, t terms) *sdk.Goal {
 	}
 	for _, g := range t.Gates {
 		if !task.Research {
-			goal.Criteria = append(goal.Criteria, &sdk.Criterion{Id: gateID(g), Text: "The gate `" + g.String() + "` passes", Proof: sdk.ByCheck})
+			goal.Criteria = append(goal.Criteria, &sdk.Criterion{Id: gateID(g), Text: "The gate `" + g.String() + "` passes", Proof: sdk.ByCheck, EveryChunk: true})
 		}
 	}
 	t.Proofs, t.MayChange = map[string]tasklist.Criterion{}, slices.Concat(t.MayChange, task.MayChange)

@@ -13,8 +13,6 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-const wantsTime = "there is time for more: 2 tasks have taken 60 seconds, of at least 600 to be worked"
-
 func whole() *sdk.Review {
 	return &sdk.Review{Facts: "Python 3", Goal: &sdk.Goal{
 		Title: "Write a calculator", Description: "It reads standard input.",
@@ -49,7 +47,7 @@ func TestByRulesTheTaskIsOneChunk(t *testing.T) {
 	if diff := cmp.Diff([]string{"task", "task", ""}, got); diff != "" {
 		t.Error(diff)
 	}
-	if g := r.Parts[0].Goal; g.Description != r.Goal.Description || len(g.Criteria) != 1 || g.Criteria[0].Id != "sums" {
+	if g := r.Parts[0].Goal; g.Description != r.Goal.Description || len(g.Criteria) != len(r.Goal.Criteria) {
 		t.Errorf("got %v", g)
 	}
 }
@@ -57,7 +55,7 @@ func TestByRulesTheTaskIsOneChunk(t *testing.T) {
 func TestTimeLeftFindsMoreToDoButNothingThatWasSkipped(t *testing.T) {
 	r := whole()
 	step(t, r, passed)
-	r.Unmet = []string{wantsTime}
+	r.Unmet, r.TimeLeft = []string{"more time"}, true
 	got := []string{step(t, r, skipped)}
 	for range 6 {
 		got = append(got, step(t, r, passed))
@@ -73,7 +71,7 @@ func TestTimeLeftFindsMoreToDoButNothingThatWasSkipped(t *testing.T) {
 func TestSkippedTaskIsNotPlannedAgain(t *testing.T) {
 	r := whole()
 	step(t, r, skipped)
-	r.Unmet = []string{"task was skipped", wantsTime}
+	r.Unmet, r.TimeLeft = []string{"task was skipped"}, true
 	if got := step(t, r, passed); got != "" {
 		t.Errorf("got %s", got)
 	}

@@ -7,18 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/proto"
-
 	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/internal/review"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-var (
-	// aboutTime tells the want of time worked from a want in the work.
-	aboutTime = regexp.MustCompile(`^there is time for more|at least \d+ (?:seconds )?to be worked`)
-	digits    = regexp.MustCompile(`\d+`)
-)
+var digits = regexp.MustCompile(`\d+`)
 
 // improvements are what there is to do for finished work while time remains, in turn.
 var improvements = []struct{ id, title, description string }{
@@ -34,16 +28,14 @@ var improvements = []struct{ id, title, description string }{
 func byRules(r *sdk.Review) []*sdk.Goal {
 	if len(r.Parts) == 0 {
 		return []*sdk.Goal{{
-			Id: "task", Title: r.Goal.Title, Description: r.Goal.Description, Criteria: review.Criteria(r.Goal),
+			Id: "task", Title: r.Goal.Title, Description: r.Goal.Description, Criteria: r.Goal.Criteria,
 			Deliverable: r.Goal.Deliverable, Folders: r.Goal.Folders, Research: r.Goal.Research,
 		}}
 	}
 	var chunks []*sdk.Goal
 	for _, p := range r.Parts {
 		if p.Status == pending {
-			chunk := proto.CloneOf(p.Goal)
-			chunk.Criteria = review.Criteria(chunk)
-			chunks = append(chunks, chunk)
+			chunks = append(chunks, p.Goal)
 		}
 	}
 	if len(chunks) > 0 {
@@ -79,7 +71,7 @@ func guided(r *sdk.Review) (chunks []*sdk.Goal) {
 // stands skipped there is none, since it would be that part again.
 func mends(r *sdk.Review) []*sdk.Goal {
 	wanting := slices.DeleteFunc(slices.Clone(r.Unmet), func(line string) bool {
-		return aboutTime.MatchString(line) || strings.Contains(line, review.NeedsModel) || strings.Contains(line, review.UsersToMend)
+		return r.TimeLeft || strings.Contains(line, review.NeedsModel) || strings.Contains(line, review.UsersToMend)
 	})
 	if len(wanting) == 0 || slices.ContainsFunc(r.Parts, func(p *sdk.Progress) bool { return p.Status != passed && !p.Goal.GetOptional() }) {
 		return nil
@@ -93,7 +85,7 @@ func mends(r *sdk.Review) []*sdk.Goal {
 
 // improved gives the next round of each improvement that was never skipped, earliest rounds first.
 func improved(r *sdk.Review) (chunks []*sdk.Goal) {
-	if !slices.ContainsFunc(r.Unmet, aboutTime.MatchString) || !slices.ContainsFunc(r.Parts, func(p *sdk.Progress) bool { return p.Status == passed }) {
+	if !r.TimeLeft || !slices.ContainsFunc(r.Parts, func(p *sdk.Progress) bool { return p.Status == passed }) {
 		return nil
 	}
 	rounds := map[*sdk.Goal]int{}

@@ -82,11 +82,14 @@ func (Proof) EnumDescriptor() ([]byte, []int) {
 type Criterion struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Unique within its goal.
-	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
-	Proof         Proof  `protobuf:"varint,3,opt,name=proof,proto3,enum=cairn.v1.Proof" json:"proof,omitempty"`
-	Score         int64  `protobuf:"varint,4,opt,name=score,proto3" json:"score,omitempty"`
-	Place         string `protobuf:"bytes,5,opt,name=place,proto3" json:"place,omitempty"`
+	Id    string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Text  string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Proof Proof  `protobuf:"varint,3,opt,name=proof,proto3,enum=cairn.v1.Proof" json:"proof,omitempty"`
+	Score int64  `protobuf:"varint,4,opt,name=score,proto3" json:"score,omitempty"`
+	Place string `protobuf:"bytes,5,opt,name=place,proto3" json:"place,omitempty"`
+	// Of a whole's checks, one that each of a planner's chunks must pass too. A planner can hold a
+	// chunk to any other by listing it.
+	EveryChunk    bool `protobuf:"varint,6,opt,name=every_chunk,json=everyChunk,proto3" json:"every_chunk,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -154,6 +157,13 @@ func (x *Criterion) GetPlace() string {
 		return x.Place
 	}
 	return ""
+}
+
+func (x *Criterion) GetEveryChunk() bool {
+	if x != nil {
+		return x.EveryChunk
+	}
+	return false
 }
 
 // Goal is something to reach, with its criteria stated up front. Only the root marks one as met.
@@ -802,13 +812,15 @@ var File_cairn_v1_goal_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_goal_proto_rawDesc = "" +
 	"\n" +
-	"\x13cairn/v1/goal.proto\x12\bcairn.v1\x1a\x13cairn/v1/turn.proto\"\x82\x01\n" +
+	"\x13cairn/v1/goal.proto\x12\bcairn.v1\x1a\x13cairn/v1/turn.proto\"\xa3\x01\n" +
 	"\tCriterion\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12%\n" +
 	"\x05proof\x18\x03 \x01(\x0e2\x0f.cairn.v1.ProofR\x05proof\x12\x14\n" +
 	"\x05score\x18\x04 \x01(\x03R\x05score\x12\x14\n" +
-	"\x05place\x18\x05 \x01(\tR\x05place\"\xa3\x02\n" +
+	"\x05place\x18\x05 \x01(\tR\x05place\x12\x1f\n" +
+	"\vevery_chunk\x18\x06 \x01(\bR\n" +
+	"everyChunk\"\xa3\x02\n" +
 	"\x04Goal\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
 	"\x05title\x18\x02 \x01(\tR\x05title\x12 \n" +

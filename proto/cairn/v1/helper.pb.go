@@ -422,6 +422,7 @@ type Review struct {
 	Unmet    []string `protobuf:"bytes,7,rep,name=unmet,proto3" json:"unmet,omitempty"`
 	Guidance []string `protobuf:"bytes,8,rep,name=guidance,proto3" json:"guidance,omitempty"`
 	// For the planner: nothing is left to do, and the time that is to be worked has not been.
+	// That is then all that is unmet.
 	TimeLeft      bool `protobuf:"varint,9,opt,name=time_left,json=timeLeft,proto3" json:"time_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
