@@ -166,6 +166,8 @@ func TestARunningSessionIsFollowedAndSteered(t *testing.T) {
 	const latest = `+document.querySelector(".turns > li:last-child .number").textContent`
 	b.until(latest+" > %s", b.value(latest))
 
+	b.until(`/[1-9]\d* turns\s+1 place/.test(figures.innerText)`)
+
 	b.press("#pause", kb.Enter)
 	b.sees("#steering", "paused")
 	contains(t, r.cairn("status"), "hall: paused")

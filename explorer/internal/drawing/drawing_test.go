@@ -138,6 +138,9 @@ func TestEachStateOfAnEdgeLooksDifferent(t *testing.T) {
 	for bearing, state := range map[string]sdk.EdgeState{"north": sdk.Fatal, "west": sdk.Blocked, "south": sdk.Seen} {
 		w.Apply(sdk.Put(&sdk.Edge{From: "a", Action: &sdk.Action{Name: bearing}, Bearing: bearing, State: state}))
 	}
+	for _, bearing := range bearings {
+		w.Apply(sdk.Put(&sdk.Edge{From: "c", Action: &sdk.Action{Name: bearing}, Bearing: bearing, State: sdk.Blocked, Reply: "Only a wall."}))
+	}
 	svg := SVG(w.Map, Options{})
 	for _, part := range []string{`"link" data-from="a"`, `"link oneway" data-from="b"`, `"stub fatal" data`, `"stub blocked" data`, `"stub untried" data`} {
 		if strings.Count(svg, part) != 1 {

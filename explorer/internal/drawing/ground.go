@@ -42,8 +42,10 @@ func (c *canvas) ground() {
 	for i, t := range c.Trails {
 		c.trail(t, t.Run == c.Trails[len(c.Trails)-1].Run, i == len(c.Trails)-1)
 	}
+	var labels [][2]point
 	for _, p := range places {
 		for _, pose := range p.Site.FellFrom {
+			labels = append(labels, [2]point{above(pose.X, pose.Y), {6, 6}})
 			c.printf(`<g class="stub fatal" data-run="%d"><title>A fall</title><path d="%s"/></g>`, p.FirstSeen.GetRun(), cross(above(pose.X, pose.Y)))
 			c.explain(`<g class="stub fatal"><path d="`+cross(point{14, 0})+`"/></g>`, "fall")
 		}
@@ -53,7 +55,6 @@ func (c *canvas) ground() {
 	slices.SortStableFunc(places, func(p, q *sdk.Place) int {
 		return slices.Index(order, p.Site.Feature) - slices.Index(order, q.Site.Feature)
 	})
-	var labels [][2]point
 	for _, p := range places {
 		labels = append(labels, [2]point{above(p.Site.X, p.Site.Y), {6, 6}})
 	}

@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	pitch = point{150, 86}
+	pitch = point{154, 86}
 	// half is from a room's middle to its corner.
-	half = point{53, 20}
+	half = point{56, 20}
 )
 
 func middle(c cell) point { return point{float64(c[0]) * pitch.x, float64(c[1]) * pitch.y} }
@@ -67,10 +67,11 @@ func (c *canvas) rooms(g *graph) {
 	for _, l := range g.links {
 		c.passage(r, l)
 	}
+	wall := wallsOf(c.m)
 	for i, p := range g.places {
 		at := middle(r.cells[i])
 		c.cover(at, half.plus(point{16, 16}))
-		c.stubs(p, at)
+		c.stubs(p, at, wall)
 		c.box(p, at, half, wrap(nameOf(p), 14))
 	}
 }
@@ -184,9 +185,27 @@ func actions(edges []*sdk.Edge) string {
 	return strings.Join(lines, ", ")
 }
 
-// stubs draws the ways that lead to no other place. A port shows the gravest of its own.
-func (c *canvas) stubs(p *sdk.Place, at point) {
-	edges := slices.Clone(c.m.Edges(p.Id))
+const fewestWalls = 8
+
+// wallsOf tells the blocked edges that are only walls: they got the reply that most blocked edges got.
+func wallsOf(m *sdk.Map) func(*sdk.Edge) bool {
+	replies, blocked := map[string]int{}, 0
+	for _, p := range m.Places() {
+		for _, e := range m.Edges(p.Id) {
+			if e.State == sdk.Blocked {
+				replies[e.Reply]++
+				blocked++
+			}
+		}
+	}
+	return func(e *sdk.Edge) bool {
+		return e.State == sdk.Blocked && replies[e.Reply] >= max(fewestWalls, blocked/2)
+	}
+}
+
+// stubs draws the ways that lead to no other place, walls aside. A port shows the gravest of its own.
+func (c *canvas) stubs(p *sdk.Place, at point, wall func(*sdk.Edge) bool) {
+	edges := slices.DeleteFunc(slices.Clone(c.m.Edges(p.Id)), wall)
 	gravity := []sdk.EdgeState{sdk.Fatal, sdk.Walked, sdk.Seen, sdk.Blocked}
 	slices.SortStableFunc(edges, func(a, b *sdk.Edge) int { return slices.Index(gravity, a.State) - slices.Index(gravity, b.State) })
 	used := map[port]bool{}

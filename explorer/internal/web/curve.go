@@ -62,7 +62,7 @@ func curvesOf(runs []*store.Run, world *sdk.Map) (curves []curve) {
 	for _, p := range world.Places() {
 		found[p.FirstSeen.GetRun()]++
 	}
-	places := measure{"Places on the map", true, func(r *store.Run) (int64, bool) { return found[r.Number], true }}
+	places := measure{"Places on the map", true, func(r *store.Run) (int64, bool) { return found[r.Number], world.Len() > 1 }}
 	for _, m := range slices.Insert(slices.Clone(measures), 2, places) {
 		if slices.ContainsFunc(runs, func(r *store.Run) bool { n, has := m.of(r); return has && n != 0 }) {
 			curves = append(curves, m.curve(runs))
