@@ -112,7 +112,7 @@ func (s *scout) live(turns []*sdk.Turn) {
 		}
 		switch {
 		case len(l.trail.steps) == 0:
-			now.Action, l.peak = "", now.Score
+			now.Action, l.peak, l.fromSpawn = "", now.Score, l.fromSpawn && first.Number == 0
 			l.trail.steps = append(l.trail.steps, now)
 			s.stand(now, o)
 		case first.Number == 0:

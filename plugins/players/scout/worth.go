@@ -224,7 +224,7 @@ func (t *try) isReflex() bool { return t != nil && t.Rank >= urgent }
 func (s *scout) reflex() []*sdk.Step {
 	l := s.life
 	for _, o := range s.offers {
-		if o.Rank < urgent {
+		if o.Rank < urgent || o.Way != nil || s.stale >= mostStale {
 			continue
 		}
 		a := actOf(o.Action)
