@@ -109,7 +109,7 @@ func (c *canvas) passage(r *grid, l *link) {
 	}
 	reach := min(line.length()*0.4, 70)
 	p1, p2 := p0.plus(start.out.times(reach)), p3.plus(end.out.times(reach))
-	bow := r.bow(p0, p1, p2, p3)
+	bow := r.bow(l, p0, p1, p2, p3)
 	p1, p2 = p1.plus(bow), p2.plus(bow)
 	mid := along(p0, p1, p2, p3, 0.5)
 	c.cover(mid, point{10, 10})
@@ -142,7 +142,7 @@ func (c *canvas) passage(r *grid, l *link) {
 }
 
 // bow finds the least sideways shift of a curve's handles that takes it round the most rooms.
-func (r *grid) bow(p0, p1, p2, p3 point) (best point) {
+func (r *grid) bow(l *link, p0, p1, p2, p3 point) (best point) {
 	const samples = 40
 	across, fewest := point{p0.y - p3.y, p3.x - p0.x}.unit(), samples
 	for _, by := range []float64{0, 25, -25, 50, -50, 75, -75} {
@@ -150,7 +150,11 @@ func (r *grid) bow(p0, p1, p2, p3 point) (best point) {
 		for i := 1.0; i < samples; i++ {
 			at := along(p0, p1.plus(shift), p2.plus(shift), p3, i/samples)
 			nearest := cell{int(math.Round(at.x / pitch.x)), int(math.Round(at.y / pitch.y))}
-			if d := at.minus(middle(nearest)); r.taken[nearest] && math.Abs(d.x) < half.x-2 && math.Abs(d.y) < half.y-1 {
+			clearance := 7.0
+			if nearest == r.cells[l.a] || nearest == r.cells[l.b] {
+				clearance = -2
+			}
+			if d := at.minus(middle(nearest)); r.taken[nearest] && math.Abs(d.x) < half.x+clearance && math.Abs(d.y) < half.y+clearance {
 				over++
 			}
 		}

@@ -89,7 +89,7 @@ type wayView struct {
 }
 
 const (
-	visitPatience  = 300 * time.Millisecond
+	visitPatience  = 100 * time.Millisecond
 	reportPatience = time.Hour
 )
 

@@ -109,7 +109,7 @@ func frame(w http.ResponseWriter, p *page) error {
 	hash, _ := hex.DecodeString(p.req.PathValue("hash"))
 	image := p.Frame(&sdk.Image{Data: hash})
 	if pictureType(image) == "" {
-		return refuse(http.StatusNotFound, "this frame is no longer kept")
+		return missing("this frame is no longer kept")
 	}
 	w.Header().Set("Content-Type", pictureType(image))
 	w.Header().Set("Cache-Control", "private, max-age=86400, immutable")

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
-	"net/http"
 	"slices"
 	"strconv"
 
@@ -50,7 +49,7 @@ func (p *page) Asked() (*runView, error) {
 	n, bad := strconv.ParseUint(which, 10, 32)
 	run, err := p.Run(uint32(n))
 	if errors.Is(err, store.ErrNoRun) || which != "last" && (bad != nil || n == 0) {
-		return nil, refuse(http.StatusNotFound, "there is no run %q", which)
+		return nil, missing("there is no run %q", which)
 	} else if err != nil {
 		return nil, err
 	}

@@ -50,8 +50,8 @@ type refusal struct {
 	error
 }
 
-func refuse(status int, format string, args ...any) error {
-	return refusal{status, fmt.Errorf(format, args...)}
+func missing(format string, args ...any) error {
+	return refusal{http.StatusNotFound, fmt.Errorf(format, args...)}
 }
 
 func newHandler(home string) http.Handler {
@@ -62,7 +62,7 @@ func newHandler(home string) http.Handler {
 	mux.HandleFunc("GET /{$}", s.index)
 	mux.HandleFunc("GET /pulse", s.pulse)
 	mux.HandleFunc("GET /", func(w http.ResponseWriter, _ *http.Request) {
-		fail(w, refuse(http.StatusNotFound, "there is no such page"))
+		fail(w, missing("there is no such page"))
 	})
 	for pattern, serve := range map[string]func(http.ResponseWriter, *page) error{
 		"GET /p/{name}/{$}":           front,
@@ -99,7 +99,7 @@ func constant(mediaType, text string) http.HandlerFunc {
 
 func (s *server) open(name string) (*records, error) {
 	if !slices.Contains(store.Names(s.home), name) {
-		return nil, refuse(http.StatusNotFound, "there are %w of %q yet", store.ErrNone, name)
+		return nil, missing("there are %w of %q yet", store.ErrNone, name)
 	}
 	found, err := store.Open(s.home, name)
 	if err != nil {
