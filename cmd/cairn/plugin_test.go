@@ -52,7 +52,7 @@ func TestEveryBundledPluginPassesTheCheck(t *testing.T) {
 			case "game":
 				args = []string{"ridge", "--set", "realtime=false"}
 			case "agent":
-				args = append(args, "--set", "builder='true'")
+				args = []string{name, "--set", "builder='true'"}
 			case "person":
 				args = append(args, "--set", "socket="+stubbornPerson(r))
 			case "codebase":
@@ -123,7 +123,7 @@ func (r *rig) shell(lines ...string) string {
 	p, bin := r.command(), r.t.TempDir()
 	r.must(os.Symlink(p.Path, filepath.Join(bin, "cairn")))
 	cmd := exec.Command("sh", "-ec", strings.Join(lines, "\n"))
-	cmd.Dir, cmd.Env = r.dir, append(p.Env, "PATH="+bin+":"+os.Getenv("PATH"))
+	cmd.Dir, cmd.Env = r.dir, slices.Concat(p.Env, []string{"PATH=" + bin + ":" + os.Getenv("PATH")})
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("%v:\n%s\n%s", err, strings.Join(lines, "\n"), out)

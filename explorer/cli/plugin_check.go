@@ -72,10 +72,10 @@ func (a *app) bookFor(target, scratch string) (*playbook.Playbook, error) {
 		plugin = yamlfile.Path("", target)
 	}
 	_, err := a.pluginFinder().Find(plugin)
-	switch {
-	case unknown == nil && (err != nil || book.Domain == target):
+	switch isPlugin := err == nil; {
+	case book != nil && (!isPlugin || book.Domain == target):
 		return book, nil
-	case err != nil && !errors.Is(unknown, playbook.ErrUnknown):
+	case !isPlugin && !errors.Is(unknown, playbook.ErrUnknown):
 		return nil, unknown
 	case err != nil:
 		return nil, err

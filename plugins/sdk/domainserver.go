@@ -69,7 +69,7 @@ func (d *domainServer) Act(ctx context.Context, req *pb.ActRequest) (*pb.ActResp
 		}
 	}
 	d.repeat, d.repeatOf = &pb.ActResponse{Played: played, Edits: d.server.state.Unsent()}, req.Turn
-	return d.repeat, nil
+	return d.repeat, nil //nolint:nilerr // The steps taken before the deadline stand.
 }
 
 func (d *domainServer) Finish(ctx context.Context, req *pb.FinishRequest) (*pb.FinishResponse, error) {
@@ -144,7 +144,7 @@ func (d *domainServer) see(turn *Turn, o *Observation) *Observation {
 		}
 	}
 	o.Text, o.Reason = valid(o.Text), valid(o.Reason)
-	if s := o.Scene; s != nil && !(utf8.ValidString(s.Title) && utf8.ValidString(s.Description)) {
+	if s := o.Scene; s != nil && (!utf8.ValidString(s.Title) || !utf8.ValidString(s.Description)) {
 		o.Scene = &Scene{Title: valid(s.Title), Description: valid(s.Description), Dark: s.Dark}
 	}
 	d.latest, d.running = o, o.Outcome == GoesOn

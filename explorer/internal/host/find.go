@@ -14,7 +14,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/yamlfile"
 )
 
-// ServeFlag, followed by a bundled plugin's name, makes Cairn's binary serve that plugin.
+// ServeFlag makes Cairn's binary serve the bundled plugin whose name follows it.
 const ServeFlag = "--serve-plugin"
 
 // Finder knows where plugins lie.

@@ -129,8 +129,14 @@ func (p *Plugin) whyNoStart(err error) error {
 	if end, ok := p.process.ended(time.Second); ok && p.process.cmd.ProcessState.Exited() {
 		how = "it ended (" + end + ") before its handshake"
 	}
-	return fmt.Errorf("%s%s. A plugin's main calls the SDK's Serve, and prints nothing to standard output before that",
-		how, p.process.output.lastWords())
+	words := p.process.output.lastWords()
+	mend := ". A plugin's main calls the SDK's Serve, and prints nothing to standard output before that"
+	if strings.Contains(words, "ModuleNotFoundError") {
+		mend = ". Activate the virtual environment that has the module, or install it there"
+	} else if strings.Contains(words, "pip install") {
+		mend = ""
+	}
+	return errors.New(how + words + mend)
 }
 
 // forward logs the output that a serving plugin sends over gRPC.
