@@ -15,7 +15,7 @@ const (
 	leastShift = 0.06
 	mostSwings = 120
 	// Two frames show the same view when they are so alike, and may show parts of it at likely.
-	sameView, likely = 0.8, 0.45
+	sameView, likely = 0.6, 0.3
 )
 
 var errUnmeasured = errors.New("the turn rate could not be measured")

@@ -113,6 +113,10 @@ func (w *windowGround) launch(ctx context.Context) error {
 		if err := desktop.Sleep(ctx, seconds(w.Desktop.Loading)); err != nil {
 			return err
 		}
+		// A game may replace its first window as it loads.
+		if err := d.Attach(ctx); err != nil {
+			return err
+		}
 		if err := w.lead(ctx, w.Desktop.Begin); err != nil {
 			return err
 		}

@@ -97,11 +97,16 @@ func connect(display string) (*xgb.Conn, xproto.Window, error) {
 	return conn, xproto.Setup(conn).DefaultScreen(conn).Root, nil
 }
 
-// Launch starts the game, afresh if it was running, waits for its window and gives it the focus.
+// Launch starts the game, afresh if it was running, and attaches to its window.
 func (d *Desktop) Launch(ctx context.Context) error {
 	if err := d.restart(); err != nil {
 		return err
 	}
+	return d.Attach(ctx)
+}
+
+// Attach waits for the game's window, and gives it the focus.
+func (d *Desktop) Attach(ctx context.Context) error {
 	for deadline := time.Now().Add(d.Patience); ; {
 		found, err := d.find()
 		switch {
