@@ -192,6 +192,9 @@ func (r *run) live(played []*pb.Played, began time.Time) error {
 		r.tracer.Turn(r.calls, t, began, now)
 	}
 	r.store.Journal(&r.record, played)
+	if now.Sub(r.session.record.Began).Seconds() > r.session.record.Seconds+1 {
+		r.update()
+	}
 	r.guard.See(turns)
 	r.lived.add(turns)
 	r.untold = append(r.untold, turns...)
