@@ -11,8 +11,10 @@ settings:
   once: true
   litters: true
   reader: first_person
+  target: {name: green vest, colour: "#3f832f"}
   # A metre is 32 of the game's units. The game draws heights 1.2 times too tall.
   body:
+    rate: 35
     push: 0.024414
     friction: 0.90625
     turn: [1.7578125, 1.7578125, 1.7578125, 1.7578125, 1.7578125, 3.515625]

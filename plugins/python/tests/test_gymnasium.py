@@ -127,7 +127,7 @@ def test_the_reckoning_on_a_grid_is_the_true_position(name):
 def test_the_frames_show_a_walk_better_than_the_hand_log(tmp_path, monkeypatch):
     variables = need("vizdoom").GameVariable
     monkeypatch.chdir(tmp_path)
-    body = {"push": 0.024414, "friction": 0.90625, "turn": [1.7578125] * 5 + [3.515625]}
+    body = {"rate": 35, "push": 0.024414, "friction": 0.90625, "turn": [1.7578125] * 5 + [3.515625]}
     body |= {"fov": 90, "height": 1.5375, "ceiling": 3.2625, "radius": 0.5}
     names = ["wait", "step right", "step left", "forward", "turn right", "turn left"]
     env = "vizdoom.gymnasium_wrapper:VizdoomMyWayHome-v1"
@@ -150,10 +150,21 @@ def test_the_frames_show_a_walk_better_than_the_hand_log(tmp_path, monkeypatch):
             assert math.remainder(heading - was - turn.observation.field.meant.turn, 360) == pytest.approx(
                 0, abs=0.1
             )
-            field = domain.act(cairn.Action(name="forward", arguments='{"metres":2}')).observation.field
+            field = domain.act(cairn.Action(name="forward", arguments='{"seconds":0.22}')).observation.field
             went = (truth()[0] - start) * math.e ** (-1j * math.radians(heading))
             shown.append(abs(went - complex(field.shown.ahead, field.shown.right)))
             meant.append(abs(went - field.meant.ahead))
     finally:
         domain.close()
     assert statistics.mean(shown) < 0.25 < 0.5 < statistics.mean(meant)
+
+
+def test_a_low_thing_is_found_and_a_wall_of_its_colour_is_not():
+    numpy, target = need("numpy"), import_module("cairn_gymnasium.target")
+    camera = target.Camera({"fov": 90, "height": 1.5, "radius": 0.5, "friction": 0.9})
+    frame = numpy.full((240, 320, 3), (60, 40, 20), "uint8")
+    frame[20:200, :100] = (40, 90, 30)
+    assert target.find(frame, camera, "vest", "#3f832f") == []
+    frame[160:180, 230:250] = (40, 90, 30)
+    [vest] = target.find(frame, camera, "vest", "#3f832f")
+    assert (vest.bearing, vest.distance) == pytest.approx((math.degrees(math.atan(0.5)), math.hypot(4, 2)))

@@ -9,6 +9,7 @@ import json
 import math
 
 import cairn
+from cairn_gymnasium import target
 from cairn_gymnasium.episode import Episode, Frame, picture_in
 from cairn_gymnasium.parallax import Camera
 from cairn_gymnasium.reader import Reader
@@ -17,7 +18,8 @@ from cairn_gymnasium.spaces import object_of
 NEEDED = ("wait", "forward", "turn left", "turn right")
 # Metres a step at which the player counts as being at rest.
 AT_REST = 0.015
-SHORTEST_WALK, LONGEST_WALK = 0.25, 3.0
+# In seconds, as in the game domain.
+SHORTEST_WALK, LONGEST_WALK = 0.03, 1.0
 # How far a walk may end from where it was meant to, in metres, and still count as unhindered.
 STRAYED = 0.2
 
@@ -38,9 +40,12 @@ class FirstPerson(Reader):
             raise cairn.SettingError("reader", 'first_person needs the setting "body"; add it')
         self.body = settings["body"]
         self.camera = Camera(self.body)
-        walks = [
-            self.offer("forward", "metres", metres, 0.9 - 0.2 * i) for i, metres in enumerate((2, 1, 3, 0.5))
-        ]
+        self.target = settings.get("target")
+        # How far one step of forward carries the player, once it has come to rest.
+        self.stride = self.body["push"] / (1 - self.body["friction"])
+        self.speed = self.stride * self.body["rate"]
+        lengths = [min(max(round(m / self.speed, 2), SHORTEST_WALK), LONGEST_WALK) for m in (2, 1, 3, 0.5)]
+        walks = [self.offer("forward", "seconds", length, 0.9 - 0.2 * i) for i, length in enumerate(lengths)]
         self.offers = walks + [
             self.offer("turn", "degrees", side * degrees, 0.8 - 0.1 * i)
             for i, degrees in enumerate((30, 90, 10, 60, 20, 45, 135, 5))
@@ -53,11 +58,11 @@ class FirstPerson(Reader):
             return json.dumps(object_of({key: {"type": "number", "minimum": least, "maximum": most}}))
 
         turn = "Turn: positive degrees to the right, negative to the left."
-        walk = "Walk straight ahead."
+        walk = f"Walk straight ahead, at {self.speed:.1f} metres a second."
         return [
             cairn.ActionSpec(name="turn", description=turn, schema=taking("degrees", -180, 180)),
             cairn.ActionSpec(
-                name="forward", description=walk, schema=taking("metres", SHORTEST_WALK, LONGEST_WALK)
+                name="forward", description=walk, schema=taking("seconds", SHORTEST_WALK, LONGEST_WALK)
             ),
         ]
 
@@ -76,9 +81,8 @@ class FirstPerson(Reader):
             steps = ["turn right" if degrees > 0 else "turn left"] * held + ["wait"]
             return steps, cairn.Motion(turn=math.copysign(turned, degrees))
         push, friction = self.body["push"], self.body["friction"]
-        stride = push / (1 - friction)
-        steps, speed = ["forward"] * max(round(given["metres"] / stride), 1), 0.0
-        ahead = len(steps) * stride
+        steps, speed = ["forward"] * max(round(given["seconds"] * self.body["rate"]), 1), 0.0
+        ahead = len(steps) * self.stride
         for _ in steps:
             speed = (speed + push) * friction
         while speed > AT_REST:
@@ -89,7 +93,8 @@ class FirstPerson(Reader):
         pass
 
     def look(self) -> cairn.Observation:
-        return cairn.Observation(field=cairn.Field(), offers=self.offers)
+        marks = target.find(self.frame(), self.camera, **self.target) if self.target else []
+        return cairn.Observation(field=cairn.Field(landmarks=marks), offers=self.offers)
 
     def frame(self) -> Frame:
         frame = picture_in(self.episode.observation)

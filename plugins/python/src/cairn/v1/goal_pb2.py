@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cairn.v1 import turn_pb2 as cairn_dot_v1_dot_turn__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x63\x61irn/v1/goal.proto\x12\x08\x63\x61irn.v1\x1a\x13\x63\x61irn/v1/turn.proto\"c\n\tCriterion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1e\n\x05proof\x18\x03 \x01(\x0e\x32\x0f.cairn.v1.Proof\x12\r\n\x05score\x18\x04 \x01(\x03\x12\r\n\x05place\x18\x05 \x01(\t\"\xc7\x01\n\x04Goal\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12%\n\x08\x63riteria\x18\x04 \x03(\x0b\x32\x13.cairn.v1.Criterion\x12\r\n\x05needs\x18\x05 \x03(\t\x12\x10\n\x08optional\x18\x06 \x01(\x08\x12\x13\n\x0b\x64\x65liverable\x18\x07 \x01(\t\x12\x0f\n\x07\x66olders\x18\x08 \x03(\t\x12\x10\n\x08research\x18\t \x01(\x08\x12\x0f\n\x07\x64\x65tails\x18\n \x01(\t\"\xc1\x01\n\x07\x46inding\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tcriterion\x18\x02 \x01(\t\x12\x0e\n\x06passed\x18\x03 \x01(\x08\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\x12\x1f\n\x06images\x18\x06 \x03(\x0b\x32\x0f.cairn.v1.Image\x12#\n\nreferences\x18\x07 \x03(\x0b\x32\x0f.cairn.v1.Image\x12\r\n\x05\x66inal\x18\x08 \x01(\x08\x12\x0f\n\x07took_ms\x18\t \x01(\x04\"3\n\x04Work\x12\x0c\n\x04\x64iff\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x03(\t\x12\x0e\n\x06report\x18\x03 \x01(\t\"\xcd\x01\n\x07Verdict\x12+\n\x05marks\x18\x01 \x03(\x0b\x32\x1c.cairn.v1.Verdict.MarksEntry\x12#\n\x08\x66indings\x18\x02 \x03(\x0b\x32\x11.cairn.v1.Finding\x12\x1f\n\x06points\x18\x03 \x03(\x0b\x32\x0f.cairn.v1.Point\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x10\n\x08\x62y_rules\x18\x05 \x01(\x08\x1a,\n\nMarksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"%\n\x05Point\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0e\n\x06\x63hange\x18\x02 \x01(\t\"_\n\x07\x41ttempt\x12\x1c\n\x04goal\x18\x01 \x01(\x0b\x32\x0e.cairn.v1.Goal\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x14\n\x0cprevious_run\x18\x03 \x01(\r\x12\x10\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x04 \x01(\t\"f\n\x08Progress\x12\x1c\n\x04goal\x18\x01 \x01(\x0b\x32\x0e.cairn.v1.Goal\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x1c\n\x04work\x18\x04 \x01(\x0b\x32\x0e.cairn.v1.Work\"A\n\tWorkspace\x12\x0e\n\x06\x66older\x18\x01 \x01(\t\x12\x0f\n\x07sandbox\x18\x02 \x03(\t\x12\x13\n\x0b\x65nvironment\x18\x03 \x03(\t*Q\n\x05Proof\x12\x15\n\x11PROOF_UNSPECIFIED\x10\x00\x12\x0f\n\x0bPROOF_CHECK\x10\x01\x12\x0f\n\x0bPROOF_SCORE\x10\x02\x12\x0f\n\x0bPROOF_PLACE\x10\x03\x42\x37Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13\x63\x61irn/v1/goal.proto\x12\x08\x63\x61irn.v1\x1a\x13\x63\x61irn/v1/turn.proto\"x\n\tCriterion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1e\n\x05proof\x18\x03 \x01(\x0e\x32\x0f.cairn.v1.Proof\x12\r\n\x05score\x18\x04 \x01(\x03\x12\r\n\x05place\x18\x05 \x01(\t\x12\x13\n\x0b\x65very_chunk\x18\x06 \x01(\x08\"\xc7\x01\n\x04Goal\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12%\n\x08\x63riteria\x18\x04 \x03(\x0b\x32\x13.cairn.v1.Criterion\x12\r\n\x05needs\x18\x05 \x03(\t\x12\x10\n\x08optional\x18\x06 \x01(\x08\x12\x13\n\x0b\x64\x65liverable\x18\x07 \x01(\t\x12\x0f\n\x07\x66olders\x18\x08 \x03(\t\x12\x10\n\x08research\x18\t \x01(\x08\x12\x0f\n\x07\x64\x65tails\x18\n \x01(\t\"\xc1\x01\n\x07\x46inding\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tcriterion\x18\x02 \x01(\t\x12\x0e\n\x06passed\x18\x03 \x01(\x08\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x0e\n\x06\x64\x65tail\x18\x05 \x01(\t\x12\x1f\n\x06images\x18\x06 \x03(\x0b\x32\x0f.cairn.v1.Image\x12#\n\nreferences\x18\x07 \x03(\x0b\x32\x0f.cairn.v1.Image\x12\r\n\x05\x66inal\x18\x08 \x01(\x08\x12\x0f\n\x07took_ms\x18\t \x01(\x04\"3\n\x04Work\x12\x0c\n\x04\x64iff\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x03(\t\x12\x0e\n\x06report\x18\x03 \x01(\t\"\xcd\x01\n\x07Verdict\x12+\n\x05marks\x18\x01 \x03(\x0b\x32\x1c.cairn.v1.Verdict.MarksEntry\x12#\n\x08\x66indings\x18\x02 \x03(\x0b\x32\x11.cairn.v1.Finding\x12\x1f\n\x06points\x18\x03 \x03(\x0b\x32\x0f.cairn.v1.Point\x12\x0f\n\x07summary\x18\x04 \x01(\t\x12\x10\n\x08\x62y_rules\x18\x05 \x01(\x08\x1a,\n\nMarksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\"%\n\x05Point\x12\x0c\n\x04\x66ile\x18\x01 \x01(\t\x12\x0e\n\x06\x63hange\x18\x02 \x01(\t\"_\n\x07\x41ttempt\x12\x1c\n\x04goal\x18\x01 \x01(\x0b\x32\x0e.cairn.v1.Goal\x12\x0e\n\x06number\x18\x02 \x01(\r\x12\x14\n\x0cprevious_run\x18\x03 \x01(\r\x12\x10\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\x04 \x01(\t\"f\n\x08Progress\x12\x1c\n\x04goal\x18\x01 \x01(\x0b\x32\x0e.cairn.v1.Goal\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x0e\n\x06reason\x18\x03 \x01(\t\x12\x1c\n\x04work\x18\x04 \x01(\x0b\x32\x0e.cairn.v1.Work\"A\n\tWorkspace\x12\x0e\n\x06\x66older\x18\x01 \x01(\t\x12\x0f\n\x07sandbox\x18\x02 \x03(\t\x12\x13\n\x0b\x65nvironment\x18\x03 \x03(\t*Q\n\x05Proof\x12\x15\n\x11PROOF_UNSPECIFIED\x10\x00\x12\x0f\n\x0bPROOF_CHECK\x10\x01\x12\x0f\n\x0bPROOF_SCORE\x10\x02\x12\x0f\n\x0bPROOF_PLACE\x10\x03\x42\x37Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,26 +35,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1'
   _globals['_VERDICT_MARKSENTRY']._loaded_options = None
   _globals['_VERDICT_MARKSENTRY']._serialized_options = b'8\001'
-  _globals['_PROOF']._serialized_start=1121
-  _globals['_PROOF']._serialized_end=1202
+  _globals['_PROOF']._serialized_start=1142
+  _globals['_PROOF']._serialized_end=1223
   _globals['_CRITERION']._serialized_start=54
-  _globals['_CRITERION']._serialized_end=153
-  _globals['_GOAL']._serialized_start=156
-  _globals['_GOAL']._serialized_end=355
-  _globals['_FINDING']._serialized_start=358
-  _globals['_FINDING']._serialized_end=551
-  _globals['_WORK']._serialized_start=553
-  _globals['_WORK']._serialized_end=604
-  _globals['_VERDICT']._serialized_start=607
-  _globals['_VERDICT']._serialized_end=812
-  _globals['_VERDICT_MARKSENTRY']._serialized_start=768
-  _globals['_VERDICT_MARKSENTRY']._serialized_end=812
-  _globals['_POINT']._serialized_start=814
-  _globals['_POINT']._serialized_end=851
-  _globals['_ATTEMPT']._serialized_start=853
-  _globals['_ATTEMPT']._serialized_end=948
-  _globals['_PROGRESS']._serialized_start=950
-  _globals['_PROGRESS']._serialized_end=1052
-  _globals['_WORKSPACE']._serialized_start=1054
-  _globals['_WORKSPACE']._serialized_end=1119
+  _globals['_CRITERION']._serialized_end=174
+  _globals['_GOAL']._serialized_start=177
+  _globals['_GOAL']._serialized_end=376
+  _globals['_FINDING']._serialized_start=379
+  _globals['_FINDING']._serialized_end=572
+  _globals['_WORK']._serialized_start=574
+  _globals['_WORK']._serialized_end=625
+  _globals['_VERDICT']._serialized_start=628
+  _globals['_VERDICT']._serialized_end=833
+  _globals['_VERDICT_MARKSENTRY']._serialized_start=789
+  _globals['_VERDICT_MARKSENTRY']._serialized_end=833
+  _globals['_POINT']._serialized_start=835
+  _globals['_POINT']._serialized_end=872
+  _globals['_ATTEMPT']._serialized_start=874
+  _globals['_ATTEMPT']._serialized_end=969
+  _globals['_PROGRESS']._serialized_start=971
+  _globals['_PROGRESS']._serialized_end=1073
+  _globals['_WORKSPACE']._serialized_start=1075
+  _globals['_WORKSPACE']._serialized_end=1140
 # @@protoc_insertion_point(module_scope)

@@ -20,18 +20,20 @@ PROOF_SCORE: Proof
 PROOF_PLACE: Proof
 
 class Criterion(_message.Message):
-    __slots__ = ("id", "text", "proof", "score", "place")
+    __slots__ = ("id", "text", "proof", "score", "place", "every_chunk")
     ID_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
     PROOF_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     PLACE_FIELD_NUMBER: _ClassVar[int]
+    EVERY_CHUNK_FIELD_NUMBER: _ClassVar[int]
     id: str
     text: str
     proof: Proof
     score: int
     place: str
-    def __init__(self, id: _Optional[str] = ..., text: _Optional[str] = ..., proof: _Optional[_Union[Proof, str]] = ..., score: _Optional[int] = ..., place: _Optional[str] = ...) -> None: ...
+    every_chunk: bool
+    def __init__(self, id: _Optional[str] = ..., text: _Optional[str] = ..., proof: _Optional[_Union[Proof, str]] = ..., score: _Optional[int] = ..., place: _Optional[str] = ..., every_chunk: _Optional[bool] = ...) -> None: ...
 
 class Goal(_message.Message):
     __slots__ = ("id", "title", "description", "criteria", "needs", "optional", "deliverable", "folders", "research", "details")
