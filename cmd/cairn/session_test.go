@@ -81,6 +81,7 @@ func TestASessionOfCavesLearnsAndTheNextCarriesOn(t *testing.T) {
 	contains(t, second.finish(0), "cairn map caves", "cairn notebook caves")
 	contains(t, second.stderr.String(), fmt.Sprintf("with %d places", first.Places), "the session ends after 1 run;")
 	equal(t, "runs", len(r.runs("caves")), first.Runs+1)
+	contains(t, r.cairn("map", "caves", "--format", "svg"), "<svg", strings.Fields(world.Places[0].Name)[0])
 	contains(t, r.cairn("playbooks"), "caves", "advent")
 }
 

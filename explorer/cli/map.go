@@ -9,20 +9,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cairn/cairn/explorer/internal/drawing"
 	"github.com/cairn/cairn/explorer/internal/mapview"
 )
 
-var mapFormats = []string{"text", "json", "dot", "mermaid"}
+var mapFormats = []string{"text", "json", "svg", "dot", "mermaid"}
 
 func mapCommand(a *app) *cobra.Command {
 	var format string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "map NAME",
-		Short: "Show the map, as text or for a drawing program",
+		Short: "Show the map, as text or as a drawing",
 		Example: `  cairn map caves
-  cairn map caves --format dot | dot -Tsvg > caves.svg`,
-		Args: cobra.ExactArgs(1),
+  cairn map caves --format svg > caves.svg`,
+		Args: exactly("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if asJSON && cmd.Flags().Changed("format") && format != "json" {
 				return badInput(fmt.Errorf("--json and --format %s ask for different things; give one", quote(format)))
@@ -53,6 +54,8 @@ func (a *app) showMap(name, format string) error {
 	switch m := state.Map; {
 	case format == "json":
 		return a.printJSON(mapview.JSON(m))
+	case format == "svg":
+		text = drawing.SVG(m, drawing.Options{})
 	case format == "dot":
 		text = mapview.DOT(m)
 	case format == "mermaid":

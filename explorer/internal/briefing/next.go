@@ -8,6 +8,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/amend"
 	"github.com/cairn/cairn/explorer/internal/goals"
 	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // Next is what the next run will be told, standing rules first: where it begins or, if one is
@@ -22,6 +23,9 @@ func Next(s *store.Store, rules []string, place string) (string, error) {
 	}
 	id, err := amend.PlaceID(state.Map, place)
 	o := Occasion{Place: cmp.Or(id, state.Map.Spawn().GetId()), Last: last}
+	if site := state.Map.Place(o.Place).GetSite(); site != nil {
+		o.Pose = &sdk.Pose{X: site.X, Y: site.Y}
+	}
 	if id == "" && last != nil && !last.Respawn && s.Running() {
 		o.Place, o.Pose = state.Map.Resolve(last.Place), last.Pose
 	}
