@@ -70,7 +70,8 @@ func (o *output) lastWords() string {
 	defer o.mu.Unlock()
 	words := ""
 	for line := range strings.Lines(string(o.tail)) {
-		if line = strings.TrimSpace(line); line != "" {
+		// A handshake that came after a stray line is not the cause; that line is.
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "1|1|") {
 			words = line
 		}
 		// Go prints the cause first, and then the stacks.
