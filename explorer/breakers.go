@@ -87,7 +87,7 @@ func (s *streaks) count(r *run, end *ending) {
 		s.failures = 0
 	}
 	if a == nil && r.crew.ground.Exhaustible && r.latest.GetObservation().GetOutcome() == sdk.Done {
-		s.stop = &stop{reason: "explored", detail: "there is nothing left to explore"}
+		s.stop = &stop{reason: "explored", detail: "the domain has said that it is done"}
 	}
 }
 

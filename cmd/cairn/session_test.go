@@ -272,7 +272,7 @@ func TestAPlaybookAddsHelpersThatSpeakInTheBriefing(t *testing.T) {
 	r.slots("east, jump", "wide/poet: {settings: {briefing: Look up.}}")
 	r.cairn("run", "wide.yaml", "--runs", "2")
 	equal(t, "helpers", statuses(r.runs("wide")[0]), slices.Insert(slices.Clone(allDone), 3, "critic done", "poet done"))
-	contains(t, r.read("player.log"), "The poet says: Look up.")
+	contains(t, r.read("player.log"), "From the poet helper: Look up.")
 }
 
 func TestLiveGroundSpeaksBetweenTurnsAndGuardsWhatCantBeUndone(t *testing.T) {

@@ -86,7 +86,7 @@ func recall(text *strings.Builder, last *store.Run) {
 		line(text, "Last run: ", last.Assessment.Text)
 	}
 	for _, h := range last.Helpers {
-		line(text, "The "+h.Slot+" says: ", h.Briefing)
+		line(text, "From the "+h.Slot+" helper: ", h.Briefing)
 	}
 }
 

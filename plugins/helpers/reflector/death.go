@@ -130,7 +130,7 @@ func (f *finding) vetoes() []*peril {
 }
 
 func (b *book) deathLesson(f *finding) *sdk.Lesson {
-	if len(f.Perils) == 0 {
+	if len(f.Perils) == 0 || len(f.vetoes()) == 0 && len(only(f.Perils, b.likeTheDark)) == len(f.Perils) {
 		return nil
 	}
 	p, l := f.Perils[0], &sdk.Lesson{Weight: 0.9}

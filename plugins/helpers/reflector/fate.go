@@ -90,8 +90,15 @@ func (b *book) fatalWay(place string, a act, bearing string) bool {
 	return bearing != "" && b.state.Map.Edge(place, a.action()).GetState() == sdk.Fatal
 }
 
+// likeTheDark reports whether a peril's death has also come in the dark, so that a failed light
+// may be to blame.
+func (b *book) likeTheDark(p *peril) bool {
+	f := b.find(&finding{Kind: fate, Act: act{Name: p.Fate}})
+	return f != nil && f.For > 0
+}
+
 func (b *book) fateLesson(f *finding) *sdk.Lesson {
-	if f.ofTheDark() || len(f.Sites) < roamingPlaces || f.Against > 0 {
+	if f.For > 0 || len(f.Sites) < roamingPlaces || f.Against > 0 {
 		return nil
 	}
 	places := slices.Sorted(maps.Keys(f.Sites))
