@@ -135,7 +135,7 @@ func TestTheBuilderIsToldOfTheRightPythonAndRunsIt(t *testing.T) {
 	for _, virtual := range []bool{false, true} {
 		t.Run(fmt.Sprint("virtual environment ", virtual), func(t *testing.T) {
 			r := repository(t, calculator, "pytest")
-			found := strings.Fields(r.output("python3", "-c", "import sys, platform, pytest; print(sys.executable, platform.python_version(), pytest.__version__)"))
+			found := strings.Fields(r.output("python3", "-c", "import sys, platform, pytest; print(sys.executable, platform.python_version(), pytest.__version__, sys.prefix)"))
 			python := found[0]
 			if virtual {
 				r.output("python3", "-m", "venv", "--without-pip", ".venv")
@@ -150,7 +150,7 @@ func TestTheBuilderIsToldOfTheRightPythonAndRunsIt(t *testing.T) {
 			r.env = append(r.env, "PATH="+decoys+":"+os.Getenv("PATH"))
 
 			r.buildWith(0, `{ echo "$prompt"; for p in python python3; do $p -c "import sys; print('$p is', sys.executable.rstrip('3'))"; done; pytest --version; } |
-				sed "s,$PWD,CHECKOUT,g" > seen.txt`, "Write down what you see")
+				sed "s,$PWD,CHECKOUT,g" > seen.txt`, "Write down what you see", "--set", "readable=["+found[3]+"]")
 			seen := r.git("show", "cairn/work:seen.txt")
 			contains(t, seen, "python3 "+found[1]+": "+python, "pytest "+found[2]+": "+python+" -m pytest",
 				strings.Replace(r.git("version"), "version ", "", 1)+": ", "Branch: trunk", "calc.py, test_calc.py",

@@ -39,14 +39,15 @@ func (r *reflector) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpResp
 		return &sdk.HelpResponse{Question: question}, err
 	}
 	var written changes
-	if req.HasModel {
+	switch {
+	case req.HasModel:
 		var err error
 		if written, err = r.takeAnswer(req, steps); err != nil {
 			return nil, err
 		}
-	} else if req.Review != nil {
+	case req.Review != nil:
 		written = r.ofAttempt(req.Run, req.Review)
-	} else {
+	default:
 		written = r.byRules(req.Run, steps)
 		r.suggest(req.Run, steps, parted)
 	}

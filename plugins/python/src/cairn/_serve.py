@@ -13,6 +13,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
+# gRPC's fork handlers serve a child that goes on using gRPC. One that only starts another program,
+# as game engines do, can crash in them. gRPC reads this as it is imported.
+os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
+
 import grpc
 from google.protobuf import message_factory
 from google.protobuf.descriptor import ServiceDescriptor
