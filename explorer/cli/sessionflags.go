@@ -33,6 +33,7 @@ func (f *sessionFlags) addLimits(cmd *cobra.Command) {
 	flags.Var(duration{&f.limits.RunTime}, "run-time", "end an unattended run after this `time` (default: the playbook's, or "+span(plan.DefaultRunTime)+")")
 	flags.Var(positive[int64]{&f.limits.RunTurns}, "run-turns", fmt.Sprintf("end an unattended run after `N` turns (default: the playbook's, or %d)", plan.DefaultRunTurns))
 	flags.Var(positive[int64]{&f.limits.StuckAfter}, "stuck-after", fmt.Sprintf("end a run as stuck after `N` turns without progress (default: the playbook's, or %d)", plan.DefaultStuckAfter))
+	flags.BoolVar(&f.plan.NoGuard, "no-guard", false, "switch the loop guard off, to measure what it saves")
 }
 
 func (f *sessionFlags) addExploring(cmd *cobra.Command) {
@@ -40,7 +41,6 @@ func (f *sessionFlags) addExploring(cmd *cobra.Command) {
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed, a number `N`, for every run (default: the last session's, or 1)")
 	flags.BoolVar(&f.plan.FreshSeeds, "fresh-seeds", false, "give each run another seed")
 	flags.BoolVar(&f.plan.Forget, "forget", false, "start each run knowing nothing; the stored map and notebook stay as they are")
-	flags.BoolVar(&f.plan.NoGuard, "no-guard", false, "switch the loop guard off, to measure what it saves")
 	flags.StringArrayVar(&f.plan.Allow, "allow", nil, "let the player take this irreversible `action`, or all")
 	flags.Func("goal", "stop once this `goal` is met: score=N or place=NAME", func(text string) error {
 		goal, err := playbook.ParseGoal(text)
