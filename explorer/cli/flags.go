@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cairn/cairn/explorer/internal/yamlfile"
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 // exactly accepts one argument for each name.
@@ -33,7 +33,7 @@ func (duration) String() string { return "" }
 func (duration) Type() string   { return "duration" }
 
 func (d duration) Set(text string) (err error) {
-	if *d.value, err = yamlfile.ParseDuration(text); err == nil && *d.value <= 0 {
+	if *d.value, err = userfile.ParseDuration(text); err == nil && *d.value <= 0 {
 		return errors.New("give a time above zero")
 	}
 	return err

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 // Fields says where the value of each known key goes: a *string, *[]string, *bool, *int64 (a count),
@@ -48,10 +50,10 @@ func (n *Node) Entries() ([]*Node, error) {
 	}
 	seen := map[string]*Node{}
 	for _, entry := range n.Items {
-		if first := seen[fold(entry.Key)]; first != nil {
+		if first := seen[userfile.Fold(entry.Key)]; first != nil {
 			return nil, entry.Errorf("%q is already given at %s; keep one of the two", entry.Key, first.At)
 		}
-		seen[fold(entry.Key)] = entry
+		seen[userfile.Fold(entry.Key)] = entry
 	}
 	return n.Items, nil
 }
@@ -91,7 +93,7 @@ func (n *Node) Into(target any) (err error) {
 		if n.Kind != Scalar {
 			return n.want("a duration", "write it like 90s, 30m or 2h")
 		}
-		if *target, err = ParseDuration(n.text); err != nil {
+		if *target, err = userfile.ParseDuration(n.text); err != nil {
 			return n.Errorf("%w", err)
 		}
 	default:

@@ -11,17 +11,15 @@ import (
 
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/token"
+
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 // Edit returns text with value at the path, or without that entry if value is null. Keys match as
 // in [Node.Decode]. Only the lines of that entry change, and every comment is kept; a file that is
 // all in braces is written anew as plain YAML.
 func Edit(name, text string, path []string, value *Node) (string, error) {
-	text, err := tidy(name, text)
-	if err != nil {
-		return "", err
-	}
-	root, err := Parse(name, text)
+	root, text, err := parse(text, inFile(name))
 	if err != nil {
 		return "", err
 	}
@@ -58,7 +56,7 @@ func (n *Node) index(key string) int {
 	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return item.Key == key }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(n.Items, func(item *Node) bool { return fold(item.Key) == fold(key) })
+	return slices.IndexFunc(n.Items, func(item *Node) bool { return userfile.Fold(item.Key) == userfile.Fold(key) })
 }
 
 // with returns a copy of n that has value at the path. A map that is left empty becomes null.

@@ -7,22 +7,21 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-)
 
-// Kind is the shape of a node.
-type Kind int
+	"github.com/cairn/cairn/plugins/sdk/userfile"
+)
 
 // The shapes of a node.
 const (
-	Null Kind = iota
-	Scalar
-	List
-	Map
+	Null   = userfile.Null
+	Scalar = userfile.Scalar
+	List   = userfile.List
+	Map    = userfile.Map
 )
 
 // Node is one value in a file.
 type Node struct {
-	Kind Kind
+	Kind userfile.Kind
 	// Key is the key that the value stands under, as it was written. A list's items have none.
 	Key string
 	// At is FILE:LINE.
@@ -34,12 +33,11 @@ type Node struct {
 	quoted bool
 	// block says that a map has its keys on lines of their own.
 	block bool
-	// line is the key's line, or zero for a value that isn't written where it stands.
+	// line is the key's line, or zero for a value that has no line of its own.
 	line int
 }
 
 var (
-	curlyQuoted = regexp.MustCompile(`^[“„‘][^“”‘’]*[”“’]$`)
 	wholeNumber = regexp.MustCompile(`^[-+]?\d+(_\d+)*$`)
 	decimal     = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 )

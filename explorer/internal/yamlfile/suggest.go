@@ -3,17 +3,15 @@ package yamlfile
 import (
 	"fmt"
 	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
-
-var wordBreaks = strings.NewReplacer("_", "", "-", "", " ", "")
-
-func fold(word string) string { return wordBreaks.Replace(strings.ToLower(word)) }
 
 // Match returns the known word that word spells, in any letter case and with "-", "_" or neither
 // between its parts.
 func Match(word string, known []string) (string, bool) {
 	for _, k := range known {
-		if fold(k) == fold(word) {
+		if userfile.Fold(k) == userfile.Fold(word) {
 			return k, true
 		}
 	}
@@ -22,17 +20,9 @@ func Match(word string, known []string) (string, bool) {
 
 // Suggest returns the known word that word was most likely meant to be, or "" if none is near.
 func Suggest(word string, known []string) string {
-	typed := []rune(fold(word))
-	best, least := "", min(3, max(1, len(typed)/3))+1
+	best := userfile.Nearest(word, known)
 	for _, k := range known {
-		if other := []rune(fold(k)); len(typed) < len(other)+least {
-			if d := distance(typed, other); d < least && d < len(typed) {
-				best, least = k, d
-			}
-		}
-	}
-	for _, k := range known {
-		a, b := fold(k), string(typed)
+		a, b := userfile.Fold(k), userfile.Fold(word)
 		if best == "" && min(len(a), len(b)) >= 3 && (strings.Contains(a, b) || strings.HasPrefix(b, a)) {
 			best = k
 		}
@@ -49,27 +39,4 @@ func Hint(word string, known []string) string {
 		return "remove it"
 	}
 	return "use one of: " + strings.Join(known, ", ")
-}
-
-// distance counts the letters added, dropped, changed or swapped between a and b.
-func distance(a, b []rune) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			if i == 0 || j == 0 {
-				d[i][j] = i + j
-				continue
-			}
-			change := d[i-1][j-1]
-			if a[i-1] != b[j-1] {
-				change++
-			}
-			d[i][j] = min(change, d[i-1][j]+1, d[i][j-1]+1)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				d[i][j] = min(d[i][j], d[i-2][j-2]+1)
-			}
-		}
-	}
-	return d[len(a)][len(b)]
 }

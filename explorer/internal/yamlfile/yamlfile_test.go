@@ -2,26 +2,12 @@ package yamlfile
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
-
-	"golang.org/x/text/encoding/unicode"
+	"unicode/utf8"
 )
-
-func readBytes(t *testing.T, data string) (*Node, error) {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "é f.yaml")
-	if err := os.WriteFile(path, []byte(data), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return Read(path)
-}
 
 func asJSON(t *testing.T, n *Node) string {
 	t.Helper()
@@ -30,88 +16,6 @@ func asJSON(t *testing.T, n *Node) string {
 		t.Fatal(err)
 	}
 	return string(data)
-}
-
-const clean = "about: café\nlimits:\n  for: 90 min\nrules:\n  - one\n  - two\n"
-
-func TestFilesAsPeopleSaveThem(t *testing.T) {
-	wide := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		text, err := unicode.UTF16(order, bom).NewEncoder().String(strings.ReplaceAll(clean, "\n", "\r\n"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return text
-	}
-	for name, data := range map[string]string{
-		"clean":           clean,
-		"byte-order mark": "\ufeff" + clean,
-		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
-		"CR":              strings.ReplaceAll(clean, "\n", "\r"),
-		"UTF-16 LE":       wide(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16 BE":       wide(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16, no mark": wide(unicode.LittleEndian, unicode.IgnoreBOM),
-		"tabs":            strings.ReplaceAll(clean, "  ", "\t"),
-		"tab after colon": strings.ReplaceAll(clean, ": ", ":\t"),
-		"trailing blanks": strings.ReplaceAll(clean, "\n", " \t\n"),
-		"hard spaces":     strings.NewReplacer("  ", "\u00a0\u00a0", ": ", ":\u00a0", "- ", "-\u00a0").Replace(clean),
-		"markers":         "%YAML 1.2\n---\n" + clean + "...\n",
-		"merge key":       "<<: {about: café, rules: []}\nlimits:\n  for: 90 min\nrules: [one, two]",
-		"JSON": `// mine
-{	"about": "café", /* a
-	b */ "limits": {"for": "90 min",},
-	"rules": ["one", "two",], // "c"
-}`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			n, err := readBytes(t, data)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got, want := asJSON(t, n), `{"about":"café","limits":{"for":"90 min"},"rules":["one","two"]}`; got != want {
-				t.Errorf("got %s, want %s", got, want)
-			}
-		})
-	}
-}
-
-func TestBadFilesNameLineAndMend(t *testing.T) {
-	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
-	for i := 1; i < 20; i++ {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 9))
-	}
-	var stairs string
-	for i := range 100 {
-		stairs += strings.Repeat(" ", i) + "a:\n"
-	}
-	for name, c := range map[string]struct{ data, want string }{
-		"duplicate":     {"a: 1\nb: 2\na: 3", `:3: "a" is already given at`},
-		"open quote":    {"a: 1\nb: \"x\n", ":2: this is not valid YAML"},
-		"backslash":     {`a: "\d+"`, "single quotes"},
-		"open bracket":  {"a: [1, 2\n", "close each bracket"},
-		"mixed indents": {"a:\n  b: 1\n\tc: 2", ":3: this line is indented with a tab and line 2"},
-		"Latin-1":       {"a: 1\nb: caf\xe9", ":2: this is not UTF-8"},
-		"curly quotes":  {"a: “x”", ":1: this is in curly quotes"},
-		"two documents": {"a: 1\n---\nb: 2", ":3: a second document"},
-		"unknown alias": {"a: *b", ":1: *b names no anchor"},
-		"own alias":     {"a: &a [*a]", ":1: *a names no anchor"},
-		"tag":           {"a: !include b", ":1: tags such as"},
-		"alias bomb":    {bomb, "more than 10000 keys and values"},
-		"text bomb":     {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 20) + "]", ":2: the file has more than"},
-		"deep brackets": {strings.Repeat("[", 50_000), ":1: this is nested more than 32"},
-		"deep dashes":   {strings.Repeat("- ", 50_000), ":1: this is nested more than 32"},
-		"deep indents":  {stairs, "nested more than 32"},
-		"too large":     {strings.Repeat("#", maxSize+1), "larger than 256 KiB"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			_, err := readBytes(t, c.data)
-			if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "é f.yaml") || !strings.Contains(err.Error(), "; ") {
-				t.Errorf("got %v, want the file, %q and a mend", err, c.want)
-			}
-		})
-	}
-	if _, err := Read(filepath.Join(t.TempDir(), "none")); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("a missing file gave %v", err)
-	}
 }
 
 func TestScalarsFollowYAML12(t *testing.T) {
@@ -160,19 +64,6 @@ func TestDecode(t *testing.T) {
 	}
 }
 
-func TestParseDuration(t *testing.T) {
-	for _, text := range []string{"90 min", "1h30m", "1.5 Hours", "1 hour and 30 minutes", "1 hr, 30 mins.", " 5400s ", "90\u00a0min"} {
-		if got, err := ParseDuration(text); got != 90*time.Minute || err != nil {
-			t.Errorf("%q: got %v, %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"", "90", "-5m", "1,5h", "1h30", "1:30", "2 months", "999999 days"} {
-		if got, err := ParseDuration(text); err == nil {
-			t.Errorf("%q was read as %v", text, got)
-		}
-	}
-}
-
 func TestSuggest(t *testing.T) {
 	known := []string{"base_url", "caves", "reflector", "recorder", "story"}
 	for word, want := range map[string]string{
@@ -201,6 +92,7 @@ func TestEditKeepsTheRest(t *testing.T) {
 		{"// mine\n{\"a\": {\"b\": 1}} # too", "a.c", "2", "# mine\n# too\na:\n  b: 1\n  c: 2\n"},
 		{"a: &x {b: 1}\nz: *x\n", "z.b", "2", "a: &x {b: 1}\nz: {b: 2}\n"},
 		{"a: &x {b: 1}\nz: *x\n", "a.b", "2", "by hand"},
+		{"z: &x {b: 1}\na:\n  <<: *x\n  c: 1\n", "a.b", "2", "z: &x {b: 1}\na:\n  <<: *x\n  c: 1\n  b: 2\n"},
 		{"a: 1\n", "a.b", "2", "has no keys in it"},
 	} {
 		value, err := ParseValue("arg", c.value)
@@ -214,26 +106,34 @@ func TestEditKeepsTheRest(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	for _, seed := range []string{clean, "a: &x {b: 1}\nz: *x # c", "{\"a\": [1,], // c\n}", "? a\n: |\n  b", "<<: [{a: 1}]\nb: !!str 1"} {
+// FuzzEdit holds an edit to changing its own entry, or else to saying that it can't.
+func FuzzEdit(f *testing.F) {
+	for _, seed := range []string{"z: 1\na:\n\tc: 2 # why\n", "a: &x {b: 1}\nz: *x # c", "{\"a\": [1,], // c\n}", "? a\n: |\n  b", "<<: [{a: 1}]\nb: !!str 1"} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, data string) {
-		text, err := decodeText("f", []byte(data))
-		var n *Node
-		if err == nil {
-			n, err = Parse("f", text)
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00\ufeff") {
+			return // ReadText gives no such text.
 		}
+		edited, err := Edit("f", text, []string{"a", "b"}, Text("", "v"))
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "f:") {
 				t.Errorf("the error names no file: %v", err)
 			}
 			return
 		}
-		asJSON(t, n)
-		if edited, err := Edit("f", text, []string{"a", "b"}, Text("", "v")); err == nil {
-			if _, err := Parse("f", edited); err != nil {
-				t.Errorf("an edit broke the file: %v", err)
+		before, _ := Parse("f", text)
+		after, err := Parse("f", edited)
+		if err != nil {
+			t.Fatalf("an edit broke the file: %v", err)
+		}
+		a := after.Items[after.index("a")]
+		if got := a.Items[a.index("b")].Value(); got != "v" {
+			t.Errorf("a.b is %v in %q", got, edited)
+		}
+		for _, item := range before.Items {
+			if item.Key != a.Key && asJSON(t, item) != asJSON(t, after.Get(item.Key)) {
+				t.Errorf("%q changed in %q", item.Key, edited)
 			}
 		}
 	})

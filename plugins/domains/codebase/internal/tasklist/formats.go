@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 // format is a way of writing a task in JSON or YAML.
@@ -51,11 +52,11 @@ func readTree(root *node) (*List, error) {
 	l := &List{}
 	var err error
 	switch {
-	case root.kind == sequence:
+	case root.Kind == userfile.List:
 		err = l.tasks(formatOf(root))(root)
-	case root.get("userStories") != nil:
+	case get(root, "userStories") != nil:
 		err = fields{"project": text(&l.Title), "description": text(&l.Description), "userStories": l.tasks(ralph)}.read(root, true)
-	case root.kind == mapping:
+	case root.Kind == userfile.Map:
 		err = fields{
 			"title": text(&l.Title), "description": text(&l.Description), "gates": gates(&l.Gates),
 			"criteria": criteria(&l.Criteria), "tasks": l.tasks(own), "$schema": ignore,
@@ -67,8 +68,8 @@ func readTree(root *node) (*List, error) {
 // formatOf tells the bare lists apart by the keys of their tasks.
 func formatOf(list *node) format {
 	has := func(keys ...string) bool {
-		return slices.ContainsFunc(list.items, func(task *node) bool {
-			return slices.ContainsFunc(keys, func(key string) bool { return task.get(key) != nil })
+		return slices.ContainsFunc(list.Items, func(task *node) bool {
+			return slices.ContainsFunc(keys, func(key string) bool { return get(task, key) != nil })
 		})
 	}
 	switch {
@@ -84,9 +85,9 @@ func formatOf(list *node) format {
 
 func (l *List) tasks(f format) setter {
 	return each(func(n *node) error {
-		t := Task{line: n.line}
+		t := Task{line: n.Line}
 		read := func(n *node) error { return f.fields(&t).read(n, f.name != own.name) }
-		if n.kind == scalar {
+		if n.Kind == userfile.Scalar {
 			read = text(&t.Title)
 		}
 		err := read(n)
@@ -101,8 +102,8 @@ func prose(t *Task) setter {
 
 func priority(t *Task) setter {
 	return func(n *node) (err error) {
-		if t.priority, err = strconv.ParseFloat(strings.TrimSpace(n.text), 64); err != nil {
-			return mistake(n.line, "%q takes a number; 1 comes first", n.key)
+		if t.priority, err = strconv.ParseFloat(strings.TrimSpace(n.Text), 64); err != nil {
+			return mistake(n.Line, "%q takes a number; 1 comes first", n.Key)
 		}
 		return nil
 	}
@@ -111,7 +112,7 @@ func priority(t *Task) setter {
 // assertion reads ralphctl's criterion, whose command is run only if its check is "auto".
 func assertion(t *Task) setter {
 	return func(n *node) error {
-		if n.kind == scalar {
+		if n.Kind == userfile.Scalar {
 			return prose(t)(n)
 		}
 		var c Criterion
@@ -121,13 +122,13 @@ func assertion(t *Task) setter {
 		}
 		switch check = strings.ToLower(check); {
 		case check == "auto" && c.Command == "":
-			return mistake(n.line, `a check that is "auto" needs a "command"`)
+			return mistake(n.Line, `a check that is "auto" needs a "command"`)
 		case check == "manual" || check == "":
 			c.Command = ""
 		case check != "auto":
-			return mistake(n.line, `"check" takes auto or manual, not %q`, check)
+			return mistake(n.Line, `"check" takes auto or manual, not %q`, check)
 		}
-		return addCriterion(&t.Criteria, c, n.line)
+		return addCriterion(&t.Criteria, c, n.Line)
 	}
 }
 
@@ -135,7 +136,7 @@ func criteria(to *[]Criterion) setter {
 	return each(func(n *node) error {
 		var c Criterion
 		read := text(&c.Text)
-		if n.kind == mapping && (len(n.items) != 1 || !strings.Contains(n.items[0].key, " ")) {
+		if n.Kind == userfile.Map && (len(n.Items) != 1 || !strings.Contains(n.Items[0].Key, " ")) {
 			read = func(n *node) error {
 				return fields{
 					"text": text(&c.Text), "command": text(&c.Command), "server": text(&c.Server), "page": text(&c.Page),
@@ -146,12 +147,12 @@ func criteria(to *[]Criterion) setter {
 		if err := read(n); err != nil {
 			return err
 		}
-		if page := n.get("page"); c.Page != "" && c.Server == "" {
-			if err := file(&c.Page)(page); err != nil || strings.Contains(page.text, "://") {
-				return mistake(page.line, `with no "server", a page is a file in the repository, such as index.html`)
+		if page := get(n, "page"); c.Page != "" && c.Server == "" {
+			if err := file(&c.Page)(page); err != nil || strings.Contains(page.Text, "://") {
+				return mistake(page.Line, `with no "server", a page is a file in the repository, such as index.html`)
 			}
 		}
-		return addCriterion(to, c, n.line)
+		return addCriterion(to, c, n.Line)
 	})
 }
 
@@ -185,13 +186,15 @@ func gates(to *[]gate.Gate) setter {
 	return each(func(n *node) error {
 		var g gate.Gate
 		timeout := func(n *node) (err error) {
-			if g.Timeout, err = duration(n.text); err != nil {
-				return mistake(n.line, "%v", err)
+			if g.Timeout, err = userfile.ParseDuration(n.Text); err != nil {
+				return mistake(n.Line, "%v", err)
+			} else if g.Timeout == 0 {
+				return mistake(n.Line, "a gate needs some time to run in; give more than 0")
 			}
 			return nil
 		}
 		read := text(&g.Run)
-		if n.kind == mapping {
+		if n.Kind == userfile.Map {
 			read = func(n *node) error {
 				return fields{
 					"name": text(&g.Name), "run": text(&g.Run), "kind": text(&g.Kind), "junit": file(&g.JUnit), "timeout": timeout,
@@ -203,7 +206,7 @@ func gates(to *[]gate.Gate) setter {
 			return err
 		}
 		if g.Kind = strings.ToLower(g.Kind); g.Problem() != "" {
-			return mistake(n.line, "%s", g.Problem())
+			return mistake(n.Line, "%s", g.Problem())
 		}
 		*to = append(*to, g)
 		return nil
@@ -220,8 +223,8 @@ func fromSetting[T any](json []byte, read func(*[]T) setter) (list []T, err erro
 	if len(json) == 0 {
 		return nil, nil
 	}
-	root, err := parseJSON(string(json))
-	if err == nil && root.kind != null {
+	root, _, err := userfile.Parse(string(json))
+	if err == nil && root.Kind != userfile.Null {
 		err = read(&list)(root)
 	}
 	return list, err

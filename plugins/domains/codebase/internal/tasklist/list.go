@@ -7,15 +7,15 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 const (
@@ -68,43 +68,23 @@ type Criterion struct {
 	Document string `json:"document,omitempty"`
 }
 
-// Mistake is something wrong in a list. Line is 0 if it is of the whole.
-type Mistake struct {
-	Line    int
-	Problem string
-}
-
-func (m *Mistake) Error() string { return m.Problem }
-
 func mistake(line int, format string, args ...any) error {
-	return &Mistake{line, fmt.Sprintf(format, args...)}
+	return &userfile.Error{Line: line, Problem: fmt.Sprintf(format, args...)}
 }
 
 // Read reads the list in a file.
 func Read(path string) (*List, error) {
-	data, err := readFile(path)
+	text, err := userfile.ReadText(path, largestFile)
 	if err != nil {
-		if cause, ok := errors.AsType[*fs.PathError](err); ok {
-			err = cause.Err
-		}
-		return nil, fmt.Errorf("%s: %w; name a task list's file", path, err)
+		return nil, err
 	}
-	list, err := parse(data)
-	if m, ok := errors.AsType[*Mistake](err); ok && m.Line > 0 {
+	list, err := parse(text)
+	if m, ok := errors.AsType[*userfile.Error](err); ok && m.Line > 0 {
 		return nil, fmt.Errorf("%s:%d: %w", path, m.Line, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return list, nil
-}
-
-func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, largestFile+1))
 }
 
 var (
@@ -114,26 +94,20 @@ var (
 	yamlKey       = regexp.MustCompile(`(?m)^(- +)?[\w-]+:( |$)`)
 )
 
-func parse(data []byte) (list *List, err error) {
-	if len(data) > largestFile {
-		return nil, mistake(0, "the file is larger than %d MiB; check that it is the right file", largestFile>>20)
+// parse tells Markdown from YAML and JSON, and reads it.
+func parse(text string) (list *List, err error) {
+	// A task's id is made from its words, so they must be the same however accents were typed.
+	text = norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " "))
+	if !jsonStart.MatchString(text) {
+		// A description in YAML may hold checkboxes, but only indented ones.
+		plan, isYAML := readMarkdown(text), yamlTasks.MatchString(text)
+		if len(plan.Tasks) > 0 && (!isYAML || outerCheckbox.MatchString(text)) {
+			return plan, plan.finish()
+		} else if !isYAML && !yamlKey.MatchString(text) {
+			return nil, errNoTasks
+		}
 	}
-	text, err := decode(data)
-	if err != nil {
-		return nil, err
-	}
-	var root *node
-	switch plan := readMarkdown(text); {
-	case jsonStart.MatchString(text):
-		root, err = parseJSON(text)
-	// A description in YAML may hold checkboxes, but only indented ones.
-	case len(plan.Tasks) > 0 && (!yamlTasks.MatchString(text) || outerCheckbox.MatchString(text)):
-		return plan, plan.finish()
-	case yamlTasks.MatchString(text) || yamlKey.MatchString(text):
-		root, err = parseYAML(text)
-	default:
-		return nil, errNoTasks
-	}
+	root, _, err := userfile.Parse(text)
 	if err != nil {
 		return nil, err
 	}

@@ -99,6 +99,15 @@ T004 "[US1] Add the service" needs[T001 T002 T003]
 T005 "Add the page" needs[T002 T004]`,
 }
 
+func read(t *testing.T, text string) (*List, error) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "list")
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return Read(path)
+}
+
 var hash = regexp.MustCompile(`-[0-9a-f]{4} "`)
 
 func TestEveryFormatHoweverItWasSaved(t *testing.T) {
@@ -134,7 +143,7 @@ func TestEveryFormatHoweverItWasSaved(t *testing.T) {
 			savings["pasted"] = func(text string) string { return "```text\n\x1b[32m" + text + "\x1b[0m```\n" }
 		}
 		for how, save := range savings {
-			list, err := parse([]byte(save(string(data))))
+			list, err := read(t, save(string(data)))
 			if err != nil {
 				t.Errorf("%s, %s: %v", name, how, err)
 			} else if diff := cmp.Diff(want, hash.ReplaceAllString(outlineOf(list), `-HASH "`)); diff != "" {
@@ -145,8 +154,8 @@ func TestEveryFormatHoweverItWasSaved(t *testing.T) {
 }
 
 func TestIDsSurviveEditsToTheList(t *testing.T) {
-	before, err1 := parse([]byte("- [ ] Add a basket\n- [ ] Add a basket icon\n"))
-	after, err2 := parse([]byte("- [ ] First this\n## Later\n- [x] Add a basket icon\n  in red\n- [ ] Add a  basket\n"))
+	before, err1 := parse("- [ ] Add a basket\n- [ ] Add a basket icon\n")
+	after, err2 := parse("- [ ] First this\n## Later\n- [x] Add a basket icon\n  in red\n- [ ] Add a  basket\n")
 	if err1 != nil || err2 != nil {
 		t.Fatal(err1, err2)
 	}
@@ -167,7 +176,7 @@ var mistakes = map[string]string{
 	"- [ ] caf\xe9\n":            "list:1: this is not UTF-8",
 	"[\n{\"name\": \"A\"\n]":     "list:3: this is not valid JSON",
 	"tasks:\n  - A\n\t- B\n":     "list:3: this line is indented with a tab",
-	"tasks: &a [*a]\n":           "list:1: this is nested more than 32 deep",
+	"tasks: &a [*a]\n":           "list:1: *a names no anchor",
 	"tasks:\n- title: A: B\n":    "list:2: this is not valid YAML",
 	"tasks: [A]\nTasks: [B]\n":   `list:2: "Tasks" is already given on line 1`,
 	"- [ ] T1 A (depends on T9)": `list:1: "T1" needs "T9", and there is no such task`,
@@ -177,30 +186,22 @@ var mistakes = map[string]string{
 	`{"userStories": [{"title": "A", "acceptanceCritera": []}]}`:             `did you mean "acceptanceCriteria"?`,
 	"tasks:\n- {title: A, folders: [../up]}\n":                               "list:2: \"../up\" is outside the repository",
 	"tasks:\n- {title: A, optional: perhaps}\n":                              `list:2: "optional" takes true or false`,
-	"tasks: [A]\ngates:\n- {run: x, timeout: 90}\n":                          "list:3: the duration 90 has no unit",
+	"tasks: [A]\ngates:\n- {run: x, timeout: 90}\n":                          `list:3: the duration "90" has no unit`,
 	"tasks:\n- title: A\n  criteria:\n  - {text: B, reference: a.png}\n":     `list:4: a "reference" is what a screenshot must beat`,
 	"tasks:\n- title: A\n  criteria:\n  - Says this: hello\n":                "list:4: text belongs here",
 }
 
 func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 	all := map[string]string{
-		strings.Repeat(`[{"a":`, 100_000):                     "list:1: this is nested more than 32 deep",
-		"tasks: " + strings.Repeat("[", 100_000):              "list:1: this is nested more than 32 deep",
-		strings.Repeat("- [ ] A\n", mostTasks+1):              "2000 is the most",
-		"tasks:\n" + strings.Repeat("- title:\n", mostValues): "more than 30000 values",
-		"- [ ] A\n" + strings.Repeat("  - [ ] B\n", 201):      "200 is the most",
-		strings.Repeat(" ", largestFile+1):                    "larger than 2 MiB",
-		"tasks: []\n" + strings.Repeat("a: 1\n", 501):         "more than 500 keys",
+		strings.Repeat("- [ ] A\n", mostTasks+1):         "2000 is the most",
+		"- [ ] A\n" + strings.Repeat("  - [ ] B\n", 201): "200 is the most",
+		strings.Repeat(" ", largestFile+1):               "larger than 2048 KiB",
 	}
 	for text, want := range mistakes {
 		all[text] = want
 	}
-	path := filepath.Join(t.TempDir(), "list")
 	for text, want := range all {
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := read(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
 		}
 	}
@@ -210,13 +211,16 @@ func TestMistakesNameTheLineAndTheMend(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	for name := range formats {
 		data, _ := os.ReadFile(filepath.Join("testdata", name))
-		f.Add(data)
+		f.Add(string(data))
 	}
 	for text := range mistakes {
-		f.Add([]byte(text))
+		f.Add(text)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		list, err := parse(data)
+	f.Fuzz(func(t *testing.T, text string) {
+		if !utf8.ValidString(text) {
+			return // Read refuses it first.
+		}
+		list, err := parse(text)
 		if err != nil {
 			return
 		}

@@ -1,4 +1,4 @@
-package yamlfile
+package userfile
 
 import (
 	"fmt"
@@ -9,7 +9,10 @@ import (
 	"time"
 )
 
-var durationPart = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)\s*([a-zµ]+)\.?(?:\s*,\s+|\s+and\s+|\s*)`)
+var (
+	bareNumber   = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)$`)
+	durationPart = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)\s*([a-zµ]+)\.?(?:\s*,\s+|\s+and\s+|\s*)`)
+)
 
 // ParseDuration reads a length of time as people write it: "1h30m", "90 min", "2 hours".
 // A number needs a unit, unless it is 0.
@@ -18,7 +21,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	if rest == "0" {
 		return 0, nil
 	}
-	if decimal.MatchString(rest) && rest[0] != '-' {
+	if bareNumber.MatchString(rest) {
 		return 0, fmt.Errorf("the duration %q has no unit; write %[2]ss, %[2]sm or %[2]sh", text, rest)
 	}
 	var total float64
