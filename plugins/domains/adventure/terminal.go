@@ -16,6 +16,7 @@ import (
 	"github.com/cairn/cairn/plugins/domains/adventure/internal/prose"
 	"github.com/cairn/cairn/plugins/domains/adventure/internal/terminal"
 	"github.com/cairn/cairn/plugins/sdk"
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 type terminalSettings struct {
@@ -81,7 +82,7 @@ func openTerminal(raw *sdk.Settings, s *terminalSettings) (*ground, error) {
 	}
 	if s.Wait != "" {
 		var err error
-		if g.program.Wait, err = time.ParseDuration(s.Wait); err != nil || g.program.Wait <= 0 {
+		if g.program.Wait, err = userfile.ParseDuration(s.Wait); err != nil || g.program.Wait <= 0 {
 			bad("wait", "got %q, want a time such as 5s", s.Wait)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
+	"github.com/cairn/cairn/plugins/sdk/userfile"
 )
 
 // settings are the slot's, checked.
@@ -67,9 +68,12 @@ func decode(given *sdk.Settings, fields map[string]any) error {
 		value := values[key]
 		switch field := fields[key].(type) {
 		case nil:
+			if near := userfile.Nearest(key, slices.Sorted(maps.Keys(fields))); near != "" {
+				return bad(key, "the agent has no setting %q; did you mean %q?", key, near)
+			}
 			return bad(key, "the agent has no setting %q; it has %s", key, prompt.And(slices.Sorted(maps.Keys(fields))))
 		case *time.Duration:
-			d, err := time.ParseDuration(strings.Trim(string(value), `"`))
+			d, err := userfile.ParseDuration(strings.Trim(string(value), `"`))
 			if err != nil || d <= 0 {
 				return bad(key, "%s takes a length of time, such as 90s or 10m, and not %s", key, value)
 			}
