@@ -92,6 +92,13 @@ type Setup struct {
 	Folder string
 }
 
+// Diagnoser is a plugin that needs things of the machine, which `cairn doctor` lists.
+type Diagnoser interface {
+	// Diagnose looks for each, and changes nothing. It comes after Configure and Describe, even
+	// when they have refused the settings.
+	Diagnose(ctx context.Context) []*Need
+}
+
 // Loader is a plugin that uses the root's state. A domain gets only its own memory.
 type Loader interface {
 	// Load is called before any run, and again whenever the plugin must drop all that it knew

@@ -73,6 +73,12 @@ func (s *server) Describe(ctx context.Context, req *pb.DescribeRequest) (*pb.Des
 	if domain, ok := s.impl.(Domain); ok && err == nil {
 		s.ground, err = domain.Describe(ctx, req.Settings)
 	}
+	if d, ok := s.impl.(Diagnoser); ok && req.Diagnose {
+		resp.Needs = d.Diagnose(ctx)
+		for _, need := range resp.Needs {
+			need.Problem = valid(need.Problem)
+		}
+	}
 	resp.Ground = s.ground
 	resp.BadSetting, err = badSetting(err)
 	return resp, err

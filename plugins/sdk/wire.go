@@ -80,6 +80,7 @@ type (
 	Settings        = pb.Settings
 	Ground          = pb.Ground
 	ActionSpec      = pb.ActionSpec
+	Need            = pb.Need
 	StartRequest    = pb.StartRequest
 	Briefing        = pb.Briefing
 	Opening         = pb.Opening

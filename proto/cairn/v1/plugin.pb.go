@@ -135,7 +135,9 @@ type DescribeRequest struct {
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// A folder that the plugin may make and keep files in, from session to session. Parallel runs
 	// share it.
-	Folder        string `protobuf:"bytes,3,opt,name=folder,proto3" json:"folder,omitempty"`
+	Folder string `protobuf:"bytes,3,opt,name=folder,proto3" json:"folder,omitempty"`
+	// Asks for the plugin's needs, on behalf of `cairn doctor`. No other call follows.
+	Diagnose      bool `protobuf:"varint,4,opt,name=diagnose,proto3" json:"diagnose,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -191,6 +193,13 @@ func (x *DescribeRequest) GetFolder() string {
 	return ""
 }
 
+func (x *DescribeRequest) GetDiagnose() bool {
+	if x != nil {
+		return x.Diagnose
+	}
+	return false
+}
+
 type DescribeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kind  Kind                   `protobuf:"varint,1,opt,name=kind,proto3,enum=cairn.v1.Kind" json:"kind,omitempty"`
@@ -204,7 +213,9 @@ type DescribeResponse struct {
 	BadSetting *BadSetting `protobuf:"bytes,6,opt,name=bad_setting,json=badSetting,proto3" json:"bad_setting,omitempty"`
 	Watches    bool        `protobuf:"varint,7,opt,name=watches,proto3" json:"watches,omitempty"`
 	// Goals, Check and Settle.
-	Builds        bool `protobuf:"varint,8,opt,name=builds,proto3" json:"builds,omitempty"`
+	Builds bool `protobuf:"varint,8,opt,name=builds,proto3" json:"builds,omitempty"`
+	// Only when they were asked for, and then even beside a bad setting.
+	Needs         []*Need `protobuf:"bytes,9,rep,name=needs,proto3" json:"needs,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -295,6 +306,77 @@ func (x *DescribeResponse) GetBuilds() bool {
 	return false
 }
 
+func (x *DescribeResponse) GetNeeds() []*Need {
+	if x != nil {
+		return x.Needs
+	}
+	return nil
+}
+
+// Need is something outside a plugin that it works with, such as a program.
+type Need struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What it is and what it is for, in a few words: "Chromium, for screenshots".
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What is wrong, and how to mend it. Empty when the need is met.
+	Problem string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
+	// With these settings, a session can go without it.
+	Optional      bool `protobuf:"varint,3,opt,name=optional,proto3" json:"optional,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Need) Reset() {
+	*x = Need{}
+	mi := &file_cairn_v1_plugin_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Need) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Need) ProtoMessage() {}
+
+func (x *Need) ProtoReflect() protoreflect.Message {
+	mi := &file_cairn_v1_plugin_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Need.ProtoReflect.Descriptor instead.
+func (*Need) Descriptor() ([]byte, []int) {
+	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Need) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Need) GetProblem() string {
+	if x != nil {
+		return x.Problem
+	}
+	return ""
+}
+
+func (x *Need) GetOptional() bool {
+	if x != nil {
+		return x.Optional
+	}
+	return false
+}
+
 // Ground is what a domain says of itself.
 type Ground struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -326,7 +408,7 @@ type Ground struct {
 
 func (x *Ground) Reset() {
 	*x = Ground{}
-	mi := &file_cairn_v1_plugin_proto_msgTypes[3]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -338,7 +420,7 @@ func (x *Ground) String() string {
 func (*Ground) ProtoMessage() {}
 
 func (x *Ground) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_plugin_proto_msgTypes[3]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -351,7 +433,7 @@ func (x *Ground) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ground.ProtoReflect.Descriptor instead.
 func (*Ground) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{3}
+	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Ground) GetAbout() string {
@@ -446,7 +528,7 @@ type ActionSpec struct {
 
 func (x *ActionSpec) Reset() {
 	*x = ActionSpec{}
-	mi := &file_cairn_v1_plugin_proto_msgTypes[4]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -458,7 +540,7 @@ func (x *ActionSpec) String() string {
 func (*ActionSpec) ProtoMessage() {}
 
 func (x *ActionSpec) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_plugin_proto_msgTypes[4]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -471,7 +553,7 @@ func (x *ActionSpec) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ActionSpec.ProtoReflect.Descriptor instead.
 func (*ActionSpec) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{4}
+	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ActionSpec) GetName() string {
@@ -514,7 +596,7 @@ type BadSetting struct {
 
 func (x *BadSetting) Reset() {
 	*x = BadSetting{}
-	mi := &file_cairn_v1_plugin_proto_msgTypes[5]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -526,7 +608,7 @@ func (x *BadSetting) String() string {
 func (*BadSetting) ProtoMessage() {}
 
 func (x *BadSetting) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_plugin_proto_msgTypes[5]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -539,7 +621,7 @@ func (x *BadSetting) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BadSetting.ProtoReflect.Descriptor instead.
 func (*BadSetting) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{5}
+	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *BadSetting) GetKey() string {
@@ -568,7 +650,7 @@ type LoadRequest struct {
 
 func (x *LoadRequest) Reset() {
 	*x = LoadRequest{}
-	mi := &file_cairn_v1_plugin_proto_msgTypes[6]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -580,7 +662,7 @@ func (x *LoadRequest) String() string {
 func (*LoadRequest) ProtoMessage() {}
 
 func (x *LoadRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_plugin_proto_msgTypes[6]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -593,7 +675,7 @@ func (x *LoadRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoadRequest.ProtoReflect.Descriptor instead.
 func (*LoadRequest) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{6}
+	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *LoadRequest) GetFirst() bool {
@@ -625,7 +707,7 @@ type LoadResponse struct {
 
 func (x *LoadResponse) Reset() {
 	*x = LoadResponse{}
-	mi := &file_cairn_v1_plugin_proto_msgTypes[7]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -637,7 +719,7 @@ func (x *LoadResponse) String() string {
 func (*LoadResponse) ProtoMessage() {}
 
 func (x *LoadResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_cairn_v1_plugin_proto_msgTypes[7]
+	mi := &file_cairn_v1_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -650,7 +732,7 @@ func (x *LoadResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoadResponse.ProtoReflect.Descriptor instead.
 func (*LoadResponse) Descriptor() ([]byte, []int) {
-	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{7}
+	return file_cairn_v1_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 var File_cairn_v1_plugin_proto protoreflect.FileDescriptor
@@ -663,11 +745,12 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\afolders\x18\x02 \x03(\v2\x1f.cairn.v1.Settings.FoldersEntryR\afolders\x1a:\n" +
 	"\fFoldersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"m\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x89\x01\n" +
 	"\x0fDescribeRequest\x12.\n" +
 	"\bsettings\x18\x01 \x01(\v2\x12.cairn.v1.SettingsR\bsettings\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
-	"\x06folder\x18\x03 \x01(\tR\x06folder\"\x97\x02\n" +
+	"\x06folder\x18\x03 \x01(\tR\x06folder\x12\x1a\n" +
+	"\bdiagnose\x18\x04 \x01(\bR\bdiagnose\"\xbd\x02\n" +
 	"\x10DescribeResponse\x12\"\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x0e.cairn.v1.KindR\x04kind\x12\x14\n" +
 	"\x05loads\x18\x02 \x01(\bR\x05loads\x12\x1a\n" +
@@ -677,7 +760,12 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\vbad_setting\x18\x06 \x01(\v2\x14.cairn.v1.BadSettingR\n" +
 	"badSetting\x12\x18\n" +
 	"\awatches\x18\a \x01(\bR\awatches\x12\x16\n" +
-	"\x06builds\x18\b \x01(\bR\x06builds\"\xe7\x02\n" +
+	"\x06builds\x18\b \x01(\bR\x06builds\x12$\n" +
+	"\x05needs\x18\t \x03(\v2\x0e.cairn.v1.NeedR\x05needs\"P\n" +
+	"\x04Need\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aproblem\x18\x02 \x01(\tR\aproblem\x12\x1a\n" +
+	"\boptional\x18\x03 \x01(\bR\boptional\"\xe7\x02\n" +
 	"\x06Ground\x12\x14\n" +
 	"\x05about\x18\x01 \x01(\tR\x05about\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12\x1e\n" +
@@ -730,37 +818,39 @@ func file_cairn_v1_plugin_proto_rawDescGZIP() []byte {
 }
 
 var file_cairn_v1_plugin_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_cairn_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_cairn_v1_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_cairn_v1_plugin_proto_goTypes = []any{
 	(Kind)(0),                // 0: cairn.v1.Kind
 	(*Settings)(nil),         // 1: cairn.v1.Settings
 	(*DescribeRequest)(nil),  // 2: cairn.v1.DescribeRequest
 	(*DescribeResponse)(nil), // 3: cairn.v1.DescribeResponse
-	(*Ground)(nil),           // 4: cairn.v1.Ground
-	(*ActionSpec)(nil),       // 5: cairn.v1.ActionSpec
-	(*BadSetting)(nil),       // 6: cairn.v1.BadSetting
-	(*LoadRequest)(nil),      // 7: cairn.v1.LoadRequest
-	(*LoadResponse)(nil),     // 8: cairn.v1.LoadResponse
-	nil,                      // 9: cairn.v1.Settings.FoldersEntry
-	(*Edit)(nil),             // 10: cairn.v1.Edit
+	(*Need)(nil),             // 4: cairn.v1.Need
+	(*Ground)(nil),           // 5: cairn.v1.Ground
+	(*ActionSpec)(nil),       // 6: cairn.v1.ActionSpec
+	(*BadSetting)(nil),       // 7: cairn.v1.BadSetting
+	(*LoadRequest)(nil),      // 8: cairn.v1.LoadRequest
+	(*LoadResponse)(nil),     // 9: cairn.v1.LoadResponse
+	nil,                      // 10: cairn.v1.Settings.FoldersEntry
+	(*Edit)(nil),             // 11: cairn.v1.Edit
 }
 var file_cairn_v1_plugin_proto_depIdxs = []int32{
-	9,  // 0: cairn.v1.Settings.folders:type_name -> cairn.v1.Settings.FoldersEntry
+	10, // 0: cairn.v1.Settings.folders:type_name -> cairn.v1.Settings.FoldersEntry
 	1,  // 1: cairn.v1.DescribeRequest.settings:type_name -> cairn.v1.Settings
 	0,  // 2: cairn.v1.DescribeResponse.kind:type_name -> cairn.v1.Kind
-	4,  // 3: cairn.v1.DescribeResponse.ground:type_name -> cairn.v1.Ground
-	6,  // 4: cairn.v1.DescribeResponse.bad_setting:type_name -> cairn.v1.BadSetting
-	5,  // 5: cairn.v1.Ground.actions:type_name -> cairn.v1.ActionSpec
-	10, // 6: cairn.v1.LoadRequest.edits:type_name -> cairn.v1.Edit
-	2,  // 7: cairn.v1.PluginService.Describe:input_type -> cairn.v1.DescribeRequest
-	7,  // 8: cairn.v1.PluginService.Load:input_type -> cairn.v1.LoadRequest
-	3,  // 9: cairn.v1.PluginService.Describe:output_type -> cairn.v1.DescribeResponse
-	8,  // 10: cairn.v1.PluginService.Load:output_type -> cairn.v1.LoadResponse
-	9,  // [9:11] is the sub-list for method output_type
-	7,  // [7:9] is the sub-list for method input_type
-	7,  // [7:7] is the sub-list for extension type_name
-	7,  // [7:7] is the sub-list for extension extendee
-	0,  // [0:7] is the sub-list for field type_name
+	5,  // 3: cairn.v1.DescribeResponse.ground:type_name -> cairn.v1.Ground
+	7,  // 4: cairn.v1.DescribeResponse.bad_setting:type_name -> cairn.v1.BadSetting
+	4,  // 5: cairn.v1.DescribeResponse.needs:type_name -> cairn.v1.Need
+	6,  // 6: cairn.v1.Ground.actions:type_name -> cairn.v1.ActionSpec
+	11, // 7: cairn.v1.LoadRequest.edits:type_name -> cairn.v1.Edit
+	2,  // 8: cairn.v1.PluginService.Describe:input_type -> cairn.v1.DescribeRequest
+	8,  // 9: cairn.v1.PluginService.Load:input_type -> cairn.v1.LoadRequest
+	3,  // 10: cairn.v1.PluginService.Describe:output_type -> cairn.v1.DescribeResponse
+	9,  // 11: cairn.v1.PluginService.Load:output_type -> cairn.v1.LoadResponse
+	10, // [10:12] is the sub-list for method output_type
+	8,  // [8:10] is the sub-list for method input_type
+	8,  // [8:8] is the sub-list for extension type_name
+	8,  // [8:8] is the sub-list for extension extendee
+	0,  // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_plugin_proto_init() }
@@ -775,7 +865,7 @@ func file_cairn_v1_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_cairn_v1_plugin_proto_rawDesc), len(file_cairn_v1_plugin_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -35,17 +35,19 @@ class Settings(_message.Message):
     def __init__(self, json: _Optional[str] = ..., folders: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class DescribeRequest(_message.Message):
-    __slots__ = ("settings", "name", "folder")
+    __slots__ = ("settings", "name", "folder", "diagnose")
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     FOLDER_FIELD_NUMBER: _ClassVar[int]
+    DIAGNOSE_FIELD_NUMBER: _ClassVar[int]
     settings: Settings
     name: str
     folder: str
-    def __init__(self, settings: _Optional[_Union[Settings, _Mapping]] = ..., name: _Optional[str] = ..., folder: _Optional[str] = ...) -> None: ...
+    diagnose: bool
+    def __init__(self, settings: _Optional[_Union[Settings, _Mapping]] = ..., name: _Optional[str] = ..., folder: _Optional[str] = ..., diagnose: _Optional[bool] = ...) -> None: ...
 
 class DescribeResponse(_message.Message):
-    __slots__ = ("kind", "loads", "observes", "finishes", "ground", "bad_setting", "watches", "builds")
+    __slots__ = ("kind", "loads", "observes", "finishes", "ground", "bad_setting", "watches", "builds", "needs")
     KIND_FIELD_NUMBER: _ClassVar[int]
     LOADS_FIELD_NUMBER: _ClassVar[int]
     OBSERVES_FIELD_NUMBER: _ClassVar[int]
@@ -54,6 +56,7 @@ class DescribeResponse(_message.Message):
     BAD_SETTING_FIELD_NUMBER: _ClassVar[int]
     WATCHES_FIELD_NUMBER: _ClassVar[int]
     BUILDS_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_FIELD_NUMBER: _ClassVar[int]
     kind: Kind
     loads: bool
     observes: bool
@@ -62,7 +65,18 @@ class DescribeResponse(_message.Message):
     bad_setting: BadSetting
     watches: bool
     builds: bool
-    def __init__(self, kind: _Optional[_Union[Kind, str]] = ..., loads: _Optional[bool] = ..., observes: _Optional[bool] = ..., finishes: _Optional[bool] = ..., ground: _Optional[_Union[Ground, _Mapping]] = ..., bad_setting: _Optional[_Union[BadSetting, _Mapping]] = ..., watches: _Optional[bool] = ..., builds: _Optional[bool] = ...) -> None: ...
+    needs: _containers.RepeatedCompositeFieldContainer[Need]
+    def __init__(self, kind: _Optional[_Union[Kind, str]] = ..., loads: _Optional[bool] = ..., observes: _Optional[bool] = ..., finishes: _Optional[bool] = ..., ground: _Optional[_Union[Ground, _Mapping]] = ..., bad_setting: _Optional[_Union[BadSetting, _Mapping]] = ..., watches: _Optional[bool] = ..., builds: _Optional[bool] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ...) -> None: ...
+
+class Need(_message.Message):
+    __slots__ = ("name", "problem", "optional")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PROBLEM_FIELD_NUMBER: _ClassVar[int]
+    OPTIONAL_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    problem: str
+    optional: bool
+    def __init__(self, name: _Optional[str] = ..., problem: _Optional[str] = ..., optional: _Optional[bool] = ...) -> None: ...
 
 class Ground(_message.Message):
     __slots__ = ("about", "world", "repeatable", "free_text", "actions", "settings_schema", "lanes", "call_seconds", "exhaustible", "live", "actions_per_minute")
