@@ -51,6 +51,7 @@ func Main(bundled map[string]func() any) int {
 		sdk.Serve(bundled[args[1]]())
 		return 0
 	}
+	holdLifeline()
 	a := &app{bundled: bundled, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	cmd, err := a.command().ExecuteContextC(context.Background())
 	if err == nil {
@@ -108,6 +109,7 @@ func (a *app) command() *cobra.Command {
 		placeCommand,
 		exportCommand,
 		importCommand,
+		benchCommand,
 		gradeCommand,
 		pictureCommand,
 		calibrateCommand,

@@ -27,7 +27,9 @@ func (d *domain) Check(ctx context.Context, req *sdk.CheckRequest) (*sdk.CheckRe
 	if err != nil {
 		return nil, err
 	}
-	if req.Landed {
+	if d.Unchecked {
+		return &sdk.CheckResponse{Findings: []*sdk.Finding{{Name: "unchecked", Summary: "no gate was run, so the work is only kept", Final: true}}}, nil
+	} else if req.Landed {
 		return d.checkLanded(ctx, trial{terms: t, goal: req.Goal, whole: true})
 	}
 	a := d.attempt

@@ -26,7 +26,9 @@ func (d *domain) prepare(ctx context.Context, list *tasklist.List, t terms, tip 
 	if err := d.folder.open(); err != nil {
 		return nil, err
 	}
-	if concerns, err = d.tryFirst(ctx, t.Gates, tip); err != nil {
+	if d.Unchecked {
+		concerns = []string{"The work is unchecked: no gate runs, and nothing lands."}
+	} else if concerns, err = d.tryFirst(ctx, t.Gates, tip); err != nil {
 		return nil, err
 	}
 	if d.NoSandbox {

@@ -36,6 +36,7 @@ type settings struct {
 	Browser      string          `json:"browser"`
 	Push         string          `json:"push"`
 	AfterPush    string          `json:"after_push"`
+	Unchecked    bool            `json:"unchecked"`
 	DryRun       bool            `json:"dry_run"`
 
 	gates    []gate.Gate

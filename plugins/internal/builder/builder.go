@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/playbooks"
 	"github.com/cairn/cairn/plugins/internal/prompt"
+	"github.com/cairn/cairn/plugins/internal/review"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -28,6 +29,7 @@ type Brief struct {
 func (b Brief) Question() (*sdk.Question, error) {
 	return prompt.Render(file(b.Opening), map[string]any{
 		"rules": b.Opening.Rules, "tools": b.Tools, "lasting": strings.TrimSpace(b.Briefing.GetLasting()),
+		"task":    review.Task(b.Opening.Attempt.GetGoal()),
 		"opening": strings.TrimSpace(b.First), "briefing": passing(b.Briefing), "earlier": b.Earlier,
 		"unmet": strings.TrimSpace(b.Unmet), "coaching": b.Briefing.GetCoaching(), "directive": b.Directive,
 	})

@@ -22,7 +22,7 @@ func toolsOf(ground *sdk.Ground) (tools []*sdk.Tool) {
 	}
 	reason := prompt.Object(prompt.Field{Name: "reason", Schema: prompt.Text(200)})
 	return append(tools,
-		&sdk.Tool{Name: "done", Description: "Runs the gates. Call it only after you have changed the files.", Schema: reason},
+		&sdk.Tool{Name: "done", Description: "Says that the task is done. Call it only after you have changed the files.", Schema: reason},
 		&sdk.Tool{Name: "give_up", Description: "Ends this attempt, when the task can't be done.", Schema: reason})
 }
 

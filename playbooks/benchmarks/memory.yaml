@@ -1,0 +1,8 @@
+title: What the map and the notebook add
+playbooks:
+  - {target: caves, flags: "--set world={seed} --turns 2000 --run-turns 100"}
+  - {target: ridge, flags: "--set world={seed} --set realtime=false --turns 600 --run-turns 60"}
+arms:
+  forget: {flags: --forget}
+  remember: {}
+seeds: 10
