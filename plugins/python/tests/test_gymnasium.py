@@ -14,7 +14,7 @@ from cairn import testing
 
 need = import_module if os.environ.get("CI") else pytest.importorskip
 gym = need("gymnasium")
-Gymnasium = import_module("cairn_gymnasium.domain").Gymnasium
+Gymnasium = import_module("cairn_gymnasium._domain").Gymnasium
 
 LAKE = {
     "env": "FrozenLake-v1",
@@ -105,7 +105,7 @@ def test_bad_settings_are_named(settings, key, says):
 )
 def test_the_reckoning_on_a_grid_is_the_true_position(name):
     need("minigrid")
-    offset = import_module("cairn_gymnasium.grid").offset
+    offset = import_module("cairn_gymnasium._grid").offset
     domain, chance = Gymnasium(), random.Random(1)
     domain.describe(
         cairn.Settings({"env": f"minigrid:MiniGrid-{name}", "reader": "minigrid", "frames": False})
@@ -160,7 +160,7 @@ def test_the_frames_show_a_walk_better_than_the_hand_log(tmp_path, monkeypatch):
 
 
 def test_a_low_thing_is_found_and_a_wall_of_its_colour_is_not():
-    numpy, target = need("numpy"), import_module("cairn_gymnasium.target")
+    numpy, target = need("numpy"), import_module("cairn_gymnasium._target")
     camera = target.Camera({"fov": 90, "height": 1.5, "radius": 0.5, "friction": 0.9})
     frame = numpy.full((240, 320, 3), (60, 40, 20), "uint8")
     frame[20:200, :100] = (40, 90, 30)

@@ -4,10 +4,13 @@ import sys
 
 import cairn
 
+__all__ = ["main"]
+
 
 def main() -> None:
+    """The command `cairn-gymnasium`."""
     try:
-        from cairn_gymnasium.domain import Gymnasium
+        from cairn_gymnasium._domain import Gymnasium
     except ModuleNotFoundError as error:
         sys.exit(f"{error}; in a clone of Cairn, run: pip install './plugins/python[gymnasium]'")
     cairn.serve(Gymnasium())

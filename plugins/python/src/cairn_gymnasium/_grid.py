@@ -10,8 +10,8 @@ from typing import NamedTuple
 from gymnasium import spaces
 
 import cairn
-from cairn_gymnasium.episode import Episode
-from cairn_gymnasium.reader import Reader
+from cairn_gymnasium._episode import Episode
+from cairn_gymnasium._reader import Reader
 
 # MiniGrid's codes, in order.
 KINDS = ("unseen", "floor", "wall", "floor", "door", "key", "ball", "box", "goal", "lava", "floor")

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 import cairn
-from cairn_gymnasium.episode import Frame
-from cairn_gymnasium.parallax import Camera
+from cairn_gymnasium._episode import Frame
+from cairn_gymnasium._parallax import Camera
 
 # A pixel has a colour if it is bright enough to tell, and its channels are in about that proportion.
 DIMMEST, ALIKE = 40, 0.98

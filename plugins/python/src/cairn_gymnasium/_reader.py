@@ -6,8 +6,8 @@ from typing import Any
 from gymnasium import spaces
 
 import cairn
-from cairn_gymnasium.episode import Episode
-from cairn_gymnasium.spaces import from_json, is_countable, object_of, schema_of, to_json
+from cairn_gymnasium._episode import Episode
+from cairn_gymnasium._spaces import from_json, is_countable, object_of, schema_of, to_json
 
 # How many actions are offered from a space that can't be listed.
 SAMPLES = 12

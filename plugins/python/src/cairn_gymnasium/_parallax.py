@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 import cairn
 from cairn.v1.turn_pb2 import TERRAIN_UNSPECIFIED, TERRAIN_WALL
-from cairn_gymnasium.episode import Frame
+from cairn_gymnasium._episode import Frame
 
 Floats = NDArray[np.float32]
 

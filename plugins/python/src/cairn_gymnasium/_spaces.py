@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 import cairn
-from cairn_gymnasium.episode import picture_in
+from cairn_gymnasium._episode import picture_in
 
 LONGEST_LIST = 200
 

@@ -9,11 +9,11 @@ import json
 import math
 
 import cairn
-from cairn_gymnasium import target
-from cairn_gymnasium.episode import Episode, Frame, picture_in
-from cairn_gymnasium.parallax import Camera
-from cairn_gymnasium.reader import Reader
-from cairn_gymnasium.spaces import object_of
+from cairn_gymnasium import _target
+from cairn_gymnasium._episode import Episode, Frame, picture_in
+from cairn_gymnasium._parallax import Camera
+from cairn_gymnasium._reader import Reader
+from cairn_gymnasium._spaces import object_of
 
 NEEDED = ("wait", "forward", "turn left", "turn right")
 # Metres a step at which the player counts as being at rest.
@@ -93,7 +93,7 @@ class FirstPerson(Reader):
         pass
 
     def look(self) -> cairn.Observation:
-        marks = target.find(self.frame(), self.camera, **self.target) if self.target else []
+        marks = _target.find(self.frame(), self.camera, **self.target) if self.target else []
         return cairn.Observation(field=cairn.Field(landmarks=marks), offers=self.offers)
 
     def frame(self) -> Frame:

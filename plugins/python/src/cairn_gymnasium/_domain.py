@@ -11,10 +11,10 @@ import gymnasium as gym
 from PIL import Image
 
 import cairn
-from cairn_gymnasium.episode import Episode, Frame
-from cairn_gymnasium.first_person import FirstPerson
-from cairn_gymnasium.grid import Grid
-from cairn_gymnasium.reader import Reader
+from cairn_gymnasium._episode import Episode, Frame
+from cairn_gymnasium._first_person import FirstPerson
+from cairn_gymnasium._grid import Grid
+from cairn_gymnasium._reader import Reader
 
 READERS: dict[str, type[Reader]] = {"plain": Reader, "minigrid": Grid, "first_person": FirstPerson}
 # The extra of this package that brings each module.
