@@ -172,7 +172,7 @@ func (s *session) openBoard(ctx context.Context) error {
 // readGoals brings the board in line with the playbook's goals and the domain's.
 func (s *session) readGoals(ctx context.Context) error {
 	d, resp := s.crew.lanes[0].domain, &pb.GoalsResponse{}
-	if d.about.Builds {
+	if d.about.Settles {
 		err := d.call(ctx, s.known, d.Time, func(ctx context.Context) (err error) {
 			resp, err = pb.NewDomainServiceClient(d.plugin).Goals(ctx, &pb.GoalsRequest{})
 			return err

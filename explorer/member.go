@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -63,7 +64,9 @@ func (m *member) owner() string { return m.Slot + "/" + m.name() }
 
 // startsLike reports whether another member's process would do for this one.
 func (m *member) startsLike(other *member) bool {
-	return m.spec.Equal(other.spec) && proto.Equal(m.setup, other.setup)
+	a, b := m.spec, other.spec
+	return slices.Equal(a.Command, b.Command) && slices.Equal(a.Env, b.Env) && slices.Equal(a.Secrets, b.Secrets) &&
+		proto.Equal(m.setup, other.setup)
 }
 
 func (m *member) filler() store.Filler {

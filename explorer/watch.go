@@ -42,7 +42,7 @@ func (r *run) watch() error {
 	})
 	elapsed := uint64(time.Since(r.record.Began).Milliseconds())
 	for _, g := range resp.GetGlimpses() {
-		g.Ms, g.Turn = elapsed-min(g.Ms, elapsed), r.record.Turns
+		g.ElapsedMs, g.Turn = elapsed, r.record.Turns
 		if text := strings.TrimSpace(g.Observation.GetText()); text != "" {
 			r.watcher.Heard(text)
 			r.heard += text + "\n"

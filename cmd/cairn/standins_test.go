@@ -22,7 +22,7 @@ var standIns = map[string]func() any{
 	"probe":    func() any { return &probe{} },
 }
 
-var _ = []any{sdk.Finisher(&corridor{}), sdk.Watcher(&corridor{}), sdk.Builder(&workshop{}), sdk.Player(&puppet{})}
+var _ = []any{sdk.Finisher(&corridor{}), sdk.Watcher(&corridor{}), sdk.Settler(&workshop{}), sdk.Player(&puppet{})}
 
 const marker = "UNSEEN-7f3a"
 

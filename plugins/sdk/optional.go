@@ -21,11 +21,11 @@ func (d *domainServer) Watch(ctx context.Context, req *pb.WatchRequest) (*pb.Wat
 }
 
 func (d *domainServer) Goals(ctx context.Context, req *pb.GoalsRequest) (*GoalsResponse, error) {
-	b, ok := d.domain.(Builder)
+	s, ok := d.domain.(Settler)
 	if !ok {
 		return d.UnimplementedDomainServiceServer.Goals(ctx, req)
 	}
-	resp, err := b.Goals(ctx)
+	resp, err := s.Goals(ctx)
 	if bad, err := badSetting(err); bad != nil || err != nil {
 		return &GoalsResponse{BadSetting: bad}, err
 	}
@@ -33,11 +33,11 @@ func (d *domainServer) Goals(ctx context.Context, req *pb.GoalsRequest) (*GoalsR
 }
 
 func (d *domainServer) Check(ctx context.Context, req *CheckRequest) (*CheckResponse, error) {
-	b, ok := d.domain.(Builder)
+	s, ok := d.domain.(Settler)
 	if !ok {
 		return d.UnimplementedDomainServiceServer.Check(ctx, req)
 	}
-	resp, err := b.Check(ctx, req)
+	resp, err := s.Check(ctx, req)
 	for _, f := range resp.GetFindings() {
 		f.Summary, f.Detail = valid(f.Summary), valid(f.Detail)
 	}
@@ -48,11 +48,11 @@ func (d *domainServer) Check(ctx context.Context, req *CheckRequest) (*CheckResp
 }
 
 func (d *domainServer) Settle(ctx context.Context, req *SettleRequest) (*SettleResponse, error) {
-	b, ok := d.domain.(Builder)
+	s, ok := d.domain.(Settler)
 	if !ok {
 		return d.UnimplementedDomainServiceServer.Settle(ctx, req)
 	}
-	resp, err := b.Settle(ctx, req)
+	resp, err := s.Settle(ctx, req)
 	if resp != nil {
 		resp.Reason = valid(resp.Reason)
 	}

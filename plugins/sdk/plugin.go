@@ -68,9 +68,9 @@ type Watcher interface {
 	Watch(ctx context.Context) ([]*Glimpse, error)
 }
 
-// Builder is a [Domain] that has goals of its own, and work that lands. Goals may return a
+// Settler is a [Domain] that has goals of its own, and work that lands. Goals may return a
 // [SettingError]. The contract's DomainService says when each method is called.
-type Builder interface {
+type Settler interface {
 	Goals(ctx context.Context) (*GoalsResponse, error)
 	Check(ctx context.Context, req *CheckRequest) (*CheckResponse, error)
 	Settle(ctx context.Context, req *SettleRequest) (*SettleResponse, error)

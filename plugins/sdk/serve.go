@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,27 +14,18 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/cairn/cairn/plugins/internal/handshake"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
-// What the root and a plugin agree on before the first call.
-const (
-	// CookieKey is the environment variable that the root sets to CookieValue.
-	CookieKey   = "CAIRN_PLUGIN"
-	CookieValue = "cairn.v1"
-	// ProtocolVersion is the version in go-plugin's handshake.
-	ProtocolVersion = 1
-	// MaxMessage is the size of the largest request or response, in bytes.
-	MaxMessage = 64 << 20
-)
+// MaxMessage is the size of the largest request or response, in bytes.
+const MaxMessage = 64 << 20
 
 const (
 	// lifeline is the descriptor of a pipe that only the root holds open.
 	lifeline = 3
 	// grace is how long a plugin may clean up after the root has gone.
 	grace = time.Second
-	// window is fixed, which spares gRPC its bandwidth probes.
-	window = 1 << 20
 )
 
 // Serve runs a [Domain], [Player] or [Helper] as a plugin, until the root stops it.
@@ -42,8 +34,8 @@ const (
 // another method may still be running, and after one second the plugin's process group is killed.
 func Serve(p any) {
 	s, err := newServer(p)
-	if err == nil && os.Getenv(CookieKey) != CookieValue {
-		err = fmt.Errorf("this is a Cairn plugin: name it in a playbook or the ledger, and cairn will start it")
+	if err == nil && os.Getenv(handshake.Config.MagicCookieKey) != handshake.Config.MagicCookieValue {
+		err = errors.New("this is a Cairn plugin: name it in a playbook or the ledger, and cairn will start it")
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -54,15 +46,13 @@ func Serve(p any) {
 	syscall.CloseOnExec(lifeline)
 	go s.dieWithRoot()
 	plugin.Serve(&plugin.ServeConfig{
-		HandshakeConfig: plugin.HandshakeConfig{
-			ProtocolVersion: ProtocolVersion, MagicCookieKey: CookieKey, MagicCookieValue: CookieValue,
-		},
-		Plugins: plugin.PluginSet{"cairn": &services{server: s}},
-		Logger:  hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
+		HandshakeConfig: handshake.Config,
+		Plugins:         plugin.PluginSet{"cairn": &services{server: s}},
+		Logger:          hclog.New(&hclog.LoggerOptions{Level: hclog.Error}),
 		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
 			return grpc.NewServer(append(opts,
 				grpc.MaxRecvMsgSize(MaxMessage), grpc.NumStreamWorkers(4),
-				grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window),
+				grpc.StaticStreamWindowSize(handshake.Window), grpc.StaticConnWindowSize(handshake.Window),
 				grpc.UnaryInterceptor(s.oneAtATime))...)
 		},
 	})

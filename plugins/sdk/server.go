@@ -65,7 +65,7 @@ func (s *server) Describe(ctx context.Context, req *pb.DescribeRequest) (*pb.Des
 	_, resp.Observes = s.impl.(Observer)
 	_, resp.Finishes = s.impl.(Finisher)
 	_, resp.Watches = s.impl.(Watcher)
-	_, resp.Builds = s.impl.(Builder)
+	_, resp.Settles = s.impl.(Settler)
 	var err error
 	if c, ok := s.impl.(Configurer); ok {
 		err = c.Configure(Setup{Settings: req.Settings, Name: req.Name, Folder: req.Folder})

@@ -21,13 +21,8 @@ func NewState() *State {
 	return &State{Map: newMap(), Notebook: newNotebook(), Memory: newMemory()}
 }
 
-// Change is what [Put] takes: a *[Place], *[Edge], *[Merge], *[Lesson] or *[Suggestion].
-type Change interface {
-	*Place | *Edge | *Merge | *Lesson | *Suggestion
-}
-
 // Put makes the edit that adds or replaces v.
-func Put[T Change](v T) *Edit {
+func Put[T *Place | *Edge | *Merge | *Lesson | *Suggestion](v T) *Edit {
 	switch v := any(v).(type) {
 	case *Place:
 		return &Edit{Change: &pb.Edit_Place{Place: v}}

@@ -22,6 +22,20 @@ type (
 	Glimpse     = pb.Glimpse
 )
 
+// What open ground is made of.
+//
+//nolint:revive // Each type is documented where the contract defines it.
+type (
+	Field     = pb.Field
+	Motion    = pb.Motion
+	Landmark  = pb.Landmark
+	Feature   = pb.Feature
+	Sightline = pb.Sightline
+	Terrain   = pb.Terrain
+	Site      = pb.Site
+	Patch     = pb.Patch
+)
+
 // What goals are made of.
 //
 //nolint:revive // Each type is documented where the contract defines it.
@@ -147,6 +161,24 @@ const (
 	ByCheck  = pb.Proof_PROOF_CHECK
 	ByScore  = pb.Proof_PROOF_SCORE
 	ByPlace  = pb.Proof_PROOF_PLACE
+)
+
+// What sort of thing a landmark or a site is.
+const (
+	FeaturePlain   = pb.Feature_FEATURE_UNSPECIFIED
+	FeatureMark    = pb.Feature_FEATURE_MARK
+	FeatureRest    = pb.Feature_FEATURE_REST
+	FeaturePassage = pb.Feature_FEATURE_PASSAGE
+	FeatureEnemy   = pb.Feature_FEATURE_ENEMY
+)
+
+// What a spot of open ground is.
+const (
+	TerrainUnknown = pb.Terrain_TERRAIN_UNSPECIFIED
+	TerrainClear   = pb.Terrain_TERRAIN_CLEAR
+	TerrainWalked  = pb.Terrain_TERRAIN_WALKED
+	TerrainWall    = pb.Terrain_TERRAIN_WALL
+	TerrainDrop    = pb.Terrain_TERRAIN_DROP
 )
 
 // Who speaks in a message.

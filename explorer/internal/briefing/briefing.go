@@ -45,14 +45,15 @@ func At(state *sdk.State, o Occasion) *sdk.Briefing {
 	case o.Lasting == "":
 		text.WriteString("Where you are is not on the map yet.\n")
 	}
+	var lessons []*sdk.Lesson
 	if here != nil {
-		b.Lessons = heaviest(state.Notebook.At(here.Id), lessonsHere)
+		lessons = heaviest(state.Notebook.At(here.Id), lessonsHere)
 	}
-	b.Lessons = append(b.Lessons, heaviest(state.Notebook.At(""), lessonsAnywhere)...)
-	if len(b.Lessons) > 0 {
+	lessons = append(lessons, heaviest(state.Notebook.At(""), lessonsAnywhere)...)
+	if len(lessons) > 0 {
 		text.WriteString("Lessons:\n")
 	}
-	for _, l := range b.Lessons {
+	for _, l := range lessons {
 		line(&text, "- ", l.Text)
 	}
 	if o.Last != nil {
@@ -75,7 +76,7 @@ func With(b *sdk.Briefing, coaching []string, directive string) *sdk.Briefing {
 	}
 	line(&text, "", directive)
 	return &sdk.Briefing{
-		Text: text.String(), Place: b.Place, Lessons: b.Lessons, Suggestion: b.Suggestion,
+		Text: text.String(), Place: b.Place, Suggestion: b.Suggestion,
 		Coaching: coaching, Directive: directive, Lasting: b.Lasting,
 	}
 }

@@ -24,8 +24,8 @@ func hub(n int) *sdk.State {
 
 func TestABriefingDoesNotGrowWithWhatIsKnown(t *testing.T) {
 	small, large := At(hub(100), Occasion{Place: "hub"}), At(hub(3000), Occasion{Place: "hub"})
-	if len(large.Text) > len(small.Text)+10 || len(large.Lessons) != lessonsHere+lessonsAnywhere {
-		t.Errorf("%d bytes grew to %d, with %d lessons", len(small.Text), len(large.Text), len(large.Lessons))
+	if n := strings.Count(large.Text, "- lesson "); len(large.Text) > len(small.Text)+10 || n != lessonsHere+lessonsAnywhere {
+		t.Errorf("%d bytes grew to %d, with %d lessons", len(small.Text), len(large.Text), n)
 	}
 	for part, want := range map[string]bool{"lesson 2997": true, "lesson 2998": true, "lesson 2999": false, "lesson 0000": false, "Try: dig": true} {
 		if strings.Contains(large.Text, part) != want {

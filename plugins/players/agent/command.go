@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/plugins/internal/handshake"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -44,7 +45,7 @@ func (s *settings) environment(w *sdk.Workspace) []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		// With CLAUDECODE set, Claude Code takes itself to be inside another and refuses to start.
-		return name == sdk.CookieKey || name == "CLAUDECODE" || strings.HasPrefix(name, "PLUGIN_") || strings.HasPrefix(name, "GIT_")
+		return name == handshake.Config.MagicCookieKey || name == "CLAUDECODE" || strings.HasPrefix(name, "PLUGIN_") || strings.HasPrefix(name, "GIT_")
 	})
 	env = append(append(env, w.Environment...), "PWD="+w.Folder)
 	if s.program != "" {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cairn/cairn/plugins/internal/schema"
 	"github.com/cairn/cairn/plugins/sdk"
 	"github.com/cairn/cairn/plugins/sdk/launch"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
@@ -57,7 +58,7 @@ func (d *domain) schemas() error {
 	for _, spec := range g.Actions {
 		if spec.Name == "" || named[spec.Name] {
 			return fmt.Errorf("an action's name, %q, is empty or taken", spec.Name)
-		} else if err := sdk.Fits(spec.Schema, nil); errors.Is(err, sdk.ErrBadSchema) {
+		} else if err := schema.Fits(spec.Schema, nil); errors.Is(err, schema.ErrBad) {
 			return during("the action "+spec.Name, err)
 		}
 		named[spec.Name] = true
@@ -66,7 +67,7 @@ func (d *domain) schemas() error {
 	if err := json.Unmarshal([]byte(cmp.Or(d.Setup.Settings.GetJson(), "{}")), &settings); err != nil {
 		return during("the settings", err)
 	}
-	return during("the settings", sdk.Fits(g.SettingsSchema, settings))
+	return during("the settings", schema.Fits(g.SettingsSchema, settings))
 }
 
 // refusesToAct expects an error that the plugin survives.

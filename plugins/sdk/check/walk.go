@@ -11,6 +11,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/cairn/cairn/plugins/internal/schema"
 	"github.com/cairn/cairn/plugins/sdk"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
@@ -137,7 +138,7 @@ func (d *domain) choices() (actions []*sdk.Action) {
 	}
 	if len(actions) == 0 {
 		for _, spec := range d.ground().Actions {
-			if sdk.Fits(spec.Schema, map[string]any{}) == nil {
+			if schema.Fits(spec.Schema, map[string]any{}) == nil {
 				actions = append(actions, &sdk.Action{Name: spec.Name})
 			}
 		}

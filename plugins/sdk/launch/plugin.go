@@ -24,14 +24,13 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/cairn/cairn/plugins/internal/handshake"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
 const (
 	startPatience = 30 * time.Second
 	stopPatience  = 2 * time.Second
-	// window is fixed, which spares gRPC its bandwidth probes.
-	window = 1 << 20
 	// longestTempDir leaves room, in a socket's path of about 100 bytes, for a folder and a name.
 	longestTempDir = 55
 )
@@ -50,15 +49,10 @@ type Spec struct {
 	Log string
 }
 
-// Equal reports whether two specs start the same thing.
-func (s Spec) Equal(o Spec) bool {
-	return slices.Equal(s.Command, o.Command) && slices.Equal(s.Env, o.Env) && slices.Equal(s.Secrets, o.Secrets)
-}
-
 // Plugin is a running plugin, and the connection that generated clients take.
 // Its calls' errors are fit to show to a user.
 type Plugin struct {
-	*grpc.ClientConn
+	conn    *grpc.ClientConn
 	client  *plugin.Client
 	process *process
 	sockets string
@@ -76,9 +70,7 @@ func Start(spec Spec) (*Plugin, error) {
 		tempDir = "/tmp"
 	}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
-		HandshakeConfig: plugin.HandshakeConfig{
-			ProtocolVersion: sdk.ProtocolVersion, MagicCookieKey: sdk.CookieKey, MagicCookieValue: sdk.CookieValue,
-		},
+		HandshakeConfig:  handshake.Config,
 		Plugins:          plugin.PluginSet{},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		SkipHostEnv:      true,
@@ -89,7 +81,7 @@ func Start(spec Spec) (*Plugin, error) {
 		SyncStderr:       forward{p},
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(sdk.MaxMessage), grpc.MaxCallSendMsgSize(sdk.MaxMessage)),
-			grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
+			grpc.WithStaticStreamWindowSize(handshake.Window), grpc.WithStaticConnWindowSize(handshake.Window),
 			grpc.WithIdleTimeout(0),
 		},
 		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, sockets string) (runner.Runner, error) {
@@ -116,7 +108,7 @@ func (p *Plugin) connect() (err error) {
 	}()
 	client, err := p.client.Client()
 	if err == nil {
-		p.ClientConn = client.(*plugin.GRPCClient).Conn
+		p.conn = client.(*plugin.GRPCClient).Conn
 	}
 	return err
 }
@@ -147,7 +139,7 @@ func (f forward) Write(b []byte) (int, error) { return f.plugin.process.output.W
 // Invoke makes one call.
 func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, opts ...grpc.CallOption) error {
 	began := time.Now()
-	err := p.ClientConn.Invoke(ctx, method, req, resp, opts...)
+	err := p.conn.Invoke(ctx, method, req, resp, opts...)
 	if err == nil {
 		if p.secrets != nil {
 			redact(p.secrets, resp.(proto.Message).ProtoReflect())
@@ -170,6 +162,11 @@ func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, opts 
 		}
 		return errors.New(s.Message())
 	}
+}
+
+// NewStream completes [grpc.ClientConnInterface]. The contract has no streams.
+func (p *Plugin) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, opts ...grpc.CallOption) (grpc.ClientStream, error) {
+	return p.conn.NewStream(ctx, desc, method, opts...)
 }
 
 // Alive reports whether the process still runs.

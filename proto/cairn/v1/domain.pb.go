@@ -24,10 +24,11 @@ const (
 type StartRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Run   uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
-	Seed  uint64                 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	// All chance is to be drawn from it. Zero is a seed like any other.
+	Seed uint64 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
 	// Asks to carry on from where the player stands, and not from the spawn point.
 	CarryOn bool `protobuf:"varint,3,opt,name=carry_on,json=carryOn,proto3" json:"carry_on,omitempty"`
-	// The most turns that the domain may type for itself.
+	// The most turns that the domain may type for itself after turn 0. Zero allows none.
 	MostTurns uint32 `protobuf:"varint,4,opt,name=most_turns,json=mostTurns,proto3" json:"most_turns,omitempty"`
 	// Absent when the run only explores.
 	Attempt       *Attempt `protobuf:"bytes,5,opt,name=attempt,proto3" json:"attempt,omitempty"`
@@ -102,9 +103,10 @@ func (x *StartRequest) GetAttempt() *Attempt {
 
 // Played is a turn with the truth behind it. The root parts the two.
 type Played struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Turn          *Turn                  `protobuf:"bytes,1,opt,name=turn,proto3" json:"turn,omitempty"`
-	Unseen        *Unseen                `protobuf:"bytes,2,opt,name=unseen,proto3" json:"unseen,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Turn  *Turn                  `protobuf:"bytes,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	// Absent when the domain has no truth to give.
+	Unseen        *Unseen `protobuf:"bytes,2,opt,name=unseen,proto3" json:"unseen,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -158,10 +160,12 @@ type StartResponse struct {
 	// Turn 0, then any that the domain typed for itself.
 	Played []*Played `protobuf:"bytes,1,rep,name=played,proto3" json:"played,omitempty"`
 	// False when the run begins at the spawn point, whatever was asked.
-	CarriedOn bool    `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
-	Edits     []*Edit `protobuf:"bytes,3,rep,name=edits,proto3" json:"edits,omitempty"`
+	CarriedOn bool `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
+	// Memos only, here and in a domain's other responses.
+	Edits []*Edit `protobuf:"bytes,3,rep,name=edits,proto3" json:"edits,omitempty"`
 	// What the domain has found out about the ground, for every briefing of the run. 4 KB is kept.
-	Facts         string     `protobuf:"bytes,4,opt,name=facts,proto3" json:"facts,omitempty"`
+	Facts string `protobuf:"bytes,4,opt,name=facts,proto3" json:"facts,omitempty"`
+	// Absent when a player can act only through Act.
 	Workspace     *Workspace `protobuf:"bytes,5,opt,name=workspace,proto3" json:"workspace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -236,9 +240,10 @@ type ActRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The number of the first step's turn. Numbers rise and may skip.
 	// A request that repeats the last one's number gets the same response, and nothing happens.
-	Turn  uint32  `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	Turn uint32 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	// At least one.
 	Steps []*Step `protobuf:"bytes,2,rep,name=steps,proto3" json:"steps,omitempty"`
-	// The most turns that this call may take, the domain's own included.
+	// The most turns that this call may take, the domain's own included. Zero is read as 1.
 	MostTurns     uint32 `protobuf:"varint,3,opt,name=most_turns,json=mostTurns,proto3" json:"most_turns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -349,8 +354,9 @@ func (x *ActResponse) GetEdits() []*Edit {
 }
 
 type FinishRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Outcome       Outcome                `protobuf:"varint,1,opt,name=outcome,proto3,enum=cairn.v1.Outcome" json:"outcome,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How the run ended; never UNSPECIFIED.
+	Outcome       Outcome `protobuf:"varint,1,opt,name=outcome,proto3,enum=cairn.v1.Outcome" json:"outcome,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -636,7 +642,8 @@ func (x *GoalsResponse) GetBadSetting() *BadSetting {
 
 type CheckRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Goal  *Goal                  `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
+	// The goal attempted or, with "landed", the whole.
+	Goal *Goal `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
 	// No run is going on: check all that has landed, for the completion gate.
 	Landed        bool `protobuf:"varint,2,opt,name=landed,proto3" json:"landed,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -688,9 +695,11 @@ func (x *CheckRequest) GetLanded() bool {
 }
 
 type CheckResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Findings      []*Finding             `protobuf:"bytes,1,rep,name=findings,proto3" json:"findings,omitempty"`
-	Work          *Work                  `protobuf:"bytes,2,opt,name=work,proto3" json:"work,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each gate, and at least one for each criterion whose proof is CHECK.
+	Findings []*Finding `protobuf:"bytes,1,rep,name=findings,proto3" json:"findings,omitempty"`
+	// What was checked, for whoever reviews it.
+	Work          *Work `protobuf:"bytes,2,opt,name=work,proto3" json:"work,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -740,10 +749,11 @@ func (x *CheckResponse) GetWork() *Work {
 }
 
 type SettleRequest struct {
-	state   protoimpl.MessageState `protogen:"open.v1"`
-	Run     uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
-	Attempt *Attempt               `protobuf:"bytes,2,opt,name=attempt,proto3" json:"attempt,omitempty"`
-	// The root has passed the attempt.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The run that did the work.
+	Run     uint32   `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
+	Attempt *Attempt `protobuf:"bytes,2,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	// The root has passed the attempt. If not, its work is to be kept for the next.
 	Land bool `protobuf:"varint,3,opt,name=land,proto3" json:"land,omitempty"`
 	// The evidence, in a few lines, for the record that a landing leaves.
 	Account       string `protobuf:"bytes,4,opt,name=account,proto3" json:"account,omitempty"`
@@ -815,7 +825,7 @@ type SettleResponse struct {
 	Landed bool `protobuf:"varint,1,opt,name=landed,proto3" json:"landed,omitempty"`
 	// Why it didn't land; or, if it did, what went wrong afterwards.
 	Reason string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
-	// Where the work is now: a commit, a ref.
+	// Where the work is now: a commit, a ref. Empty leaves the record of it as it was.
 	Where         string `protobuf:"bytes,3,opt,name=where,proto3" json:"where,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

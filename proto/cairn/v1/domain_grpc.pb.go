@@ -34,6 +34,7 @@ const (
 //
 // DomainService is the ground. A refused action is a normal reply; errors are for faults.
 type DomainServiceClient interface {
+	// Start begins a run, and ends any that is going on.
 	Start(ctx context.Context, in *StartRequest, opts ...grpc.CallOption) (*StartResponse, error)
 	// Act takes the steps in order, and stops at a surprise, the run's end or the last turn allowed.
 	Act(ctx context.Context, in *ActRequest, opts ...grpc.CallOption) (*ActResponse, error)
@@ -135,6 +136,7 @@ func (c *domainServiceClient) Settle(ctx context.Context, in *SettleRequest, opt
 //
 // DomainService is the ground. A refused action is a normal reply; errors are for faults.
 type DomainServiceServer interface {
+	// Start begins a run, and ends any that is going on.
 	Start(context.Context, *StartRequest) (*StartResponse, error)
 	// Act takes the steps in order, and stops at a surprise, the run's end or the last turn allowed.
 	Act(context.Context, *ActRequest) (*ActResponse, error)

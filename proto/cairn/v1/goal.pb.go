@@ -82,10 +82,13 @@ func (Proof) EnumDescriptor() ([]byte, []int) {
 type Criterion struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Unique within its goal.
-	Id    string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// What must hold, for the player and whoever reviews.
 	Text  string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
 	Proof Proof  `protobuf:"varint,3,opt,name=proof,proto3,enum=cairn.v1.Proof" json:"proof,omitempty"`
-	Score int64  `protobuf:"varint,4,opt,name=score,proto3" json:"score,omitempty"`
+	// With PROOF_SCORE, the least that meets it.
+	Score int64 `protobuf:"varint,4,opt,name=score,proto3" json:"score,omitempty"`
+	// With PROOF_PLACE, the place's name, in any letter case.
 	Place string `protobuf:"bytes,5,opt,name=place,proto3" json:"place,omitempty"`
 	// Of a whole's checks, one that each of a planner's chunks must pass too. A planner can hold a
 	// chunk to any other by listing it.
@@ -178,9 +181,10 @@ type Goal struct {
 	Needs []string `protobuf:"bytes,5,rep,name=needs,proto3" json:"needs,omitempty"`
 	// Failing it doesn't keep the whole from being complete.
 	Optional bool `protobuf:"varint,6,opt,name=optional,proto3" json:"optional,omitempty"`
-	// For a planner's chunk: what it must produce, and the folders that it may change.
-	Deliverable string   `protobuf:"bytes,7,opt,name=deliverable,proto3" json:"deliverable,omitempty"`
-	Folders     []string `protobuf:"bytes,8,rep,name=folders,proto3" json:"folders,omitempty"`
+	// For a planner's chunk: what it must produce. Empty asks for nothing beyond the criteria.
+	Deliverable string `protobuf:"bytes,7,opt,name=deliverable,proto3" json:"deliverable,omitempty"`
+	// For a planner's chunk: the folders that it may change. Empty allows all.
+	Folders []string `protobuf:"bytes,8,rep,name=folders,proto3" json:"folders,omitempty"`
 	// Its result is a report, and no change.
 	Research bool `protobuf:"varint,9,opt,name=research,proto3" json:"research,omitempty"`
 	// A JSON object that only the domain reads. A planner's chunks inherit the whole's.
@@ -292,7 +296,8 @@ func (x *Goal) GetDetails() string {
 // Finding is one piece of evidence: a gate's result, or a judgement on a criterion.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The gate, or whatever else it comes from.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// The criterion that it bears on, if any. A failed finding blocks either way.
 	Criterion string `protobuf:"bytes,2,opt,name=criterion,proto3" json:"criterion,omitempty"`
 	Passed    bool   `protobuf:"varint,3,opt,name=passed,proto3" json:"passed,omitempty"`
@@ -304,7 +309,8 @@ type Finding struct {
 	Images     []*Image `protobuf:"bytes,6,rep,name=images,proto3" json:"images,omitempty"`
 	References []*Image `protobuf:"bytes,7,rep,name=references,proto3" json:"references,omitempty"`
 	// The player can't mend it, so it ends the attempt and is not handed back.
-	Final         bool   `protobuf:"varint,8,opt,name=final,proto3" json:"final,omitempty"`
+	Final bool `protobuf:"varint,8,opt,name=final,proto3" json:"final,omitempty"`
+	// How long the gate ran, for traces. Zero is not known.
 	TookMs        uint64 `protobuf:"varint,9,opt,name=took_ms,json=tookMs,proto3" json:"took_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -407,7 +413,8 @@ func (x *Finding) GetTookMs() uint64 {
 type Work struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A unified diff, cut short if it is very large.
-	Diff  string   `protobuf:"bytes,1,opt,name=diff,proto3" json:"diff,omitempty"`
+	Diff string `protobuf:"bytes,1,opt,name=diff,proto3" json:"diff,omitempty"`
+	// The paths that it changes.
 	Files []string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty"`
 	// The result of a research goal.
 	Report        string `protobuf:"bytes,3,opt,name=report,proto3" json:"report,omitempty"`
@@ -475,8 +482,9 @@ type Verdict struct {
 	// One for each criterion that is theirs to settle.
 	Findings []*Finding `protobuf:"bytes,2,rep,name=findings,proto3" json:"findings,omitempty"`
 	// What to change. A rejection needs at least one.
-	Points  []*Point `protobuf:"bytes,3,rep,name=points,proto3" json:"points,omitempty"`
-	Summary string   `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
+	Points []*Point `protobuf:"bytes,3,rep,name=points,proto3" json:"points,omitempty"`
+	// The verdict in a sentence or two.
+	Summary string `protobuf:"bytes,4,opt,name=summary,proto3" json:"summary,omitempty"`
 	// No model was asked.
 	ByRules       bool `protobuf:"varint,5,opt,name=by_rules,json=byRules,proto3" json:"by_rules,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -548,10 +556,12 @@ func (x *Verdict) GetByRules() bool {
 	return false
 }
 
+// Point is one change that a reviewer asks for.
 type Point struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	File          string                 `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
-	Change        string                 `protobuf:"bytes,2,opt,name=change,proto3" json:"change,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty when it concerns no one file.
+	File          string `protobuf:"bytes,1,opt,name=file,proto3" json:"file,omitempty"`
+	Change        string `protobuf:"bytes,2,opt,name=change,proto3" json:"change,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -676,7 +686,7 @@ func (x *Attempt) GetFeedback() string {
 type Progress struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Goal  *Goal                  `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
-	// "pending", "passed", "skipped" or "blocked".
+	// "pending", "passed", "skipped" or "blocked". Only "passed" is met.
 	Status string `protobuf:"bytes,2,opt,name=status,proto3" json:"status,omitempty"`
 	// Why its last attempt failed, or the evaluator's summary.
 	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
@@ -746,10 +756,12 @@ func (x *Progress) GetWork() *Work {
 
 // Workspace is where a player that takes its own steps may work.
 type Workspace struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	Folder string                 `protobuf:"bytes,1,opt,name=folder,proto3" json:"folder,omitempty"`
-	// Put before a command to confine it, with the network open; empty if there is no sandbox.
-	// It is a bubblewrap command line without its closing "--", so more binds can be added.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An absolute path.
+	Folder string `protobuf:"bytes,1,opt,name=folder,proto3" json:"folder,omitempty"`
+	// Put before a command to confine it, with the network open; empty if there is no sandbox. It is
+	// a bubblewrap command line without its closing "--", so more binds can be added. Any other sort
+	// of sandbox will have a field of its own.
 	Sandbox []string `protobuf:"bytes,2,rep,name=sandbox,proto3" json:"sandbox,omitempty"`
 	// NAME=VALUE entries that commands there should have, such as the PATH to the tools found.
 	Environment   []string `protobuf:"bytes,3,rep,name=environment,proto3" json:"environment,omitempty"`

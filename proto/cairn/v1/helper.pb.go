@@ -23,10 +23,12 @@ const (
 
 // Note is a recorder's timed remark on a run.
 type Note struct {
-	state     protoimpl.MessageState `protogen:"open.v1"`
-	Turn      uint32                 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
-	ElapsedMs uint64                 `protobuf:"varint,2,opt,name=elapsed_ms,json=elapsedMs,proto3" json:"elapsed_ms,omitempty"`
-	// A word for its sort: "scene", "score", "death", ...
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The turn that it is about, or the last one before it.
+	Turn uint32 `protobuf:"varint,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	// Milliseconds since the run began.
+	ElapsedMs uint64 `protobuf:"varint,2,opt,name=elapsed_ms,json=elapsedMs,proto3" json:"elapsed_ms,omitempty"`
+	// A word for its sort, such as "scene", "score" or "death". A recorder may coin its own.
 	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
 	Text string `protobuf:"bytes,4,opt,name=text,proto3" json:"text,omitempty"`
 	// A frame of the recording. Notes of the kind "frame" are nothing else.
@@ -103,14 +105,16 @@ func (x *Note) GetImage() *Image {
 // Assessment is the scorer's account of a run. Every number in it is counted by code.
 type Assessment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Text  string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
+	// A sentence or two, for the run's record and the next briefing.
+	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	// How far the run got: the most steps from the spawn point, by the shortest walked route.
 	Reach int32 `protobuf:"varint,2,opt,name=reach,proto3" json:"reach,omitempty"`
 	// Reach, less that of the previous run and less the record. Absent for a first run.
 	BeyondPrevious *int32 `protobuf:"varint,3,opt,name=beyond_previous,json=beyondPrevious,proto3,oneof" json:"beyond_previous,omitempty"`
 	BeyondRecord   *int32 `protobuf:"varint,4,opt,name=beyond_record,json=beyondRecord,proto3,oneof" json:"beyond_record,omitempty"`
-	Places         uint32 `protobuf:"varint,5,opt,name=places,proto3" json:"places,omitempty"`
-	NewPlaces      uint32 `protobuf:"varint,6,opt,name=new_places,json=newPlaces,proto3" json:"new_places,omitempty"`
+	// How many places the run was at, and how many of those no earlier run was.
+	Places    uint32 `protobuf:"varint,5,opt,name=places,proto3" json:"places,omitempty"`
+	NewPlaces uint32 `protobuf:"varint,6,opt,name=new_places,json=newPlaces,proto3" json:"new_places,omitempty"`
 	// The earlier runs that died where this one did; the latest few.
 	DiedHereBefore []uint32 `protobuf:"varint,7,rep,packed,name=died_here_before,json=diedHereBefore,proto3" json:"died_here_before,omitempty"`
 	unknownFields  protoimpl.UnknownFields
@@ -198,14 +202,16 @@ func (x *Assessment) GetDiedHereBefore() []uint32 {
 
 // Run is one attempt, as it was lived.
 type Run struct {
-	state     protoimpl.MessageState `protogen:"open.v1"`
-	Number    uint32                 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	CarriedOn bool                   `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Number uint32                 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	// False when it began at the spawn point.
+	CarriedOn bool `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
 	// From turn 0. Of a very long run, the first turns and the last.
-	Turns   []*Turn `protobuf:"bytes,3,rep,name=turns,proto3" json:"turns,omitempty"`
+	Turns []*Turn `protobuf:"bytes,3,rep,name=turns,proto3" json:"turns,omitempty"`
+	// How it ended; never UNSPECIFIED.
 	Outcome Outcome `protobuf:"varint,4,opt,name=outcome,proto3,enum=cairn.v1.Outcome" json:"outcome,omitempty"`
 	Reason  string  `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
-	// The highest score that the domain showed.
+	// The highest score that the domain showed. Absent if it showed none.
 	Score         *int64 `protobuf:"varint,6,opt,name=score,proto3,oneof" json:"score,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -285,9 +291,11 @@ func (x *Run) GetScore() int64 {
 
 type HelpRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Slot  string                 `protobuf:"bytes,1,opt,name=slot,proto3" json:"slot,omitempty"`
-	Run   *Run                   `protobuf:"bytes,2,opt,name=run,proto3" json:"run,omitempty"`
-	// The best earlier run. Only the reflector gets it.
+	// The slot that the helper fills, such as "map_keeper".
+	Slot string `protobuf:"bytes,1,opt,name=slot,proto3" json:"slot,omitempty"`
+	// The run that has just ended.
+	Run *Run `protobuf:"bytes,2,opt,name=run,proto3" json:"run,omitempty"`
+	// The best earlier run, if there is one. Only the reflector gets it.
 	Best *Run `protobuf:"bytes,3,opt,name=best,proto3" json:"best,omitempty"`
 	// The recorder's notes.
 	Notes []*Note `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`
@@ -295,11 +303,12 @@ type HelpRequest struct {
 	Missing []string `protobuf:"bytes,5,rep,name=missing,proto3" json:"missing,omitempty"`
 	// The ledger gives this slot a model, so one question can be asked.
 	HasModel bool `protobuf:"varint,6,opt,name=has_model,json=hasModel,proto3" json:"has_model,omitempty"`
-	// The playbook's prompt file for this slot.
+	// The playbook's prompt file for this slot. Empty when the slot has no model.
 	Prompt string `protobuf:"bytes,7,opt,name=prompt,proto3" json:"prompt,omitempty"`
 	// The reply to the question in the last response.
 	Answer *Answer `protobuf:"bytes,8,opt,name=answer,proto3" json:"answer,omitempty"`
-	News   []*Edit `protobuf:"bytes,9,rep,name=news,proto3" json:"news,omitempty"`
+	// What others have changed in the map and the notebook, for a helper that serves Load.
+	News []*Edit `protobuf:"bytes,9,rep,name=news,proto3" json:"news,omitempty"`
 	// The planner, the evaluator and the judge get this and no run. The reflector gets it beside a
 	// run that had a goal, with the failed findings of every check before those of the last.
 	Review        *Review `protobuf:"bytes,10,opt,name=review,proto3" json:"review,omitempty"`
@@ -411,15 +420,19 @@ func (x *HelpRequest) GetReview() *Review {
 type Review struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// For the evaluator, the goal attempted; for the planner and the judge, the whole.
-	Goal     *Goal      `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
-	Work     *Work      `protobuf:"bytes,2,opt,name=work,proto3" json:"work,omitempty"`
+	Goal *Goal `protobuf:"bytes,1,opt,name=goal,proto3" json:"goal,omitempty"`
+	Work *Work `protobuf:"bytes,2,opt,name=work,proto3" json:"work,omitempty"`
+	// The domain's, from Check.
 	Findings []*Finding `protobuf:"bytes,3,rep,name=findings,proto3" json:"findings,omitempty"`
-	PassMark uint32     `protobuf:"varint,4,opt,name=pass_mark,json=passMark,proto3" json:"pass_mark,omitempty"`
-	// The planner and the judge also get how the parts stand, and the domain's facts.
+	// What each of a verdict's marks must reach. The reflector, which gives none, gets zero.
+	PassMark uint32 `protobuf:"varint,4,opt,name=pass_mark,json=passMark,proto3" json:"pass_mark,omitempty"`
+	// For the planner and the judge: how the parts stand.
 	Parts []*Progress `protobuf:"bytes,5,rep,name=parts,proto3" json:"parts,omitempty"`
-	Facts string      `protobuf:"bytes,6,opt,name=facts,proto3" json:"facts,omitempty"`
-	// For the planner: what the completion gate last found wanting, and the user's guidance.
-	Unmet    []string `protobuf:"bytes,7,rep,name=unmet,proto3" json:"unmet,omitempty"`
+	// As in GoalsResponse.
+	Facts string `protobuf:"bytes,6,opt,name=facts,proto3" json:"facts,omitempty"`
+	// For the planner: what the completion gate last found wanting.
+	Unmet []string `protobuf:"bytes,7,rep,name=unmet,proto3" json:"unmet,omitempty"`
+	// For the planner: what the user has said of the whole.
 	Guidance []string `protobuf:"bytes,8,rep,name=guidance,proto3" json:"guidance,omitempty"`
 	// For the planner: nothing is left to do, and the time that is to be worked has not been.
 	// That is then all that is unmet.
@@ -631,12 +644,14 @@ func (x *HelpResponse) GetBriefing() string {
 }
 
 type ObserveRequest struct {
-	state     protoimpl.MessageState `protogen:"open.v1"`
-	Run       uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
-	CarriedOn bool                   `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Run   uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
+	// False when the run began at the spawn point.
+	CarriedOn bool `protobuf:"varint,2,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
 	// A group of the player's turn and the domain's own is never parted.
 	Turns []*Turn `protobuf:"bytes,3,rep,name=turns,proto3" json:"turns,omitempty"`
-	News  []*Edit `protobuf:"bytes,4,rep,name=news,proto3" json:"news,omitempty"`
+	// As in HelpRequest.
+	News []*Edit `protobuf:"bytes,4,rep,name=news,proto3" json:"news,omitempty"`
 	// What the domain showed between turns. Only the recorder gets it.
 	Glimpses      []*Glimpse `protobuf:"bytes,5,rep,name=glimpses,proto3" json:"glimpses,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -710,11 +725,13 @@ func (x *ObserveRequest) GetGlimpses() []*Glimpse {
 
 type ObserveResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// From the map keeper: the place after each of the turns.
+	// From the map keeper: the place after each of the turns, or none at all. An empty id says that
+	// it can't tell.
 	Places []string `protobuf:"bytes,1,rep,name=places,proto3" json:"places,omitempty"`
 	Edits  []*Edit  `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
-	Notes  []*Note  `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
-	// From the map keeper, on open ground: the pose after each of the turns.
+	// From the recorder.
+	Notes []*Note `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
+	// From the map keeper, on open ground: the pose after each of the turns, or none at all.
 	Poses         []*Pose `protobuf:"bytes,4,rep,name=poses,proto3" json:"poses,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -21,13 +21,15 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Role says who speaks in a message.
 type Role int32
 
 const (
 	// The user.
 	Role_ROLE_UNSPECIFIED Role = 0
 	Role_ROLE_MODEL       Role = 1
-	Role_ROLE_TOOL        Role = 2
+	// The result of a tool call.
+	Role_ROLE_TOOL Role = 2
 )
 
 // Enum value maps for Role.
@@ -80,9 +82,10 @@ type Question struct {
 	Messages []*Message `protobuf:"bytes,2,rep,name=messages,proto3" json:"messages,omitempty"`
 	// Players only.
 	Tools []*Tool `protobuf:"bytes,3,rep,name=tools,proto3" json:"tools,omitempty"`
-	// A JSON Schema that the answer should fit. Not every server enforces it.
+	// A JSON Schema that the answer should fit. Not every server enforces it. Empty asks for plain
+	// text.
 	Schema string `protobuf:"bytes,4,opt,name=schema,proto3" json:"schema,omitempty"`
-	// Zero leaves it to the ledger or the server.
+	// The most tokens that the answer may have. Zero leaves it to the ledger or the server.
 	MaxTokens     uint32 `protobuf:"varint,5,opt,name=max_tokens,json=maxTokens,proto3" json:"max_tokens,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -153,6 +156,7 @@ func (x *Question) GetMaxTokens() uint32 {
 	return 0
 }
 
+// Message is one part of a conversation.
 type Message struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Role   Role                   `protobuf:"varint,1,opt,name=role,proto3,enum=cairn.v1.Role" json:"role,omitempty"`
@@ -231,6 +235,7 @@ func (x *Message) GetToolCallId() string {
 	return ""
 }
 
+// Tool is something that the model may ask the player to do.
 type Tool struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Name        string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -292,10 +297,12 @@ func (x *Tool) GetSchema() string {
 	return ""
 }
 
+// ToolCall is a model's use of a tool.
 type ToolCall struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// What the message that answers it must name.
+	Id   string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// As the model wrote them; they need not be JSON.
 	Arguments     string `protobuf:"bytes,3,opt,name=arguments,proto3" json:"arguments,omitempty"`
 	unknownFields protoimpl.UnknownFields

@@ -24,20 +24,20 @@ const (
 // Briefing is what a run is told on each of its turns. It is bounded in size.
 type Briefing struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// All of it, in words.
+	// All of it, in words, with the map around the player and the lessons that apply there. A player
+	// that wants those as data serves Load.
 	Text string `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
-	// Where the player is. Empty if the map keeper couldn't say.
-	Place string `protobuf:"bytes,2,opt,name=place,proto3" json:"place,omitempty"`
-	// The lessons that apply here.
-	Lessons    []*Lesson   `protobuf:"bytes,3,rep,name=lessons,proto3" json:"lessons,omitempty"`
-	Suggestion *Suggestion `protobuf:"bytes,4,opt,name=suggestion,proto3" json:"suggestion,omitempty"`
-	// The coach's latest lines in this session, oldest first.
-	Coaching []string `protobuf:"bytes,5,rep,name=coaching,proto3" json:"coaching,omitempty"`
-	// The loop guard's order, if it has one.
-	Directive string `protobuf:"bytes,6,opt,name=directive,proto3" json:"directive,omitempty"`
 	// The part of the text that stays the same through the run, and opens it: the domain's facts,
 	// and the goal with its criteria and feedback.
-	Lasting       string `protobuf:"bytes,7,opt,name=lasting,proto3" json:"lasting,omitempty"`
+	Lasting string `protobuf:"bytes,2,opt,name=lasting,proto3" json:"lasting,omitempty"`
+	// Where the player is. Empty if the map keeper couldn't say.
+	Place      string      `protobuf:"bytes,3,opt,name=place,proto3" json:"place,omitempty"`
+	Suggestion *Suggestion `protobuf:"bytes,4,opt,name=suggestion,proto3" json:"suggestion,omitempty"`
+	// The coach's latest lines in this session, oldest first. The text closes with a line for each,
+	// and one for the directive.
+	Coaching []string `protobuf:"bytes,5,rep,name=coaching,proto3" json:"coaching,omitempty"`
+	// The loop guard's order, if it has one.
+	Directive     string `protobuf:"bytes,6,opt,name=directive,proto3" json:"directive,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -79,18 +79,18 @@ func (x *Briefing) GetText() string {
 	return ""
 }
 
+func (x *Briefing) GetLasting() string {
+	if x != nil {
+		return x.Lasting
+	}
+	return ""
+}
+
 func (x *Briefing) GetPlace() string {
 	if x != nil {
 		return x.Place
 	}
 	return ""
-}
-
-func (x *Briefing) GetLessons() []*Lesson {
-	if x != nil {
-		return x.Lessons
-	}
-	return nil
 }
 
 func (x *Briefing) GetSuggestion() *Suggestion {
@@ -114,21 +114,16 @@ func (x *Briefing) GetDirective() string {
 	return ""
 }
 
-func (x *Briefing) GetLasting() string {
-	if x != nil {
-		return x.Lasting
-	}
-	return ""
-}
-
 // Opening tells a player about a run.
 type Opening struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Run   uint32                 `protobuf:"varint,1,opt,name=run,proto3" json:"run,omitempty"`
-	Seed  uint64                 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	// The one that the domain was given.
+	Seed uint64 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
 	// False when the player stands at the spawn point with nothing yet done.
-	CarriedOn bool    `protobuf:"varint,3,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
-	Ground    *Ground `protobuf:"bytes,4,opt,name=ground,proto3" json:"ground,omitempty"`
+	CarriedOn bool `protobuf:"varint,3,opt,name=carried_on,json=carriedOn,proto3" json:"carried_on,omitempty"`
+	// Only what a player may know: about, repeatable, free_text, actions and live.
+	Ground *Ground `protobuf:"bytes,4,opt,name=ground,proto3" json:"ground,omitempty"`
 	// The playbook's standing rules.
 	Rules []string `protobuf:"bytes,5,rep,name=rules,proto3" json:"rules,omitempty"`
 	// The ledger gives this slot a model, so questions can be asked.
@@ -137,7 +132,8 @@ type Opening struct {
 	Prompt string `protobuf:"bytes,7,opt,name=prompt,proto3" json:"prompt,omitempty"`
 	// Absent when the run only explores. With a goal, ending as done has the work checked; if that
 	// fails the run goes on, with a turn by the root that says what is unmet.
-	Attempt       *Attempt   `protobuf:"bytes,8,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	Attempt *Attempt `protobuf:"bytes,8,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	// The domain's, if it gave one.
 	Workspace     *Workspace `protobuf:"bytes,9,opt,name=workspace,proto3" json:"workspace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -247,8 +243,10 @@ type ChooseRequest struct {
 	Coaching []string `protobuf:"bytes,4,rep,name=coaching,proto3" json:"coaching,omitempty"`
 	// The reply to the question in the last response.
 	Answer *Answer `protobuf:"bytes,5,opt,name=answer,proto3" json:"answer,omitempty"`
-	News   []*Edit `protobuf:"bytes,6,rep,name=news,proto3" json:"news,omitempty"`
-	// The run is over and these are its last turns. Only the response's edits and "respawn" count.
+	// What others have changed in the map and the notebook, for a player that serves Load.
+	News []*Edit `protobuf:"bytes,6,rep,name=news,proto3" json:"news,omitempty"`
+	// The run is over and these are its last turns. Only the response's edits, report and "respawn"
+	// count.
 	Over          bool `protobuf:"varint,7,opt,name=over,proto3" json:"over,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -391,11 +389,14 @@ func (x *Ending) GetReason() string {
 type Report struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Each with its action, and its observation's text and effect.
-	Turns        []*Turn `protobuf:"bytes,1,rep,name=turns,proto3" json:"turns,omitempty"`
-	InputTokens  uint64  `protobuf:"varint,2,opt,name=input_tokens,json=inputTokens,proto3" json:"input_tokens,omitempty"`
-	OutputTokens uint64  `protobuf:"varint,3,opt,name=output_tokens,json=outputTokens,proto3" json:"output_tokens,omitempty"`
-	Cost         float64 `protobuf:"fixed64,4,opt,name=cost,proto3" json:"cost,omitempty"`
+	Turns []*Turn `protobuf:"bytes,1,rep,name=turns,proto3" json:"turns,omitempty"`
+	// What its own models were sent and wrote. Zero is none, or not known.
+	InputTokens  uint64 `protobuf:"varint,2,opt,name=input_tokens,json=inputTokens,proto3" json:"input_tokens,omitempty"`
+	OutputTokens uint64 `protobuf:"varint,3,opt,name=output_tokens,json=outputTokens,proto3" json:"output_tokens,omitempty"`
+	// In the currency of the ledger's prices. Zero is nothing, or not known.
+	Cost float64 `protobuf:"fixed64,4,opt,name=cost,proto3" json:"cost,omitempty"`
 	// It has met a usage limit. The root waits so long before it calls again, off the run's clock.
+	// Zero is no wait.
 	WaitSeconds uint32 `protobuf:"varint,5,opt,name=wait_seconds,json=waitSeconds,proto3" json:"wait_seconds,omitempty"`
 	// What it is waiting for.
 	WaitReason    string `protobuf:"bytes,6,opt,name=wait_reason,json=waitReason,proto3" json:"wait_reason,omitempty"`
@@ -475,7 +476,8 @@ func (x *Report) GetWaitReason() string {
 	return ""
 }
 
-// ChooseResponse sets one of steps, question, ending, forfeit and report.
+// ChooseResponse sets one of question, ending, forfeit and steps, or else a report. Of several, the
+// first in that order counts.
 type ChooseResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// At most 256.
@@ -485,9 +487,10 @@ type ChooseResponse struct {
 	// Gives up a turn, and says why: the model's reply made no sense, say.
 	Forfeit string `protobuf:"bytes,4,opt,name=forfeit,proto3" json:"forfeit,omitempty"`
 	// With an ending, or when the run is over: the next run begins at the spawn point.
-	Respawn bool    `protobuf:"varint,5,opt,name=respawn,proto3" json:"respawn,omitempty"`
-	Edits   []*Edit `protobuf:"bytes,6,rep,name=edits,proto3" json:"edits,omitempty"`
-	// It may also come with an ending, or when the run is over.
+	Respawn bool `protobuf:"varint,5,opt,name=respawn,proto3" json:"respawn,omitempty"`
+	// Memos only.
+	Edits []*Edit `protobuf:"bytes,6,rep,name=edits,proto3" json:"edits,omitempty"`
+	// It may come beside any of the others, and when the run is over.
 	Report        *Report `protobuf:"bytes,7,opt,name=report,proto3" json:"report,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -576,17 +579,16 @@ var File_cairn_v1_player_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_player_proto_rawDesc = "" +
 	"\n" +
-	"\x15cairn/v1/player.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x14cairn/v1/model.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\xea\x01\n" +
+	"\x15cairn/v1/player.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x14cairn/v1/model.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\xbe\x01\n" +
 	"\bBriefing\x12\x12\n" +
-	"\x04text\x18\x01 \x01(\tR\x04text\x12\x14\n" +
-	"\x05place\x18\x02 \x01(\tR\x05place\x12*\n" +
-	"\alessons\x18\x03 \x03(\v2\x10.cairn.v1.LessonR\alessons\x124\n" +
+	"\x04text\x18\x01 \x01(\tR\x04text\x12\x18\n" +
+	"\alasting\x18\x02 \x01(\tR\alasting\x12\x14\n" +
+	"\x05place\x18\x03 \x01(\tR\x05place\x124\n" +
 	"\n" +
 	"suggestion\x18\x04 \x01(\v2\x14.cairn.v1.SuggestionR\n" +
 	"suggestion\x12\x1a\n" +
 	"\bcoaching\x18\x05 \x03(\tR\bcoaching\x12\x1c\n" +
-	"\tdirective\x18\x06 \x01(\tR\tdirective\x12\x18\n" +
-	"\alasting\x18\a \x01(\tR\alasting\"\xa3\x02\n" +
+	"\tdirective\x18\x06 \x01(\tR\tdirective\"\xa3\x02\n" +
 	"\aOpening\x12\x10\n" +
 	"\x03run\x18\x01 \x01(\rR\x03run\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\x04R\x04seed\x12\x1d\n" +
@@ -648,43 +650,41 @@ var file_cairn_v1_player_proto_goTypes = []any{
 	(*Ending)(nil),         // 3: cairn.v1.Ending
 	(*Report)(nil),         // 4: cairn.v1.Report
 	(*ChooseResponse)(nil), // 5: cairn.v1.ChooseResponse
-	(*Lesson)(nil),         // 6: cairn.v1.Lesson
-	(*Suggestion)(nil),     // 7: cairn.v1.Suggestion
-	(*Ground)(nil),         // 8: cairn.v1.Ground
-	(*Attempt)(nil),        // 9: cairn.v1.Attempt
-	(*Workspace)(nil),      // 10: cairn.v1.Workspace
-	(*Turn)(nil),           // 11: cairn.v1.Turn
-	(*Answer)(nil),         // 12: cairn.v1.Answer
-	(*Edit)(nil),           // 13: cairn.v1.Edit
-	(Outcome)(0),           // 14: cairn.v1.Outcome
-	(*Step)(nil),           // 15: cairn.v1.Step
-	(*Question)(nil),       // 16: cairn.v1.Question
+	(*Suggestion)(nil),     // 6: cairn.v1.Suggestion
+	(*Ground)(nil),         // 7: cairn.v1.Ground
+	(*Attempt)(nil),        // 8: cairn.v1.Attempt
+	(*Workspace)(nil),      // 9: cairn.v1.Workspace
+	(*Turn)(nil),           // 10: cairn.v1.Turn
+	(*Answer)(nil),         // 11: cairn.v1.Answer
+	(*Edit)(nil),           // 12: cairn.v1.Edit
+	(Outcome)(0),           // 13: cairn.v1.Outcome
+	(*Step)(nil),           // 14: cairn.v1.Step
+	(*Question)(nil),       // 15: cairn.v1.Question
 }
 var file_cairn_v1_player_proto_depIdxs = []int32{
-	6,  // 0: cairn.v1.Briefing.lessons:type_name -> cairn.v1.Lesson
-	7,  // 1: cairn.v1.Briefing.suggestion:type_name -> cairn.v1.Suggestion
-	8,  // 2: cairn.v1.Opening.ground:type_name -> cairn.v1.Ground
-	9,  // 3: cairn.v1.Opening.attempt:type_name -> cairn.v1.Attempt
-	10, // 4: cairn.v1.Opening.workspace:type_name -> cairn.v1.Workspace
-	1,  // 5: cairn.v1.ChooseRequest.opening:type_name -> cairn.v1.Opening
-	11, // 6: cairn.v1.ChooseRequest.turns:type_name -> cairn.v1.Turn
-	0,  // 7: cairn.v1.ChooseRequest.briefing:type_name -> cairn.v1.Briefing
-	12, // 8: cairn.v1.ChooseRequest.answer:type_name -> cairn.v1.Answer
-	13, // 9: cairn.v1.ChooseRequest.news:type_name -> cairn.v1.Edit
-	14, // 10: cairn.v1.Ending.outcome:type_name -> cairn.v1.Outcome
-	11, // 11: cairn.v1.Report.turns:type_name -> cairn.v1.Turn
-	15, // 12: cairn.v1.ChooseResponse.steps:type_name -> cairn.v1.Step
-	16, // 13: cairn.v1.ChooseResponse.question:type_name -> cairn.v1.Question
-	3,  // 14: cairn.v1.ChooseResponse.ending:type_name -> cairn.v1.Ending
-	13, // 15: cairn.v1.ChooseResponse.edits:type_name -> cairn.v1.Edit
-	4,  // 16: cairn.v1.ChooseResponse.report:type_name -> cairn.v1.Report
-	2,  // 17: cairn.v1.PlayerService.Choose:input_type -> cairn.v1.ChooseRequest
-	5,  // 18: cairn.v1.PlayerService.Choose:output_type -> cairn.v1.ChooseResponse
-	18, // [18:19] is the sub-list for method output_type
-	17, // [17:18] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	6,  // 0: cairn.v1.Briefing.suggestion:type_name -> cairn.v1.Suggestion
+	7,  // 1: cairn.v1.Opening.ground:type_name -> cairn.v1.Ground
+	8,  // 2: cairn.v1.Opening.attempt:type_name -> cairn.v1.Attempt
+	9,  // 3: cairn.v1.Opening.workspace:type_name -> cairn.v1.Workspace
+	1,  // 4: cairn.v1.ChooseRequest.opening:type_name -> cairn.v1.Opening
+	10, // 5: cairn.v1.ChooseRequest.turns:type_name -> cairn.v1.Turn
+	0,  // 6: cairn.v1.ChooseRequest.briefing:type_name -> cairn.v1.Briefing
+	11, // 7: cairn.v1.ChooseRequest.answer:type_name -> cairn.v1.Answer
+	12, // 8: cairn.v1.ChooseRequest.news:type_name -> cairn.v1.Edit
+	13, // 9: cairn.v1.Ending.outcome:type_name -> cairn.v1.Outcome
+	10, // 10: cairn.v1.Report.turns:type_name -> cairn.v1.Turn
+	14, // 11: cairn.v1.ChooseResponse.steps:type_name -> cairn.v1.Step
+	15, // 12: cairn.v1.ChooseResponse.question:type_name -> cairn.v1.Question
+	3,  // 13: cairn.v1.ChooseResponse.ending:type_name -> cairn.v1.Ending
+	12, // 14: cairn.v1.ChooseResponse.edits:type_name -> cairn.v1.Edit
+	4,  // 15: cairn.v1.ChooseResponse.report:type_name -> cairn.v1.Report
+	2,  // 16: cairn.v1.PlayerService.Choose:input_type -> cairn.v1.ChooseRequest
+	5,  // 17: cairn.v1.PlayerService.Choose:output_type -> cairn.v1.ChooseResponse
+	17, // [17:18] is the sub-list for method output_type
+	16, // [16:17] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_cairn_v1_player_proto_init() }

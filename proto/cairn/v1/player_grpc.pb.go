@@ -28,6 +28,7 @@ const (
 //
 // PlayerService chooses actions.
 type PlayerServiceClient interface {
+	// Choose is called until the run ends, and then once more with "over".
 	Choose(ctx context.Context, in *ChooseRequest, opts ...grpc.CallOption) (*ChooseResponse, error)
 }
 
@@ -55,6 +56,7 @@ func (c *playerServiceClient) Choose(ctx context.Context, in *ChooseRequest, opt
 //
 // PlayerService chooses actions.
 type PlayerServiceServer interface {
+	// Choose is called until the run ends, and then once more with "over".
 	Choose(context.Context, *ChooseRequest) (*ChooseResponse, error)
 	mustEmbedUnimplementedPlayerServiceServer()
 }

@@ -21,9 +21,11 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Kind says which service a plugin has beside PluginService.
 type Kind int32
 
 const (
+	// The root refuses the plugin.
 	Kind_KIND_UNSPECIFIED Kind = 0
 	Kind_KIND_DOMAIN      Kind = 1
 	Kind_KIND_PLAYER      Kind = 2
@@ -76,9 +78,10 @@ func (Kind) EnumDescriptor() ([]byte, []int) {
 // Settings are a playbook's for its domain, or the ledger's for a slot.
 type Settings struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// A JSON object.
+	// A JSON object. Empty means no settings.
 	Json string `protobuf:"bytes,1,opt,name=json,proto3" json:"json,omitempty"`
-	// For each setting, the folder that a relative path in it starts from.
+	// For each setting, the folder that a relative path in it starts from. The names of nested
+	// settings are joined with dots.
 	Folders       map[string]string `protobuf:"bytes,2,rep,name=folders,proto3" json:"folders,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -203,17 +206,20 @@ func (x *DescribeRequest) GetDiagnose() bool {
 type DescribeResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Kind  Kind                   `protobuf:"varint,1,opt,name=kind,proto3,enum=cairn.v1.Kind" json:"kind,omitempty"`
-	// The optional calls that the plugin serves.
-	Loads    bool `protobuf:"varint,2,opt,name=loads,proto3" json:"loads,omitempty"`
+	// It serves Load. The root makes no optional call that isn't announced here.
+	Loads bool `protobuf:"varint,2,opt,name=loads,proto3" json:"loads,omitempty"`
+	// It serves Observe.
 	Observes bool `protobuf:"varint,3,opt,name=observes,proto3" json:"observes,omitempty"`
+	// It serves Finish.
 	Finishes bool `protobuf:"varint,4,opt,name=finishes,proto3" json:"finishes,omitempty"`
-	// Domains only.
+	// Every domain gives one, and no other plugin. Beside a bad setting, only its schema counts.
 	Ground *Ground `protobuf:"bytes,5,opt,name=ground,proto3" json:"ground,omitempty"`
 	// Set when the settings can't be used. The session doesn't start.
 	BadSetting *BadSetting `protobuf:"bytes,6,opt,name=bad_setting,json=badSetting,proto3" json:"bad_setting,omitempty"`
-	Watches    bool        `protobuf:"varint,7,opt,name=watches,proto3" json:"watches,omitempty"`
-	// Goals, Check and Settle.
-	Builds bool `protobuf:"varint,8,opt,name=builds,proto3" json:"builds,omitempty"`
+	// It serves Watch.
+	Watches bool `protobuf:"varint,7,opt,name=watches,proto3" json:"watches,omitempty"`
+	// It serves Goals, Check and Settle.
+	Settles bool `protobuf:"varint,8,opt,name=settles,proto3" json:"settles,omitempty"`
 	// Only when they were asked for, and then even beside a bad setting.
 	Needs         []*Need `protobuf:"bytes,9,rep,name=needs,proto3" json:"needs,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -299,9 +305,9 @@ func (x *DescribeResponse) GetWatches() bool {
 	return false
 }
 
-func (x *DescribeResponse) GetBuilds() bool {
+func (x *DescribeResponse) GetSettles() bool {
 	if x != nil {
-		return x.Builds
+		return x.Settles
 	}
 	return false
 }
@@ -382,19 +388,20 @@ type Ground struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A few sentences that tell a player what this is and how to act in it.
 	About string `protobuf:"bytes,1,opt,name=about,proto3" json:"about,omitempty"`
-	// Names the world: a story file's hash, a level. Records of two worlds are never mixed.
-	// Players and helpers don't get it.
+	// Names the world: a story file's hash, a level. Records of two worlds are never mixed. Players
+	// and helpers don't get it. Empty is a name like any other.
 	World string `protobuf:"bytes,2,opt,name=world,proto3" json:"world,omitempty"`
 	// The same seed and actions give the same replies.
 	Repeatable bool `protobuf:"varint,3,opt,name=repeatable,proto3" json:"repeatable,omitempty"`
 	// Any line of text is an action.
-	FreeText bool          `protobuf:"varint,4,opt,name=free_text,json=freeText,proto3" json:"free_text,omitempty"`
-	Actions  []*ActionSpec `protobuf:"bytes,5,rep,name=actions,proto3" json:"actions,omitempty"`
-	// A JSON Schema for the settings. The root checks them against it.
+	FreeText bool `protobuf:"varint,4,opt,name=free_text,json=freeText,proto3" json:"free_text,omitempty"`
+	// Unless it takes free text, all that it takes. With none listed, the SDKs refuse nothing.
+	Actions []*ActionSpec `protobuf:"bytes,5,rep,name=actions,proto3" json:"actions,omitempty"`
+	// A JSON Schema for the settings. The root checks them against it. Empty accepts all.
 	SettingsSchema string `protobuf:"bytes,6,opt,name=settings_schema,json=settingsSchema,proto3" json:"settings_schema,omitempty"`
 	// How many runs it can hold at once, each in a process of its own. Zero is read as 1.
 	Lanes uint32 `protobuf:"varint,7,opt,name=lanes,proto3" json:"lanes,omitempty"`
-	// The longest that one call may take, if more than two minutes.
+	// The longest that one call may take. Anything under two minutes is read as two minutes.
 	CallSeconds uint32 `protobuf:"varint,8,opt,name=call_seconds,json=callSeconds,proto3" json:"call_seconds,omitempty"`
 	// Once the domain has ended a run as done there is nothing left to explore, and the session ends.
 	Exhaustible bool `protobuf:"varint,9,opt,name=exhaustible,proto3" json:"exhaustible,omitempty"`
@@ -513,10 +520,13 @@ func (x *Ground) GetActionsPerMinute() float32 {
 	return 0
 }
 
+// ActionSpec describes an action that a domain takes.
 type ActionSpec struct {
-	state       protoimpl.MessageState `protogen:"open.v1"`
-	Name        string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Description string                 `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Not empty, and unique within the ground.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What it does, for a model or a person.
+	Description string `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
 	// A JSON Schema for the arguments. Empty means that it takes none.
 	Schema string `protobuf:"bytes,3,opt,name=schema,proto3" json:"schema,omitempty"`
 	// It can't be undone, and is sent only with the user's permission. Where the domain takes free
@@ -584,9 +594,10 @@ func (x *ActionSpec) GetIrreversible() bool {
 	return false
 }
 
+// BadSetting is a mistake of the user's, and no fault of the plugin's.
 type BadSetting struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The setting's name; nested ones are joined with dots.
+	// The setting's name; nested ones are joined with dots. Empty blames the settings as a whole.
 	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
 	// What is wrong, and how to mend it.
 	Problem       string `protobuf:"bytes,2,opt,name=problem,proto3" json:"problem,omitempty"`
@@ -641,8 +652,10 @@ func (x *BadSetting) GetProblem() string {
 type LoadRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The plugin forgets all that it knew before it takes this page.
-	First         bool    `protobuf:"varint,1,opt,name=first,proto3" json:"first,omitempty"`
-	Last          bool    `protobuf:"varint,2,opt,name=last,proto3" json:"last,omitempty"`
+	First bool `protobuf:"varint,1,opt,name=first,proto3" json:"first,omitempty"`
+	// With this page, the state is whole. One page may be both first and last.
+	Last bool `protobuf:"varint,2,opt,name=last,proto3" json:"last,omitempty"`
+	// The map and the notebook, unless the plugin is a domain; and its own memos.
 	Edits         []*Edit `protobuf:"bytes,3,rep,name=edits,proto3" json:"edits,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -750,7 +763,7 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\bsettings\x18\x01 \x01(\v2\x12.cairn.v1.SettingsR\bsettings\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
 	"\x06folder\x18\x03 \x01(\tR\x06folder\x12\x1a\n" +
-	"\bdiagnose\x18\x04 \x01(\bR\bdiagnose\"\xbd\x02\n" +
+	"\bdiagnose\x18\x04 \x01(\bR\bdiagnose\"\xbf\x02\n" +
 	"\x10DescribeResponse\x12\"\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x0e.cairn.v1.KindR\x04kind\x12\x14\n" +
 	"\x05loads\x18\x02 \x01(\bR\x05loads\x12\x1a\n" +
@@ -759,8 +772,8 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\x06ground\x18\x05 \x01(\v2\x10.cairn.v1.GroundR\x06ground\x125\n" +
 	"\vbad_setting\x18\x06 \x01(\v2\x14.cairn.v1.BadSettingR\n" +
 	"badSetting\x12\x18\n" +
-	"\awatches\x18\a \x01(\bR\awatches\x12\x16\n" +
-	"\x06builds\x18\b \x01(\bR\x06builds\x12$\n" +
+	"\awatches\x18\a \x01(\bR\awatches\x12\x18\n" +
+	"\asettles\x18\b \x01(\bR\asettles\x12$\n" +
 	"\x05needs\x18\t \x03(\v2\x0e.cairn.v1.NeedR\x05needs\"P\n" +
 	"\x04Need\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +

@@ -21,15 +21,20 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// EdgeState says what came of trying an edge.
 type EdgeState int32
 
 const (
+	// A map keeper never sends it.
 	EdgeState_EDGE_STATE_UNSPECIFIED EdgeState = 0
 	// Shown, or guessed as a way back, and not yet tried.
-	EdgeState_EDGE_STATE_SEEN    EdgeState = 1
-	EdgeState_EDGE_STATE_WALKED  EdgeState = 2
+	EdgeState_EDGE_STATE_SEEN EdgeState = 1
+	// It has led somewhere. Routes use no others.
+	EdgeState_EDGE_STATE_WALKED EdgeState = 2
+	// It was tried, and led nowhere.
 	EdgeState_EDGE_STATE_BLOCKED EdgeState = 3
-	EdgeState_EDGE_STATE_FATAL   EdgeState = 4
+	// It ended in a death.
+	EdgeState_EDGE_STATE_FATAL EdgeState = 4
 )
 
 // Enum value maps for EdgeState.
@@ -77,6 +82,7 @@ func (EdgeState) EnumDescriptor() ([]byte, []int) {
 	return file_cairn_v1_state_proto_rawDescGZIP(), []int{0}
 }
 
+// Standing says how a lesson has fared.
 type Standing int32
 
 const (
@@ -132,8 +138,10 @@ func (Standing) EnumDescriptor() ([]byte, []int) {
 // Place is a hypothesis: somewhere that looks so, reached by the edges that lead to it.
 type Place struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Chosen by the map keeper, and never used again for another place.
-	Id   string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Chosen by the map keeper, and never used again for another place. An edit with a known id
+	// replaces that place.
+	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// For people and briefings. Several places may share one.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// How it has looked. The first is how it was first seen.
 	Scenes    []*Scene  `protobuf:"bytes,3,rep,name=scenes,proto3" json:"scenes,omitempty"`
@@ -244,9 +252,10 @@ type Site struct {
 	Y       float32 `protobuf:"fixed32,2,opt,name=y,proto3" json:"y,omitempty"`
 	Feature Feature `protobuf:"varint,3,opt,name=feature,proto3,enum=cairn.v1.Feature" json:"feature,omitempty"`
 	// The player has been there, and has not only seen it.
-	Visited bool   `protobuf:"varint,4,opt,name=visited,proto3" json:"visited,omitempty"`
-	Falls   uint32 `protobuf:"varint,5,opt,name=falls,proto3" json:"falls,omitempty"`
-	Hits    uint32 `protobuf:"varint,6,opt,name=hits,proto3" json:"hits,omitempty"`
+	Visited bool `protobuf:"varint,4,opt,name=visited,proto3" json:"visited,omitempty"`
+	// How often the player has fallen there, and been struck.
+	Falls uint32 `protobuf:"varint,5,opt,name=falls,proto3" json:"falls,omitempty"`
+	Hits  uint32 `protobuf:"varint,6,opt,name=hits,proto3" json:"hits,omitempty"`
 	// Where the latest few of the falls began.
 	FellFrom []*Pose `protobuf:"bytes,7,rep,name=fell_from,json=fellFrom,proto3" json:"fell_from,omitempty"`
 	// The ground that was first seen from here. No two sites hold the same patch.
@@ -357,7 +366,7 @@ type Patch struct {
 	// Its corner of least x and y is at 8 metres times these.
 	Column int32 `protobuf:"zigzag32,1,opt,name=column,proto3" json:"column,omitempty"`
 	Row    int32 `protobuf:"zigzag32,2,opt,name=row,proto3" json:"row,omitempty"`
-	// A Terrain for each cell, row by row from that corner.
+	// A Terrain for each cell, row by row from that corner. Cells past the end are not known.
 	Cells         []byte `protobuf:"bytes,3,opt,name=cells,proto3" json:"cells,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -416,13 +425,15 @@ func (x *Patch) GetCells() []byte {
 
 // Edge is directed. A place has one edge for each action.
 type Edge struct {
-	state  protoimpl.MessageState `protogen:"open.v1"`
-	From   string                 `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
-	Action *Action                `protobuf:"bytes,2,opt,name=action,proto3" json:"action,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The place that it leaves. In Python the name is a keyword: use getattr, and a dict to set it.
+	From   string  `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
+	Action *Action `protobuf:"bytes,2,opt,name=action,proto3" json:"action,omitempty"`
 	// Empty unless walked; for a way back that is only seen, a guess.
-	To      string    `protobuf:"bytes,3,opt,name=to,proto3" json:"to,omitempty"`
-	State   EdgeState `protobuf:"varint,4,opt,name=state,proto3,enum=cairn.v1.EdgeState" json:"state,omitempty"`
-	Bearing string    `protobuf:"bytes,5,opt,name=bearing,proto3" json:"bearing,omitempty"`
+	To    string    `protobuf:"bytes,3,opt,name=to,proto3" json:"to,omitempty"`
+	State EdgeState `protobuf:"varint,4,opt,name=state,proto3,enum=cairn.v1.EdgeState" json:"state,omitempty"`
+	// As a Way's.
+	Bearing string `protobuf:"bytes,5,opt,name=bearing,proto3" json:"bearing,omitempty"`
 	// What was said when it was blocked or fatal. A walked edge that has one is sometimes shut.
 	Reply string `protobuf:"bytes,6,opt,name=reply,proto3" json:"reply,omitempty"`
 	// It has led to different places; "to" is the latest.
@@ -690,8 +701,9 @@ type Lesson struct {
 	Place    string      `protobuf:"bytes,3,opt,name=place,proto3" json:"place,omitempty"`
 	Evidence []*Citation `protobuf:"bytes,4,rep,name=evidence,proto3" json:"evidence,omitempty"`
 	Standing Standing    `protobuf:"varint,5,opt,name=standing,proto3,enum=cairn.v1.Standing" json:"standing,omitempty"`
-	Advice   *Advice     `protobuf:"bytes,6,opt,name=advice,proto3" json:"advice,omitempty"`
-	// How much it matters, from 0 to 1. A full briefing keeps the heaviest.
+	// Absent when the lesson is only words.
+	Advice *Advice `protobuf:"bytes,6,opt,name=advice,proto3" json:"advice,omitempty"`
+	// How much it matters, from 0, the least, to 1. A full briefing keeps the heaviest.
 	Weight        float32 `protobuf:"fixed32,7,opt,name=weight,proto3" json:"weight,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -776,7 +788,8 @@ func (x *Lesson) GetWeight() float32 {
 	return 0
 }
 
-// Suggestion is the one thing to try in the next run.
+// Suggestion is the one thing to try in the next run. Each replaces the last, and an empty one
+// withdraws it.
 type Suggestion struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Text  string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
@@ -838,11 +851,13 @@ func (x *Suggestion) GetAction() *Action {
 	return nil
 }
 
-// Memo is an entry in a slot's private memory. An empty value deletes it.
+// Memo is an entry in a slot's private memory.
 type Memo struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Key           string                 `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
-	Value         []byte                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 1 to 1,024 bytes.
+	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// At most 8 MiB. Empty deletes the entry.
+	Value         []byte `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

@@ -88,10 +88,14 @@ type Outcome int32
 const (
 	// The run goes on.
 	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
-	Outcome_OUTCOME_DIED        Outcome = 1
-	Outcome_OUTCOME_STUCK       Outcome = 2
-	Outcome_OUTCOME_LOST        Outcome = 3
-	Outcome_OUTCOME_DONE        Outcome = 4
+	// The next run begins at the spawn point.
+	Outcome_OUTCOME_DIED Outcome = 1
+	// Nothing that is left to try makes progress.
+	Outcome_OUTCOME_STUCK Outcome = 2
+	// The player can't find its way.
+	Outcome_OUTCOME_LOST Outcome = 3
+	// What the run was for has been done. Saying so meets no goal.
+	Outcome_OUTCOME_DONE Outcome = 4
 	// The run's own time or turn limit. This and the rest are the root's alone.
 	Outcome_OUTCOME_LIMIT Outcome = 5
 	// The session ended.
@@ -167,7 +171,8 @@ const (
 	Feature_FEATURE_REST Feature = 2
 	// A bridge, a ledge or the like. It has a length, so its position is rough.
 	Feature_FEATURE_PASSAGE Feature = 3
-	Feature_FEATURE_ENEMY   Feature = 4
+	// Something that strikes, and may move.
+	Feature_FEATURE_ENEMY Feature = 4
 )
 
 // Enum value maps for Feature.
@@ -222,10 +227,13 @@ const (
 	// Not known.
 	Terrain_TERRAIN_UNSPECIFIED Terrain = 0
 	// It looked fit to walk on.
-	Terrain_TERRAIN_CLEAR  Terrain = 1
+	Terrain_TERRAIN_CLEAR Terrain = 1
+	// The player has stood on it.
 	Terrain_TERRAIN_WALKED Terrain = 2
-	Terrain_TERRAIN_WALL   Terrain = 3
-	Terrain_TERRAIN_DROP   Terrain = 4
+	// It stops a walk.
+	Terrain_TERRAIN_WALL Terrain = 3
+	// A walk onto it ends in a fall.
+	Terrain_TERRAIN_DROP Terrain = 4
 )
 
 // Enum value maps for Terrain.
@@ -279,7 +287,8 @@ type Actor int32
 const (
 	// Turn 0, the run's opening, has no action and is not counted.
 	Actor_ACTOR_UNSPECIFIED Actor = 0
-	Actor_ACTOR_PLAYER      Actor = 1
+	// The player chose it, whether the domain took it or the player reported it.
+	Actor_ACTOR_PLAYER Actor = 1
 	// The domain typed it for itself, to complete the cues of the player's turn before it.
 	// The last turn of such a group has the cues that hold for the player's action.
 	Actor_ACTOR_DOMAIN Actor = 2
@@ -388,11 +397,12 @@ func (x *Action) GetArguments() string {
 // Way marks an action as an attempt to go somewhere.
 type Way struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The way's one spelling, whatever the player typed ("n", "go north"). Empty means the action.
+	// The way's one spelling, whatever the player typed ("n", "go north"). Absent means the action as
+	// it was sent.
 	Action *Action `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
 	// "north", "northeast", ... "up", "down", "in" or "out". Empty where there is no compass.
 	Bearing string `protobuf:"bytes,2,opt,name=bearing,proto3" json:"bearing,omitempty"`
-	// A guess at the action that leads back.
+	// A guess at the action that leads back. Absent when there is no guess.
 	Reverse       *Action `protobuf:"bytes,3,opt,name=reverse,proto3" json:"reverse,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -537,8 +547,9 @@ type Scene struct {
 	Title string `protobuf:"bytes,1,opt,name=title,proto3" json:"title,omitempty"`
 	// The part of the description that lasts: no loose things, no passing events.
 	// Empty when none was shown.
-	Description   string `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
-	Dark          bool   `protobuf:"varint,3,opt,name=dark,proto3" json:"dark,omitempty"`
+	Description string `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
+	// It is too dark to see.
+	Dark          bool `protobuf:"varint,3,opt,name=dark,proto3" json:"dark,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -712,7 +723,8 @@ func (x *Pose) GetHeading() float32 {
 	return 0
 }
 
-// Motion is a move, as the player faced before it, and then a turn.
+// Motion is a move in metres, as the player faced before it, and then a turn. All zeros is standing
+// still.
 type Motion struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Ahead float32                `protobuf:"fixed32,1,opt,name=ahead,proto3" json:"ahead,omitempty"`
@@ -781,7 +793,8 @@ type Landmark struct {
 	Name    string  `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Feature Feature `protobuf:"varint,2,opt,name=feature,proto3,enum=cairn.v1.Feature" json:"feature,omitempty"`
 	// Degrees clockwise from where the player looks.
-	Bearing  float32 `protobuf:"fixed32,3,opt,name=bearing,proto3" json:"bearing,omitempty"`
+	Bearing float32 `protobuf:"fixed32,3,opt,name=bearing,proto3" json:"bearing,omitempty"`
+	// In metres. It is always given: zero is where the player stands.
 	Distance float32 `protobuf:"fixed32,4,opt,name=distance,proto3" json:"distance,omitempty"`
 	// An enemy is striking, or about to.
 	Threatening   bool `protobuf:"varint,5,opt,name=threatening,proto3" json:"threatening,omitempty"`
@@ -859,8 +872,9 @@ type Sightline struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// As a landmark's.
 	Bearing float32 `protobuf:"fixed32,1,opt,name=bearing,proto3" json:"bearing,omitempty"`
-	Clear   float32 `protobuf:"fixed32,2,opt,name=clear,proto3" json:"clear,omitempty"`
-	// What ends it: a wall, a drop, or only the reach of sight.
+	// In metres. Zero is no room at all.
+	Clear float32 `protobuf:"fixed32,2,opt,name=clear,proto3" json:"clear,omitempty"`
+	// What ends it: WALL, DROP, or UNSPECIFIED for the reach of sight.
 	End           Terrain `protobuf:"varint,3,opt,name=end,proto3,enum=cairn.v1.Terrain" json:"end,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -929,8 +943,10 @@ type Field struct {
 	Landmarks []*Landmark `protobuf:"bytes,4,rep,name=landmarks,proto3" json:"landmarks,omitempty"`
 	// From left to right.
 	Sightlines []*Sightline `protobuf:"bytes,5,rep,name=sightlines,proto3" json:"sightlines,omitempty"`
-	Fell       bool         `protobuf:"varint,6,opt,name=fell,proto3" json:"fell,omitempty"`
-	Hit        bool         `protobuf:"varint,7,opt,name=hit,proto3" json:"hit,omitempty"`
+	// The player fell in this turn.
+	Fell bool `protobuf:"varint,6,opt,name=fell,proto3" json:"fell,omitempty"`
+	// The player was struck in this turn.
+	Hit bool `protobuf:"varint,7,opt,name=hit,proto3" json:"hit,omitempty"`
 	// The player has come to a resting point, and will respawn as it now stands.
 	Rested        bool `protobuf:"varint,8,opt,name=rested,proto3" json:"rested,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1027,8 +1043,8 @@ func (x *Field) GetRested() bool {
 type Glimpse struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	Observation *Observation           `protobuf:"bytes,1,opt,name=observation,proto3" json:"observation,omitempty"`
-	// From the domain, how long before its reply. To the recorder, how long after the run began.
-	Ms uint64 `protobuf:"varint,2,opt,name=ms,proto3" json:"ms,omitempty"`
+	// Milliseconds since the run began. The root fills it in.
+	ElapsedMs uint64 `protobuf:"varint,2,opt,name=elapsed_ms,json=elapsedMs,proto3" json:"elapsed_ms,omitempty"`
 	// The last turn before it. The root fills it in.
 	Turn          uint32 `protobuf:"varint,3,opt,name=turn,proto3" json:"turn,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1072,9 +1088,9 @@ func (x *Glimpse) GetObservation() *Observation {
 	return nil
 }
 
-func (x *Glimpse) GetMs() uint64 {
+func (x *Glimpse) GetElapsedMs() uint64 {
 	if x != nil {
-		return x.Ms
+		return x.ElapsedMs
 	}
 	return 0
 }
@@ -1092,7 +1108,8 @@ type Observation struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Text   string                 `protobuf:"bytes,1,opt,name=text,proto3" json:"text,omitempty"`
 	Images []*Image               `protobuf:"bytes,2,rep,name=images,proto3" json:"images,omitempty"`
-	// The surroundings after the turn, also when they are as before.
+	// The surroundings after the turn, also when they are as before. Absent when the domain has no
+	// scenes, or can't tell.
 	Scene *Scene `protobuf:"bytes,3,opt,name=scene,proto3" json:"scene,omitempty"`
 	// Everything carried after the turn.
 	Carried []string `protobuf:"bytes,4,rep,name=carried,proto3" json:"carried,omitempty"`
@@ -1108,7 +1125,8 @@ type Observation struct {
 	Offers []*Offer `protobuf:"bytes,9,rep,name=offers,proto3" json:"offers,omitempty"`
 	// A domain ends a run with DIED, STUCK, LOST or DONE.
 	Outcome Outcome `protobuf:"varint,10,opt,name=outcome,proto3,enum=cairn.v1.Outcome" json:"outcome,omitempty"`
-	Reason  string  `protobuf:"bytes,11,opt,name=reason,proto3" json:"reason,omitempty"`
+	// With an outcome, why the run ended, in a line.
+	Reason string `protobuf:"bytes,11,opt,name=reason,proto3" json:"reason,omitempty"`
 	// Set in every observation of open ground, and in no other.
 	Field         *Field `protobuf:"bytes,12,opt,name=field,proto3" json:"field,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1232,9 +1250,9 @@ func (x *Observation) GetField() *Field {
 // Unseen is the truth behind a turn. It is journaled to grade with, and reaches no plugin.
 type Unseen struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The engine's own id for where the player is.
+	// The engine's own id for where the player is. Empty when there is none.
 	Room string `protobuf:"bytes,1,opt,name=room,proto3" json:"room,omitempty"`
-	// How many rooms a player can reach, if the domain knows. Once a run is enough.
+	// How many rooms a player can reach. Zero says nothing, and once a run is enough.
 	ReachableRooms uint32 `protobuf:"varint,2,opt,name=reachable_rooms,json=reachableRooms,proto3" json:"reachable_rooms,omitempty"`
 	// On open ground, the true pose.
 	Pose          *Pose `protobuf:"bytes,3,opt,name=pose,proto3" json:"pose,omitempty"`
@@ -1293,13 +1311,16 @@ func (x *Unseen) GetPose() *Pose {
 	return nil
 }
 
-// Turn is one action and what came back.
+// Turn is one action and what came back. A domain sets the first four fields, and the root the
+// rest.
 type Turn struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Counted from 1 in each run.
-	Number      uint32       `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
-	Actor       Actor        `protobuf:"varint,2,opt,name=actor,proto3,enum=cairn.v1.Actor" json:"actor,omitempty"`
-	Action      *Action      `protobuf:"bytes,3,opt,name=action,proto3" json:"action,omitempty"`
+	// Counted from 1 in each run, after the opening, which is 0.
+	Number uint32 `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	Actor  Actor  `protobuf:"varint,2,opt,name=actor,proto3,enum=cairn.v1.Actor" json:"actor,omitempty"`
+	// Absent in turn 0, and in a turn that the player forfeited.
+	Action *Action `protobuf:"bytes,3,opt,name=action,proto3" json:"action,omitempty"`
+	// Never absent.
 	Observation *Observation `protobuf:"bytes,4,opt,name=observation,proto3" json:"observation,omitempty"`
 	// The place where the map keeper put the player after the turn. Empty if it couldn't say.
 	Place string `protobuf:"bytes,5,opt,name=place,proto3" json:"place,omitempty"`
@@ -1403,8 +1424,10 @@ func (x *Turn) GetPose() *Pose {
 type Step struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	Action *Action                `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
-	Title  *string                `protobuf:"bytes,2,opt,name=title,proto3,oneof" json:"title,omitempty"`
-	Score  *int64                 `protobuf:"varint,3,opt,name=score,proto3,oneof" json:"score,omitempty"`
+	// The title of the scene afterwards. Absent accepts all.
+	Title *string `protobuf:"bytes,2,opt,name=title,proto3,oneof" json:"title,omitempty"`
+	// The score afterwards, where none shown counts as zero. Absent accepts all.
+	Score *int64 `protobuf:"varint,3,opt,name=score,proto3,oneof" json:"score,omitempty"`
 	// Any one of these. Empty accepts all.
 	Effects       []Effect `protobuf:"varint,4,rep,packed,name=effects,proto3,enum=cairn.v1.Effect" json:"effects,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1523,10 +1546,11 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"sightlines\x12\x12\n" +
 	"\x04fell\x18\x06 \x01(\bR\x04fell\x12\x10\n" +
 	"\x03hit\x18\a \x01(\bR\x03hit\x12\x16\n" +
-	"\x06rested\x18\b \x01(\bR\x06rested\"f\n" +
+	"\x06rested\x18\b \x01(\bR\x06rested\"u\n" +
 	"\aGlimpse\x127\n" +
-	"\vobservation\x18\x01 \x01(\v2\x15.cairn.v1.ObservationR\vobservation\x12\x0e\n" +
-	"\x02ms\x18\x02 \x01(\x04R\x02ms\x12\x12\n" +
+	"\vobservation\x18\x01 \x01(\v2\x15.cairn.v1.ObservationR\vobservation\x12\x1d\n" +
+	"\n" +
+	"elapsed_ms\x18\x02 \x01(\x04R\telapsedMs\x12\x12\n" +
 	"\x04turn\x18\x03 \x01(\rR\x04turn\"\xb5\x03\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12'\n" +

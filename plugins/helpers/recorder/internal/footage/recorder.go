@@ -40,7 +40,7 @@ func (r *recorder) follow(run uint32, turns []*sdk.Turn, glimpses []*sdk.Glimpse
 		if len(glimpses) > 0 && (len(turns) == 0 || glimpses[0].Turn < turns[0].Number) {
 			g := glimpses[0]
 			glimpses = glimpses[1:]
-			r.record(g.Turn, g.Ms, g.Observation, r.rules.glimpse(g))
+			r.record(g.Turn, g.ElapsedMs, g.Observation, r.rules.glimpse(g))
 			continue
 		}
 		t := turns[0]

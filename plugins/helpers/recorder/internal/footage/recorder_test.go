@@ -38,7 +38,7 @@ func TestEventsAreNotedOnceAndWhenTheyHappened(t *testing.T) {
 	wrapUp := &sdk.HelpRequest{Run: &sdk.Run{Number: 1, Turns: turns, Outcome: sdk.Died}}
 
 	r := &recorder{}
-	live, _ := r.Observe(t.Context(), &sdk.ObserveRequest{Run: 1, Turns: turns, Glimpses: []*sdk.Glimpse{{Ms: 40, Observation: shown(&sdk.Field{Hit: true})}}})
+	live, _ := r.Observe(t.Context(), &sdk.ObserveRequest{Run: 1, Turns: turns, Glimpses: []*sdk.Glimpse{{ElapsedMs: 40, Observation: shown(&sdk.Field{Hit: true})}}})
 	late, _ := r.Help(t.Context(), wrapUp)
 	if diff := cmp.Diff([]string{"0 scene", "40 hit", "100 scene", "1600 still", "2000 fall"}, listed(append(live.Notes, late.Notes...))); diff != "" || len(late.Notes) != 22 {
 		t.Errorf("watching along, with %d frames: %s", len(late.Notes), diff)

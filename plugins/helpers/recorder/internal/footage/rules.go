@@ -64,7 +64,7 @@ func (r *rules) glimpse(g *sdk.Glimpse) []remark {
 		}
 		r.told[said.kind] = true
 	}
-	return append(remarks, r.still(g.Turn, g.Ms)...)
+	return append(remarks, r.still(g.Turn, g.ElapsedMs)...)
 }
 
 func (r *rules) turn(t *sdk.Turn) []remark {

@@ -29,7 +29,7 @@ from cairn.v1 import state_pb2 as cairn_dot_v1_dot_state__pb2
 from cairn.v1 import turn_pb2 as cairn_dot_v1_dot_turn__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63\x61irn/v1/player.proto\x12\x08\x63\x61irn.v1\x1a\x13\x63\x61irn/v1/goal.proto\x1a\x14\x63\x61irn/v1/model.proto\x1a\x15\x63\x61irn/v1/plugin.proto\x1a\x14\x63\x61irn/v1/state.proto\x1a\x13\x63\x61irn/v1/turn.proto\"\xaa\x01\n\x08\x42riefing\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05place\x18\x02 \x01(\t\x12!\n\x07lessons\x18\x03 \x03(\x0b\x32\x10.cairn.v1.Lesson\x12(\n\nsuggestion\x18\x04 \x01(\x0b\x32\x14.cairn.v1.Suggestion\x12\x10\n\x08\x63oaching\x18\x05 \x03(\t\x12\x11\n\tdirective\x18\x06 \x01(\t\x12\x0f\n\x07lasting\x18\x07 \x01(\t\"\xd8\x01\n\x07Opening\x12\x0b\n\x03run\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x12\n\ncarried_on\x18\x03 \x01(\x08\x12 \n\x06ground\x18\x04 \x01(\x0b\x32\x10.cairn.v1.Ground\x12\r\n\x05rules\x18\x05 \x03(\t\x12\x11\n\thas_model\x18\x06 \x01(\x08\x12\x0e\n\x06prompt\x18\x07 \x01(\t\x12\"\n\x07\x61ttempt\x18\x08 \x01(\x0b\x32\x11.cairn.v1.Attempt\x12&\n\tworkspace\x18\t \x01(\x0b\x32\x13.cairn.v1.Workspace\"\xd8\x01\n\rChooseRequest\x12\"\n\x07opening\x18\x01 \x01(\x0b\x32\x11.cairn.v1.Opening\x12\x1d\n\x05turns\x18\x02 \x03(\x0b\x32\x0e.cairn.v1.Turn\x12$\n\x08\x62riefing\x18\x03 \x01(\x0b\x32\x12.cairn.v1.Briefing\x12\x10\n\x08\x63oaching\x18\x04 \x03(\t\x12 \n\x06\x61nswer\x18\x05 \x01(\x0b\x32\x10.cairn.v1.Answer\x12\x1c\n\x04news\x18\x06 \x03(\x0b\x32\x0e.cairn.v1.Edit\x12\x0c\n\x04over\x18\x07 \x01(\x08\"<\n\x06\x45nding\x12\"\n\x07outcome\x18\x01 \x01(\x0e\x32\x11.cairn.v1.Outcome\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x8d\x01\n\x06Report\x12\x1d\n\x05turns\x18\x01 \x03(\x0b\x32\x0e.cairn.v1.Turn\x12\x14\n\x0cinput_tokens\x18\x02 \x01(\x04\x12\x15\n\routput_tokens\x18\x03 \x01(\x04\x12\x0c\n\x04\x63ost\x18\x04 \x01(\x01\x12\x14\n\x0cwait_seconds\x18\x05 \x01(\r\x12\x13\n\x0bwait_reason\x18\x06 \x01(\t\"\xda\x01\n\x0e\x43hooseResponse\x12\x1d\n\x05steps\x18\x01 \x03(\x0b\x32\x0e.cairn.v1.Step\x12$\n\x08question\x18\x02 \x01(\x0b\x32\x12.cairn.v1.Question\x12 \n\x06\x65nding\x18\x03 \x01(\x0b\x32\x10.cairn.v1.Ending\x12\x0f\n\x07\x66orfeit\x18\x04 \x01(\t\x12\x0f\n\x07respawn\x18\x05 \x01(\x08\x12\x1d\n\x05\x65\x64its\x18\x06 \x03(\x0b\x32\x0e.cairn.v1.Edit\x12 \n\x06report\x18\x07 \x01(\x0b\x32\x10.cairn.v1.Report2L\n\rPlayerService\x12;\n\x06\x43hoose\x12\x17.cairn.v1.ChooseRequest\x1a\x18.cairn.v1.ChooseResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63\x61irn/v1/player.proto\x12\x08\x63\x61irn.v1\x1a\x13\x63\x61irn/v1/goal.proto\x1a\x14\x63\x61irn/v1/model.proto\x1a\x15\x63\x61irn/v1/plugin.proto\x1a\x14\x63\x61irn/v1/state.proto\x1a\x13\x63\x61irn/v1/turn.proto\"\x87\x01\n\x08\x42riefing\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0f\n\x07lasting\x18\x02 \x01(\t\x12\r\n\x05place\x18\x03 \x01(\t\x12(\n\nsuggestion\x18\x04 \x01(\x0b\x32\x14.cairn.v1.Suggestion\x12\x10\n\x08\x63oaching\x18\x05 \x03(\t\x12\x11\n\tdirective\x18\x06 \x01(\t\"\xd8\x01\n\x07Opening\x12\x0b\n\x03run\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x12\n\ncarried_on\x18\x03 \x01(\x08\x12 \n\x06ground\x18\x04 \x01(\x0b\x32\x10.cairn.v1.Ground\x12\r\n\x05rules\x18\x05 \x03(\t\x12\x11\n\thas_model\x18\x06 \x01(\x08\x12\x0e\n\x06prompt\x18\x07 \x01(\t\x12\"\n\x07\x61ttempt\x18\x08 \x01(\x0b\x32\x11.cairn.v1.Attempt\x12&\n\tworkspace\x18\t \x01(\x0b\x32\x13.cairn.v1.Workspace\"\xd8\x01\n\rChooseRequest\x12\"\n\x07opening\x18\x01 \x01(\x0b\x32\x11.cairn.v1.Opening\x12\x1d\n\x05turns\x18\x02 \x03(\x0b\x32\x0e.cairn.v1.Turn\x12$\n\x08\x62riefing\x18\x03 \x01(\x0b\x32\x12.cairn.v1.Briefing\x12\x10\n\x08\x63oaching\x18\x04 \x03(\t\x12 \n\x06\x61nswer\x18\x05 \x01(\x0b\x32\x10.cairn.v1.Answer\x12\x1c\n\x04news\x18\x06 \x03(\x0b\x32\x0e.cairn.v1.Edit\x12\x0c\n\x04over\x18\x07 \x01(\x08\"<\n\x06\x45nding\x12\"\n\x07outcome\x18\x01 \x01(\x0e\x32\x11.cairn.v1.Outcome\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\x8d\x01\n\x06Report\x12\x1d\n\x05turns\x18\x01 \x03(\x0b\x32\x0e.cairn.v1.Turn\x12\x14\n\x0cinput_tokens\x18\x02 \x01(\x04\x12\x15\n\routput_tokens\x18\x03 \x01(\x04\x12\x0c\n\x04\x63ost\x18\x04 \x01(\x01\x12\x14\n\x0cwait_seconds\x18\x05 \x01(\r\x12\x13\n\x0bwait_reason\x18\x06 \x01(\t\"\xda\x01\n\x0e\x43hooseResponse\x12\x1d\n\x05steps\x18\x01 \x03(\x0b\x32\x0e.cairn.v1.Step\x12$\n\x08question\x18\x02 \x01(\x0b\x32\x12.cairn.v1.Question\x12 \n\x06\x65nding\x18\x03 \x01(\x0b\x32\x10.cairn.v1.Ending\x12\x0f\n\x07\x66orfeit\x18\x04 \x01(\t\x12\x0f\n\x07respawn\x18\x05 \x01(\x08\x12\x1d\n\x05\x65\x64its\x18\x06 \x03(\x0b\x32\x0e.cairn.v1.Edit\x12 \n\x06report\x18\x07 \x01(\x0b\x32\x10.cairn.v1.Report2L\n\rPlayerService\x12;\n\x06\x43hoose\x12\x17.cairn.v1.ChooseRequest\x1a\x18.cairn.v1.ChooseResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,17 +38,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1'
   _globals['_BRIEFING']._serialized_start=145
-  _globals['_BRIEFING']._serialized_end=315
-  _globals['_OPENING']._serialized_start=318
-  _globals['_OPENING']._serialized_end=534
-  _globals['_CHOOSEREQUEST']._serialized_start=537
-  _globals['_CHOOSEREQUEST']._serialized_end=753
-  _globals['_ENDING']._serialized_start=755
-  _globals['_ENDING']._serialized_end=815
-  _globals['_REPORT']._serialized_start=818
-  _globals['_REPORT']._serialized_end=959
-  _globals['_CHOOSERESPONSE']._serialized_start=962
-  _globals['_CHOOSERESPONSE']._serialized_end=1180
-  _globals['_PLAYERSERVICE']._serialized_start=1182
-  _globals['_PLAYERSERVICE']._serialized_end=1258
+  _globals['_BRIEFING']._serialized_end=280
+  _globals['_OPENING']._serialized_start=283
+  _globals['_OPENING']._serialized_end=499
+  _globals['_CHOOSEREQUEST']._serialized_start=502
+  _globals['_CHOOSEREQUEST']._serialized_end=718
+  _globals['_ENDING']._serialized_start=720
+  _globals['_ENDING']._serialized_end=780
+  _globals['_REPORT']._serialized_start=783
+  _globals['_REPORT']._serialized_end=924
+  _globals['_CHOOSERESPONSE']._serialized_start=927
+  _globals['_CHOOSERESPONSE']._serialized_end=1145
+  _globals['_PLAYERSERVICE']._serialized_start=1147
+  _globals['_PLAYERSERVICE']._serialized_end=1223
 # @@protoc_insertion_point(module_scope)

@@ -12,22 +12,20 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Briefing(_message.Message):
-    __slots__ = ("text", "place", "lessons", "suggestion", "coaching", "directive", "lasting")
+    __slots__ = ("text", "lasting", "place", "suggestion", "coaching", "directive")
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    LASTING_FIELD_NUMBER: _ClassVar[int]
     PLACE_FIELD_NUMBER: _ClassVar[int]
-    LESSONS_FIELD_NUMBER: _ClassVar[int]
     SUGGESTION_FIELD_NUMBER: _ClassVar[int]
     COACHING_FIELD_NUMBER: _ClassVar[int]
     DIRECTIVE_FIELD_NUMBER: _ClassVar[int]
-    LASTING_FIELD_NUMBER: _ClassVar[int]
     text: str
+    lasting: str
     place: str
-    lessons: _containers.RepeatedCompositeFieldContainer[_state_pb2.Lesson]
     suggestion: _state_pb2.Suggestion
     coaching: _containers.RepeatedScalarFieldContainer[str]
     directive: str
-    lasting: str
-    def __init__(self, text: _Optional[str] = ..., place: _Optional[str] = ..., lessons: _Optional[_Iterable[_Union[_state_pb2.Lesson, _Mapping]]] = ..., suggestion: _Optional[_Union[_state_pb2.Suggestion, _Mapping]] = ..., coaching: _Optional[_Iterable[str]] = ..., directive: _Optional[str] = ..., lasting: _Optional[str] = ...) -> None: ...
+    def __init__(self, text: _Optional[str] = ..., lasting: _Optional[str] = ..., place: _Optional[str] = ..., suggestion: _Optional[_Union[_state_pb2.Suggestion, _Mapping]] = ..., coaching: _Optional[_Iterable[str]] = ..., directive: _Optional[str] = ...) -> None: ...
 
 class Opening(_message.Message):
     __slots__ = ("run", "seed", "carried_on", "ground", "rules", "has_model", "prompt", "attempt", "workspace")

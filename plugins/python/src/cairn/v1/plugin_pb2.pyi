@@ -47,7 +47,7 @@ class DescribeRequest(_message.Message):
     def __init__(self, settings: _Optional[_Union[Settings, _Mapping]] = ..., name: _Optional[str] = ..., folder: _Optional[str] = ..., diagnose: _Optional[bool] = ...) -> None: ...
 
 class DescribeResponse(_message.Message):
-    __slots__ = ("kind", "loads", "observes", "finishes", "ground", "bad_setting", "watches", "builds", "needs")
+    __slots__ = ("kind", "loads", "observes", "finishes", "ground", "bad_setting", "watches", "settles", "needs")
     KIND_FIELD_NUMBER: _ClassVar[int]
     LOADS_FIELD_NUMBER: _ClassVar[int]
     OBSERVES_FIELD_NUMBER: _ClassVar[int]
@@ -55,7 +55,7 @@ class DescribeResponse(_message.Message):
     GROUND_FIELD_NUMBER: _ClassVar[int]
     BAD_SETTING_FIELD_NUMBER: _ClassVar[int]
     WATCHES_FIELD_NUMBER: _ClassVar[int]
-    BUILDS_FIELD_NUMBER: _ClassVar[int]
+    SETTLES_FIELD_NUMBER: _ClassVar[int]
     NEEDS_FIELD_NUMBER: _ClassVar[int]
     kind: Kind
     loads: bool
@@ -64,9 +64,9 @@ class DescribeResponse(_message.Message):
     ground: Ground
     bad_setting: BadSetting
     watches: bool
-    builds: bool
+    settles: bool
     needs: _containers.RepeatedCompositeFieldContainer[Need]
-    def __init__(self, kind: _Optional[_Union[Kind, str]] = ..., loads: _Optional[bool] = ..., observes: _Optional[bool] = ..., finishes: _Optional[bool] = ..., ground: _Optional[_Union[Ground, _Mapping]] = ..., bad_setting: _Optional[_Union[BadSetting, _Mapping]] = ..., watches: _Optional[bool] = ..., builds: _Optional[bool] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ...) -> None: ...
+    def __init__(self, kind: _Optional[_Union[Kind, str]] = ..., loads: _Optional[bool] = ..., observes: _Optional[bool] = ..., finishes: _Optional[bool] = ..., ground: _Optional[_Union[Ground, _Mapping]] = ..., bad_setting: _Optional[_Union[BadSetting, _Mapping]] = ..., watches: _Optional[bool] = ..., settles: _Optional[bool] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ...) -> None: ...
 
 class Need(_message.Message):
     __slots__ = ("name", "problem", "optional")

@@ -193,14 +193,14 @@ class Field(_message.Message):
     def __init__(self, meant: _Optional[_Union[Motion, _Mapping]] = ..., shown: _Optional[_Union[Motion, _Mapping]] = ..., hindered: _Optional[bool] = ..., landmarks: _Optional[_Iterable[_Union[Landmark, _Mapping]]] = ..., sightlines: _Optional[_Iterable[_Union[Sightline, _Mapping]]] = ..., fell: _Optional[bool] = ..., hit: _Optional[bool] = ..., rested: _Optional[bool] = ...) -> None: ...
 
 class Glimpse(_message.Message):
-    __slots__ = ("observation", "ms", "turn")
+    __slots__ = ("observation", "elapsed_ms", "turn")
     OBSERVATION_FIELD_NUMBER: _ClassVar[int]
-    MS_FIELD_NUMBER: _ClassVar[int]
+    ELAPSED_MS_FIELD_NUMBER: _ClassVar[int]
     TURN_FIELD_NUMBER: _ClassVar[int]
     observation: Observation
-    ms: int
+    elapsed_ms: int
     turn: int
-    def __init__(self, observation: _Optional[_Union[Observation, _Mapping]] = ..., ms: _Optional[int] = ..., turn: _Optional[int] = ...) -> None: ...
+    def __init__(self, observation: _Optional[_Union[Observation, _Mapping]] = ..., elapsed_ms: _Optional[int] = ..., turn: _Optional[int] = ...) -> None: ...
 
 class Observation(_message.Message):
     __slots__ = ("text", "images", "scene", "carried", "score", "effect", "way", "links", "offers", "outcome", "reason", "field")
