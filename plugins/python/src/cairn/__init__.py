@@ -6,11 +6,31 @@ types that aren't named here. A message's constructor also takes dicts for its p
 """
 
 from cairn._actions import arguments, ask, line, offers, take, ways
-from cairn._plugin import Domain, Helper, Player, Plugin, Refusal, Reply, SettingError, Settings, Setup
+from cairn._plugin import (
+    Domain,
+    Helper,
+    Player,
+    Plugin,
+    Refusal,
+    Reply,
+    SettingError,
+    Settings,
+    Settler,
+    Setup,
+)
 from cairn._serve import serve
 from cairn._state import Map, Memory, State
+from cairn.v1 import goal_pb2 as _goal
 from cairn.v1 import turn_pb2 as _turn
-from cairn.v1.domain_pb2 import StartRequest
+from cairn.v1.domain_pb2 import (
+    CheckRequest,
+    CheckResponse,
+    GoalsResponse,
+    SettleRequest,
+    SettleResponse,
+    StartRequest,
+)
+from cairn.v1.goal_pb2 import Attempt, Criterion, Finding, Goal, Work, Workspace
 from cairn.v1.helper_pb2 import (
     Assessment,
     HelpRequest,
@@ -56,7 +76,11 @@ STUCK = _turn.OUTCOME_STUCK
 LOST = _turn.OUTCOME_LOST
 DONE = _turn.OUTCOME_DONE
 
+# The proof of a criterion that a domain's own check settles.
+BY_CHECK = _goal.PROOF_CHECK
+
 __all__ = [
+    "BY_CHECK",
     "CHANGED",
     "DIED",
     "DONE",
@@ -71,17 +95,24 @@ __all__ = [
     "Advice",
     "Answer",
     "Assessment",
+    "Attempt",
     "Briefing",
+    "CheckRequest",
+    "CheckResponse",
     "ChooseRequest",
     "ChooseResponse",
     "Citation",
+    "Criterion",
     "Domain",
     "Edge",
     "Edit",
     "Effect",
     "Ending",
     "Field",
+    "Finding",
     "Glimpse",
+    "Goal",
+    "GoalsResponse",
     "Ground",
     "HelpRequest",
     "HelpResponse",
@@ -110,6 +141,9 @@ __all__ = [
     "Scene",
     "SettingError",
     "Settings",
+    "SettleRequest",
+    "SettleResponse",
+    "Settler",
     "Setup",
     "Sightline",
     "StartRequest",
@@ -120,6 +154,8 @@ __all__ = [
     "Turn",
     "Unseen",
     "Way",
+    "Work",
+    "Workspace",
     "arguments",
     "ask",
     "line",

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from cairn._state import State
-from cairn.v1.domain_pb2 import StartRequest
+from cairn.v1.domain_pb2 import (
+    CheckRequest,
+    CheckResponse,
+    GoalsResponse,
+    SettleRequest,
+    SettleResponse,
+    StartRequest,
+)
+from cairn.v1.goal_pb2 import Workspace
 from cairn.v1.helper_pb2 import HelpRequest, HelpResponse, ObserveRequest, ObserveResponse
 from cairn.v1.player_pb2 import ChooseRequest, ChooseResponse
 from cairn.v1.plugin_pb2 import Ground
@@ -71,6 +79,8 @@ class Reply:
     """From `start`: the player stands where the last run left off."""
     facts: str = ""
     """From `start`: goes into every briefing of the run."""
+    workspace: Workspace | None = None
+    """From `start`: for a player that takes its own steps."""
 
 
 class Plugin:
@@ -111,6 +121,25 @@ class Domain(Plugin, ABC):
     def watch(self) -> Sequence[Glimpse]:
         """Returns at once what was seen since the last call of any method."""
         return ()
+
+
+class Settler(Domain):
+    """A domain that has goals of its own, and work that lands.
+
+    The contract's DomainService says when each method is called.
+    """
+
+    @abstractmethod
+    def goals(self) -> GoalsResponse:
+        """Reads the domain's goals. It may raise `SettingError`."""
+
+    @abstractmethod
+    def check(self, request: CheckRequest) -> CheckResponse:
+        """Runs the gates, and changes nothing."""
+
+    @abstractmethod
+    def settle(self, request: SettleRequest) -> SettleResponse:
+        """Lands a run's work, or keeps it aside; perhaps in a later process, and perhaps twice."""
 
 
 class Player(Plugin, ABC):

@@ -11,7 +11,18 @@ from jsonschema.exceptions import best_match
 from referencing import Registry
 
 from cairn._actions import arguments, line
-from cairn._plugin import Domain, Helper, Player, Plugin, Refusal, Reply, SettingError, Settings, Setup
+from cairn._plugin import (
+    Domain,
+    Helper,
+    Player,
+    Plugin,
+    Refusal,
+    Reply,
+    SettingError,
+    Settings,
+    Settler,
+    Setup,
+)
 from cairn._state import State
 from cairn.v1 import domain_pb2, helper_pb2, player_pb2, plugin_pb2, turn_pb2
 from cairn.v1.state_pb2 import Edit
@@ -150,7 +161,9 @@ class DomainService(Service):
     def Start(self, request: domain_pb2.StartRequest) -> domain_pb2.StartResponse:
         self.running, self.repeat, self.latest, self.next = False, None, Observation(), 0
         reply = as_reply(self.plugin.start(request))
-        response = domain_pb2.StartResponse(carried_on=reply.carried_on, facts=reply.facts)
+        response = domain_pb2.StartResponse(
+            carried_on=reply.carried_on, facts=reply.facts, workspace=reply.workspace
+        )
         self.group(response.played, Turn(), reply, request.most_turns)
         self.add_unsent(response.edits)
         return response
@@ -236,11 +249,33 @@ class DomainService(Service):
             reply = self.act(reply.then, check=False)
 
 
+class SettlerService(DomainService):
+    plugin: Settler
+
+    def describe(self, settings: Settings, response: plugin_pb2.DescribeResponse) -> None:
+        response.settles = True
+        super().describe(settings, response)
+
+    def Goals(self, request: domain_pb2.GoalsRequest) -> domain_pb2.GoalsResponse:
+        try:
+            return expect(self.plugin.goals(), domain_pb2.GoalsResponse, "goals")
+        except SettingError as error:
+            return domain_pb2.GoalsResponse(bad_setting={"key": error.key, "problem": error.problem})
+
+    def Check(self, request: domain_pb2.CheckRequest) -> domain_pb2.CheckResponse:
+        return expect(self.plugin.check(request), domain_pb2.CheckResponse, "check")
+
+    def Settle(self, request: domain_pb2.SettleRequest) -> domain_pb2.SettleResponse:
+        return expect(self.plugin.settle(request), domain_pb2.SettleResponse, "settle")
+
+
 def as_reply(value: object) -> Reply:
     return value if isinstance(value, Reply) else Reply(expect(value, Observation, "the domain"))
 
 
 def service_for(plugin: Plugin) -> Service:
+    if isinstance(plugin, Settler):
+        return SettlerService(plugin)
     if isinstance(plugin, Domain):
         return DomainService(plugin)
     if isinstance(plugin, Player):
