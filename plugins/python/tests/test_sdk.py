@@ -106,6 +106,16 @@ def test_bad_settings_come_back_with_the_schema():
     assert testing.play(Counter(), settings={"from": 2})[0].score == 2
 
 
+def test_needs_come_when_asked_for_and_even_beside_a_bad_setting():
+    class Needy(Counter):
+        def diagnose(self):
+            return [cairn.Need(name="a ladder")]
+
+    about = DomainService(Needy()).Describe(DescribeRequest(settings={"json": '{"from": ""}'}, diagnose=True))
+    assert (about.bad_setting.key, about.needs[0].name) == ("from", "a ladder")
+    assert not DomainService(Needy()).Describe(DescribeRequest()).needs
+
+
 def test_a_relative_path_starts_from_the_file_that_gave_it():
     settings = cairn.Settings({"a": {"b": "x.txt"}, "c": "/y.txt"}, {"a.b": "/books", "c": "/books"})
     assert (str(settings.path("a.b")), str(settings.path("c"))) == ("/books/x.txt", "/y.txt")

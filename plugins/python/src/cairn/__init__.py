@@ -42,7 +42,7 @@ from cairn.v1.helper_pb2 import (
 )
 from cairn.v1.model_pb2 import Answer, Message, Question, Tool
 from cairn.v1.player_pb2 import Briefing, ChooseRequest, ChooseResponse, Ending, Opening
-from cairn.v1.plugin_pb2 import ActionSpec, Ground
+from cairn.v1.plugin_pb2 import ActionSpec, Ground, Need
 from cairn.v1.state_pb2 import Advice, Citation, Edge, Edit, Lesson, Place, Suggestion
 from cairn.v1.turn_pb2 import (
     Action,
@@ -124,6 +124,7 @@ __all__ = [
     "Memory",
     "Message",
     "Motion",
+    "Need",
     "Note",
     "Observation",
     "ObserveRequest",

@@ -18,7 +18,7 @@ from cairn.v1.domain_pb2 import (
 from cairn.v1.goal_pb2 import Workspace
 from cairn.v1.helper_pb2 import HelpRequest, HelpResponse, ObserveRequest, ObserveResponse
 from cairn.v1.player_pb2 import ChooseRequest, ChooseResponse
-from cairn.v1.plugin_pb2 import Ground
+from cairn.v1.plugin_pb2 import Ground, Need
 from cairn.v1.turn_pb2 import Action, Glimpse, Observation, Outcome, Unseen
 
 
@@ -92,6 +92,11 @@ class Plugin:
     def load(self, state: State) -> None:
         """Called before any run, and whenever the plugin must work from this state instead of all
         that it knew. The SDK keeps the state current. A domain gets only its own memory."""
+
+    def diagnose(self) -> Sequence[Need]:
+        """Looks for what it needs of the machine, for `cairn doctor`, and changes nothing. It comes
+        after `configure` and `describe`, even when they have refused the settings."""
+        return ()
 
     def close(self) -> None:
         """Called at the end. If the root has died, it has one second, on another thread."""

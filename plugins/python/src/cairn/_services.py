@@ -62,6 +62,8 @@ class Service:
             self.describe(settings, response)
         except SettingError as error:
             response.bad_setting.key, response.bad_setting.problem = error.key, error.problem
+        if request.diagnose:
+            response.needs.extend(self.plugin.diagnose())
         return response
 
     def describe(self, settings: Settings, response: plugin_pb2.DescribeResponse) -> None:
