@@ -116,9 +116,15 @@ func (a *app) command() *cobra.Command {
 		playbooksCommand,
 		ledgerCommand,
 		pluginCommand,
+		doctorCommand,
+		versionCommand,
 	} {
 		root.AddCommand(command(a))
 	}
+	root.Version = thisBuild().String()
+	root.SetVersionTemplate("cairn {{.Version}}\n")
+	root.Flags().Bool("version", false, "show which version this is")
+	a.addCompletion(root)
 	return root
 }
 

@@ -33,6 +33,9 @@ var settingFlags = []struct{ flag, setting, kind, usage string }{
 	{"dry-run", "dry_run", "switch", "show how the tasks were read, and do nothing"},
 }
 
+// builders are the names that --builder takes.
+var builders = []string{"model", "codex", "claude", "aider", "opencode", "gemini"}
+
 type buildFlags struct {
 	sessionFlags
 	repo, playbook, builder string
@@ -85,7 +88,7 @@ func (f *buildFlags) add(cmd *cobra.Command) {
 			flags.String(s.flag, "", s.usage)
 		}
 	}
-	flags.StringVar(&f.builder, "builder", "", "who builds: model, codex, claude, aider, opencode, gemini, or a command given the prompt on stdin, as `NAME|CMD` (default: the ledger's player)")
+	flags.StringVar(&f.builder, "builder", "", "who builds: "+strings.Join(builders, ", ")+", or a command given the prompt on stdin, as `NAME|CMD` (default: the ledger's player)")
 	flags.StringArrayVar(&f.plan.Player.Secrets, "builder-env", nil, "pass this `variable`, such as its login, on to the builder")
 	f.addGoals(cmd, plan.Hitl)
 	flags.Var(positive[int64]{&g.Max}, "max", "end the session after `N` iterations (default: 10, or enough for every try at every task)")

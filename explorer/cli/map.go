@@ -33,7 +33,7 @@ func mapCommand(a *app) *cobra.Command {
 			return a.showMap(args[0], format)
 		},
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "the `format`: "+strings.Join(mapFormats, ", "))
+	cmd.Flags().StringVar(&format, "format", "text", "print it as `"+strings.Join(mapFormats, "|")+"`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
 	return cmd
 }

@@ -68,18 +68,25 @@ func (c call) fields(ctx context.Context, args ...string) ([]string, error) {
 
 func (r *Repo) git() call { return call{folder: r.Top} }
 
+// Try reports why the git on PATH won't do, if it won't.
+func Try(ctx context.Context) error {
+	version, err := call{}.line(ctx, "version")
+	if err != nil {
+		return errors.New("git can't be run; install it, and put it on PATH")
+	}
+	var major, minor int
+	if n, _ := fmt.Sscanf(version, "git version %d.%d", &major, &minor); n == 2 && major*100+minor < 238 {
+		return fmt.Errorf("%s can't merge without a checkout; install 2.38 or later", version)
+	}
+	return nil
+}
+
 // Open finds the repository that holds a folder.
 func Open(ctx context.Context, folder string) (*Repo, error) {
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder; name a git repository", folder)
-	}
-	version, err := call{}.line(ctx, "version")
-	if err != nil {
-		return nil, errors.New("git can't be run; install it, and put it on PATH")
-	}
-	var major, minor int
-	if n, _ := fmt.Sscanf(version, "git version %d.%d", &major, &minor); n == 2 && major*100+minor < 238 {
-		return nil, fmt.Errorf("%s can't merge without a checkout; install 2.38 or later", version)
+	} else if err := Try(ctx); err != nil {
+		return nil, err
 	}
 	out, err := call{folder: folder}.line(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir")
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
