@@ -176,10 +176,7 @@ func follow(t *testing.T, script string) {
 	if err != nil {
 		t.Fatalf("%v; the top of cmd/cairn/docs_test.go says how to mark a block that can't be run\n%s", err, out[max(len(out)-3000, 0):])
 	}
-	t.Logf("%s of processor time", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Round(100*time.Millisecond))
-	if os.Getenv("CAIRN_TRANSCRIPT") != "" {
-		t.Logf("\n%s", out)
-	}
+	t.Logf("it took %s of processor time:\n%s", (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Round(100*time.Millisecond), out)
 }
 
 // usersOwn matches the variables that would lead to the files, keys or servers of whoever runs the test.
