@@ -13,13 +13,19 @@ before:
     - sh -c 'go run -trimpath ./cmd/cairn completion fish > .completions/cairn.fish'
 
 builds:
-  - id: cairn
+  - &build
+    id: cairn
     main: ./cmd/cairn
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath, -buildvcs=true]
     ldflags: ["-s -w -X {{ .ModulePath }}/explorer/cli.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *build
+    id: cairn-temporal
+    main: ./cmd/cairn-temporal
+    binary: cairn-temporal
+    ldflags: [-s -w]
 
 archives:
   - id: cairn
@@ -33,6 +39,11 @@ archives:
       - playbooks/*.yaml
       - playbooks/prompts/*
       - {src: .completions/*, dst: completions, strip_parent: true}
+  - id: cairn-temporal
+    ids: [cairn-temporal]
+    name_template: "cairn-temporal_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    wrap_in_directory: true
+    files: [docs/bench.md]
 
 checksum:
   name_template: checksums.txt
