@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"github.com/cairn/cairn/plugins/internal/scratch"
 )
 
 // mostOutput bounds what a program may print in answer to one line.
@@ -40,24 +42,24 @@ type Process struct {
 	program Program
 	cmd     *exec.Cmd
 	pty     *os.File
-	folder  string
+	folder  *scratch.Folder
 	output  chan []byte
 	closed  chan struct{}
 }
 
 // Start runs the program, which sees none of the user's environment but PATH. Call Read next.
 func Start(program Program) (*Process, error) {
-	folder, err := os.MkdirTemp("", "cairn-game-")
+	folder, err := scratch.Make(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(program.Path, program.Args...)
-	cmd.Dir = folder
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder, "TMPDIR=" + folder, "TERM=dumb", "LANG=C.UTF-8"}
+	cmd.Dir = folder.Path
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + folder.Path, "TMPDIR=" + folder.Path, "TERM=dumb", "LANG=C.UTF-8"}
 	// The program leads a session on this terminal, so it is hung up on if this process dies.
 	file, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 1000, Cols: 500})
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("starting %s: %w", program.Path, err), os.RemoveAll(folder))
+		return nil, errors.Join(fmt.Errorf("starting %s: %w", program.Path, err), folder.Remove())
 	}
 	p := &Process{program: program, cmd: cmd, pty: file, folder: folder, output: make(chan []byte), closed: make(chan struct{})}
 	go p.pump()
@@ -145,5 +147,5 @@ func (p *Process) Close() error {
 	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 	_ = p.pty.Close()
 	_ = p.cmd.Wait()
-	return os.RemoveAll(p.folder)
+	return p.folder.Remove()
 }

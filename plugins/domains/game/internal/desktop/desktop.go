@@ -45,11 +45,12 @@ type Desktop struct {
 	keycodes map[xproto.Keysym]xproto.Keycode
 
 	// mu guards what follows, and every event that is sent.
-	mu           sync.Mutex
-	server, game *child
-	watchdog     *watchdog
-	held         []input
-	closed       bool
+	mu       sync.Mutex
+	server   *server
+	game     *child
+	watchdog *watchdog
+	held     []input
+	closed   bool
 }
 
 // Open connects to the display, which it starts if it is private. Launch comes next.
@@ -136,7 +137,7 @@ func (d *Desktop) restart() (err error) {
 	}
 	if len(d.Command) > 0 {
 		d.game.stop()
-		d.game, err = start(d.Command, d.Folder, "game.log", nil, "DISPLAY="+d.Display, "WAYLAND_DISPLAY=", "SDL_VIDEODRIVER=x11")
+		d.game, err = startGame(d.Command, d.Folder, d.Display)
 	}
 	return err
 }
