@@ -36,7 +36,7 @@ func (r *run) verify() error {
 	a.failed = append(a.failed, slices.DeleteFunc(a.evidence.Checked, (*sdk.Finding).GetPassed)...)
 	a.evidence = goals.Evidence{Lived: r.livedFindings()}
 	if !goals.RootsOwn(a.Goal) {
-		if err := r.check(r.calls, r.lane, &pb.CheckRequest{Goal: a.Goal}, &a.evidence); err != nil {
+		if err := r.check(r.calls, r.lane.domain, &pb.CheckRequest{Goal: a.Goal}, &a.evidence); err != nil {
 			return err
 		}
 	}
@@ -74,13 +74,9 @@ func (r *run) livedFindings() []*sdk.Finding {
 }
 
 // check has the domain run its gates.
-func (s *session) check(ctx context.Context, lane *lane, req *pb.CheckRequest, evidence *goals.Evidence) error {
-	d, began := lane.domain, time.Now()
-	var resp *pb.CheckResponse
-	err := d.call(ctx, s.known, d.Time, func(ctx context.Context) (err error) {
-		resp, err = pb.NewDomainServiceClient(d.plugin).Check(ctx, req)
-		return err
-	})
+func (s *session) check(ctx context.Context, d *member, req *pb.CheckRequest, evidence *goals.Evidence) error {
+	began := time.Now()
+	resp, err := d.Check(ctx, req)
 	evidence.Checked, evidence.Work = resp.GetFindings(), resp.GetWork()
 	for _, f := range evidence.Checked {
 		began = began.Add(time.Duration(f.TookMs) * time.Millisecond)
@@ -130,8 +126,9 @@ func (s *session) settle(ctx context.Context, lane *lane, task *goals.Task) erro
 		}
 		tries = s.Goals.Tries
 		req := &sdk.SettleRequest{Run: open.Run, Attempt: s.board.Attempt(task), Land: open.Land, Account: open.Account}
-		err := d.call(context.WithoutCancel(ctx), s.known, d.Time, func(ctx context.Context) (err error) {
-			result, err = pb.NewDomainServiceClient(d.plugin).Settle(ctx, req)
+		ctx := context.WithoutCancel(ctx)
+		err := s.insist(ctx, d, func() (err error) {
+			result, err = d.Settle(ctx, req)
 			return err
 		})
 		if err != nil {

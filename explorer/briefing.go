@@ -1,8 +1,6 @@
 package explorer
 
 import (
-	"strings"
-
 	"github.com/cairn/cairn/explorer/internal/briefing"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -21,12 +19,4 @@ func (r *run) briefing() *sdk.Briefing {
 		r.briefed = briefed{briefing.At(r.known.State, now), now, r.known.version}
 	}
 	return briefing.With(r.briefed.briefing, r.coach.latest, r.directive)
-}
-
-// clip bounds text that a plugin wrote.
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

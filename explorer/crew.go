@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
 	"sync"
 	"time"
 
@@ -57,7 +54,7 @@ func (s *session) hire(ctx context.Context) (err error) {
 	if s.crew, err = s.bind(needs{width: 1}); err != nil {
 		return err
 	}
-	if err := s.start(ctx, s.crew); err != nil {
+	if err := s.launch(ctx, s.crew); err != nil {
 		return err
 	}
 	d := s.crew.lanes[0].domain
@@ -80,20 +77,12 @@ func (c *crew) setGround(g *sdk.Ground) {
 	}
 }
 
-// start runs the members that have no process yet.
-func (s *session) start(ctx context.Context, c *crew) error {
+// launch runs the members that have never had a process.
+func (s *session) launch(ctx context.Context, c *crew) error {
 	errs := make([]error, len(c.members))
 	s.sideBySide(len(c.members), func(i int) {
-		m := c.members[i]
-		if m.about != nil {
-			return
-		}
-		err := m.start(ctx)
-		if bad := m.about.GetBadSetting(); bad != nil && m.kind != pb.Kind_KIND_DOMAIN {
-			err = errors.New(bad.Key + ": " + bad.Problem)
-		}
-		if err != nil {
-			errs[i] = at(m.At, m.blame(err))
+		if m := c.members[i]; m.about == nil {
+			errs[i] = at(m.At, m.launch(ctx))
 		}
 	})
 	return cmp.Or(errs...)
@@ -123,52 +112,4 @@ func (c *crew) dismiss() {
 		}
 	}
 	stopping.Wait()
-}
-
-// followLedger takes up a change to the ledger. One that can't be used is reported and left aside.
-func (s *session) followLedger(ctx context.Context) {
-	stamp := stampOf(s.LedgerPath)
-	if stamp == s.crew.stamp {
-		return
-	}
-	s.crew.stamp = stamp
-	next, err := s.bind(s.crew.needs)
-	if err == nil {
-		err = s.handOver(context.WithoutCancel(ctx), next)
-	}
-	if err != nil {
-		s.watcher.Say("The ledger has changed, but the slots stay as they were: " + err.Error())
-	} else {
-		s.watcher.Say("The ledger has changed; the next run follows it.")
-	}
-}
-
-// handOver replaces the crew. A process that the new one would start too is kept.
-func (s *session) handOver(ctx context.Context, next *crew) error {
-	kept, free := map[*member]*member{}, slices.Clone(s.crew.members)
-	for _, m := range next.members {
-		if i := slices.IndexFunc(free, m.startsLike); i >= 0 {
-			kept[m], m.about = free[i], free[i].about
-			free = slices.Delete(free, i, i+1)
-		}
-	}
-	if err := s.start(ctx, next); err != nil {
-		next.dismiss()
-		return err
-	}
-	for m, old := range kept {
-		m.plugin, old.plugin = old.plugin, nil
-	}
-	s.crew.dismiss()
-	next.setGround(s.crew.ground)
-	s.crew = next
-	return nil
-}
-
-func stampOf(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(info.ModTime().UnixNano(), info.Size())
 }

@@ -6,10 +6,9 @@ import (
 	"fmt"
 
 	"github.com/cairn/cairn/explorer/internal/door"
-	"github.com/cairn/cairn/explorer/internal/host"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
-	pb "github.com/cairn/cairn/proto/cairn/v1"
+	"github.com/cairn/cairn/plugins/sdk/launch"
 )
 
 // consultation is one helper's work on one request.
@@ -17,26 +16,27 @@ type consultation struct {
 	*session
 	helper *member
 	req    *sdk.HelpRequest
-	// about is the run that its model call is kept with.
-	about *store.Run
-	tries *door.Tries
+	// about is the run that its model call is kept with, and incident records a fault that is got over.
+	about    *store.Run
+	incident func(error)
+	tries    *door.Tries
 }
 
 // help gets a helper's result within its time allowance, even if ctx has ended.
 // The result is nil if the helper was unavailable.
-func (s *session) help(ctx context.Context, m *member, req *sdk.HelpRequest, about *store.Run) (*sdk.HelpResponse, store.Help) {
+func (s *session) help(ctx context.Context, m *member, req *sdk.HelpRequest, about *store.Run, incident func(error)) (*sdk.HelpResponse, store.Help) {
 	ctx, span := s.tracer.Helper(ctx, m.Slot, m.name())
 	if req.Slot, req.HasModel = m.Slot, m.Model != nil; req.HasModel {
 		req.Prompt = s.Playbook.Prompts[m.Slot]
 	}
 	m.shift.usage = store.Usage{}
-	c := &consultation{s, m, req, about, door.NewTries(s.crew.ledger.Retry)}
+	c := &consultation{s, m, req, about, incident, door.NewTries(s.crew.ledger.Retry)}
 	result, err := c.result(ctx)
 	help := store.Help{Slot: m.Slot, Filler: m.filler(), Status: store.Done}
 	if err != nil {
 		// Whatever it changed in its own copy of the state is not kept.
 		result, m.loaded = nil, false
-		help.Status, help.Reason = store.Unavailable, clip(err.Error(), 1000)
+		help.Status, help.Reason = store.Unavailable, clip(err.Error(), longestReason)
 	}
 	help.Summary, help.Briefing = clip(result.GetSummary(), 500), clip(result.GetBriefing(), 500)
 	span.End(help.Status, err)
@@ -57,9 +57,10 @@ func (c *consultation) result(ctx context.Context) (*sdk.HelpResponse, error) {
 	defer cancel()
 	for {
 		result, err := c.consult(ctx)
-		if !errors.Is(err, host.ErrDied) || !c.again(ctx, &door.Failure{Kind: door.Dropped, Err: err}) {
+		if !errors.Is(err, launch.ErrDied) || !c.again(ctx, &door.Failure{Kind: door.Dropped, Err: err}) {
 			return result, err
 		}
+		c.incident(m.blame(err))
 	}
 }
 
@@ -69,9 +70,6 @@ func (c *consultation) consult(ctx context.Context) (*sdk.HelpResponse, error) {
 	first, err := c.call(ctx)
 	if err != nil || first.Question == nil {
 		return first, err
-	}
-	if err := checkQuestion(first.Question, c.req.HasModel); err != nil {
-		return nil, err
 	}
 	c.req.Answer, err = c.ask(ctx, c.helper, c.about, first.Question)
 	for err != nil && c.again(ctx, err) && c.pace(ctx) == nil {
@@ -83,38 +81,21 @@ func (c *consultation) consult(ctx context.Context) (*sdk.HelpResponse, error) {
 	second, err := c.call(ctx)
 	if err != nil {
 		return nil, err
-	} else if second.Question != nil {
-		return nil, errors.New("it asked a second question; a helper may ask one")
 	}
 	second.Edits, second.Notes = append(first.Edits, second.Edits...), append(first.Notes, second.Notes...)
 	return second, nil
 }
 
+// call leaves the helper's name out of its error, since the record has that beside it.
 func (c *consultation) call(ctx context.Context) (resp *sdk.HelpResponse, err error) {
-	m := c.helper
-	if err := m.ready(ctx, c.known); err != nil {
-		return nil, errors.Unwrap(err)
+	if err = c.helper.ready(ctx, c.known, c.incident); err == nil {
+		c.req.News = c.helper.takeNews()
+		resp, err = c.helper.Help(ctx, c.req)
 	}
-	c.req.News = m.takeNews()
-	err = m.callRunning(ctx, m.Time, func(ctx context.Context) (err error) {
-		resp, err = pb.NewHelperServiceClient(m.plugin).Help(ctx, c.req)
-		return err
-	})
 	return resp, errors.Unwrap(err)
 }
 
 func (c *consultation) again(ctx context.Context, err error) (again bool) {
 	c.aside(func() { again = c.tries.Again(ctx, err) })
 	return again
-}
-
-// checkQuestion keeps a helper's call single and stateless.
-func checkQuestion(q *sdk.Question, hasModel bool) error {
-	switch {
-	case !hasModel:
-		return errNoModel
-	case len(q.Tools) > 0 || len(q.Messages) != 1 || q.Messages[0].Role != sdk.RoleUser:
-		return errors.New("its question must be one message from the user, with no tools")
-	}
-	return nil
 }

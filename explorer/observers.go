@@ -1,20 +1,17 @@
 package explorer
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/cairn/cairn/plugins/sdk"
-	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
 const (
 	// Observers other than the map keeper get turns once so many, or so much time, have gathered.
 	observeTurns = 256
 	observeEvery = 100 * time.Millisecond
-	observeTime  = 10 * time.Second
 	// mostLapses is how often an observer is restarted in one run.
 	mostLapses = 3
 	mostNotes  = 2000
@@ -26,19 +23,13 @@ func (r *run) followed() bool { return len(r.crew.lanes) == 1 }
 
 // locate has the map keeper say where each turn left the player.
 func (r *run) locate(turns []*sdk.Turn) {
-	keeper := r.crew.keeper
-	resp := r.observe(keeper, turns, nil)
-	if resp == nil {
-		return
+	resp := r.observe(r.crew.keeper, turns, nil)
+	for i, place := range resp.GetPlaces() {
+		if turns[i].Place = r.known.Map.Place(place).GetId(); turns[i].Place == "" && place != "" {
+			r.incident(r.crew.keeper.blame(fmt.Errorf("it put the player at %.60q, which is not on the map", place)))
+		}
 	}
-	if n, m := len(resp.Places), len(resp.Poses); n != 0 && n != len(turns) || m != 0 && m != len(turns) {
-		r.incident(keeper.blame(fmt.Errorf("it gave %d places and %d poses for %d turns", n, m, len(turns))))
-		return
-	}
-	for i, place := range resp.Places {
-		turns[i].Place = r.known.Map.Place(place).GetId()
-	}
-	for i, pose := range resp.Poses {
+	for i, pose := range resp.GetPoses() {
 		turns[i].Pose = pose
 	}
 }
@@ -79,13 +70,10 @@ func (r *run) observe(m *member, turns []*sdk.Turn, glimpses []*sdk.Glimpse) (re
 	if !m.about.Observes || m.shift.lapses == mostLapses {
 		return nil
 	}
-	err := m.ready(r.calls, r.known)
+	err := m.ready(r.calls, r.known, r.incident)
 	if err == nil {
 		req := &sdk.ObserveRequest{Run: r.record.Number, CarriedOn: r.record.CarriedOn, Turns: turns, Glimpses: glimpses, News: m.takeNews()}
-		err = m.callRunning(r.calls, min(m.Time, observeTime), func(ctx context.Context) (err error) {
-			resp, err = pb.NewHelperServiceClient(m.plugin).Observe(ctx, req)
-			return err
-		})
+		resp, err = m.Observe(r.calls, req)
 	}
 	if err != nil {
 		r.incident(err)

@@ -12,27 +12,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/plan"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/explorer/internal/trace"
-	"github.com/cairn/cairn/plugins/sdk"
 )
-
-// Preview reads a plan's goals, and shows them as a session would take them. It stores nothing.
-func Preview(ctx context.Context, p *plan.Plan) (*goals.Board, error) {
-	s := &session{Plan: p, baton: newBaton(), known: &knowledge{State: sdk.NewState()}, board: &goals.Board{}}
-	defer func() { _ = s.close() }()
-	if stored, err := store.Open(p.Home, p.Name); err == nil {
-		if err := stored.Goals(s.board); err != nil {
-			return nil, err
-		}
-	}
-	err := s.hire(ctx)
-	if err == nil {
-		err = s.readGoals(ctx)
-	}
-	if err != nil {
-		return nil, plan.Refusal{Err: err}
-	}
-	return s.board, nil
-}
 
 // open starts the plugins, takes up the records, and finishes what a killed session left undone.
 func (s *session) open(ctx context.Context) error {
@@ -119,36 +99,4 @@ func (s *session) recall() (cut []*store.Run, err error) {
 		}
 	}
 	return cut, s.best.load(s.store)
-}
-
-// closeCut gives their wrap-ups to the runs that a killed session left open, and settles the
-// attempts that it left unsettled.
-func (s *session) closeCut(ctx context.Context, cut []*store.Run) (err error) {
-	ctx = context.WithoutCancel(ctx)
-	for _, record := range cut {
-		s.watcher.Say(fmt.Sprintf("Run %d was cut short; it gets its wrap-up now.", record.Number))
-		r := &run{session: s, lane: s.crew.lanes[0], record: *record, calls: ctx}
-		if r.lived, err = readTranscript(s.store, record.Number); err != nil {
-			return err
-		}
-		if r.record.Respawn = true; record.Forget {
-			s.forget()
-		}
-		r.wrapUp(ctx, &ending{sdk.Interrupted, "the session was killed"})
-		if err := s.store.Flush(); err != nil {
-			return err
-		} else if record.Forget {
-			if _, err := s.recall(); err != nil {
-				return err
-			}
-		}
-	}
-	for _, task := range s.board.Tasks {
-		if task.Open != nil {
-			if err := s.settle(ctx, s.crew.lanes[0], task); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,15 +13,10 @@ import (
 	"github.com/cairn/cairn/explorer/internal/door"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
-	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
-const (
-	mostSteps = 256
-	// The wait for a provider that is down doubles, within these bounds.
-	shortestBackOff = 10 * time.Millisecond
-	longestBackOff  = 5 * time.Minute
-)
+// idleWait is how long a player that has nothing to report is left alone.
+const idleWait = 10 * time.Millisecond
 
 // choose gets steps, an ending or a forfeit from the player, putting its questions to its model.
 func (r *run) choose(ctx context.Context) (*sdk.ChooseResponse, error) {
@@ -42,38 +36,6 @@ func (r *run) choose(ctx context.Context) (*sdk.ChooseResponse, error) {
 	return choice, err
 }
 
-// askForPlayer waits for as long as the provider is down or asks for patience.
-func (r *run) askForPlayer(ctx context.Context, q *sdk.Question) (*sdk.Answer, error) {
-	m := r.lane.player
-	for backOff := max(r.crew.ledger.Retry.Wait, shortestBackOff); ; backOff = min(2*backOff, longestBackOff) {
-		began := time.Now()
-		if err := r.pace(ctx); err != nil {
-			return nil, r.overLimit(ctx)
-		}
-		r.waited += time.Since(began)
-		began = time.Now()
-		allowance, cancel := context.WithTimeout(ctx, m.Time)
-		answer, err := r.ask(allowance, m, &r.record, q)
-		cancel()
-		f, failed := errors.AsType[*door.Failure](err)
-		switch {
-		case err == nil:
-			return answer, nil
-		case ctx.Err() != nil:
-			return nil, r.overLimit(ctx)
-		case !failed || f.Kind != door.Dropped && f.Kind != door.RateLimited:
-			return nil, fmt.Errorf("the player's model: %w", err)
-		}
-		wait := backOff
-		if f.Wait > 0 {
-			wait = f.Wait
-		}
-		r.watcher.Say(fmt.Sprintf("Waiting %s for the player's model: %v", wait, err))
-		r.sleep(ctx, wait)
-		r.waited += time.Since(began)
-	}
-}
-
 // tellPlayerItIsOver gives the player the run's last turns, to learn from.
 func (r *run) tellPlayerItIsOver() {
 	if r.latest == nil || r.lane.player.shift.lapses > 0 {
@@ -91,7 +53,7 @@ func (r *run) tellPlayer(req *sdk.ChooseRequest) (resp *sdk.ChooseResponse, err 
 	m := r.lane.player
 	if !r.opened {
 		r.opened, req.Opening = true, r.opening()
-		err = m.ready(r.calls, r.known)
+		err = m.ready(r.calls, r.known, r.incident)
 	}
 	req.Briefing, req.News, req.Turns = r.briefing(), m.takeNews(), r.untold
 	if n := len(req.Turns); n > 0 {
@@ -99,12 +61,7 @@ func (r *run) tellPlayer(req *sdk.ChooseRequest) (resp *sdk.ChooseResponse, err 
 	}
 	r.untold, r.directive = nil, ""
 	if err == nil {
-		err = m.callRunning(r.calls, m.Time, func(ctx context.Context) (err error) {
-			if resp, err = pb.NewPlayerServiceClient(m.plugin).Choose(ctx, req); err != nil || req.Over {
-				return err
-			}
-			return checkChoice(resp, m.Model != nil)
-		})
+		resp, err = m.Choose(r.calls, req)
 	}
 	if err != nil {
 		m.shift.lapses++
@@ -140,11 +97,11 @@ func (r *run) takeReport(report *sdk.Report) (end error) {
 func (r *run) waitForPlayer(ctx context.Context, report *sdk.Report) {
 	wait, began := time.Duration(report.WaitSeconds)*time.Second, time.Now()
 	if wait > 0 {
-		r.watcher.Say(fmt.Sprintf("Waiting %s for the player: %s", wait, report.WaitReason))
+		r.watcher.Say(fmt.Sprintf("Waiting %s for the player: %s", wait, clip(report.WaitReason, longestReason)))
 		r.sleep(ctx, wait)
 		r.waited += time.Since(began)
 	} else if len(report.Turns) == 0 {
-		r.sleep(ctx, shortestBackOff)
+		r.sleep(ctx, idleWait)
 	}
 }
 
@@ -161,20 +118,4 @@ func (r *run) opening() *sdk.Opening {
 		o.Attempt = r.attempt.Attempt
 	}
 	return o
-}
-
-func checkChoice(c *sdk.ChooseResponse, hasModel bool) error {
-	switch {
-	case c.Question != nil && !hasModel:
-		return errNoModel
-	case c.Ending != nil && !pluginMayEnd(c.Ending.Outcome):
-		return fmt.Errorf("it ended the run as %s; a player ends one as died, stuck, lost or done", c.Ending.Outcome)
-	case c.Question == nil && c.Ending == nil && c.Forfeit == "" && len(c.Steps) == 0 && c.Report == nil:
-		return errors.New("it chose nothing: no steps, question, ending, forfeit or report")
-	case len(c.Steps) > mostSteps:
-		return fmt.Errorf("it chose %d steps, and the most is %d", len(c.Steps), mostSteps)
-	case slices.ContainsFunc(c.Steps, func(s *sdk.Step) bool { return s.GetAction() == nil }):
-		return errors.New("it chose a step with no action")
-	}
-	return nil
 }

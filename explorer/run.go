@@ -3,9 +3,7 @@ package explorer
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/goals"
@@ -15,11 +13,8 @@ import (
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
-const (
-	// lastCalls is how long a plugin call that is under way may go on after the session's end.
-	lastCalls     = 5 * time.Second
-	mostIncidents = 20
-)
+// lastCalls is how long a plugin call that is under way may go on after the session's end.
+const lastCalls = 5 * time.Second
 
 // run is one attempt.
 type run struct {
@@ -46,21 +41,6 @@ type run struct {
 	workspace      *sdk.Workspace
 	// waited is time spent waiting for a provider, which is not the run's.
 	waited time.Duration
-}
-
-// ending is how a run ends. The steps of a run return it as their error; any other is a fault.
-type ending struct {
-	outcome sdk.Outcome
-	reason  string
-}
-
-func (e *ending) Error() string { return e.reason }
-
-func (e *ending) fault() error {
-	if e.outcome == sdk.Fault {
-		return e
-	}
-	return nil
 }
 
 func (s *session) newRun(lane *lane, task *goals.Task) *run {
@@ -207,51 +187,4 @@ func (r *run) live(played []*pb.Played, began time.Time) error {
 		end = &ending{o.Outcome, o.Reason}
 	}
 	return end
-}
-
-// overLimit ends the run at the session's limits, or its own.
-func (r *run) overLimit(ctx context.Context) error {
-	most := r.Limits
-	switch stop := r.spent(ctx); {
-	case stop != nil:
-		return &ending{sdk.Stopped, stop.detail}
-	case most.StuckAfter > 0 && r.guard.Idle() >= most.StuckAfter:
-		return &ending{sdk.Stuck, fmt.Sprintf("no progress for %d turns", r.guard.Idle())}
-	case r.turnsLeft() == 0:
-		return &ending{sdk.Limit, fmt.Sprintf("a run may take %d turns", most.RunTurns)}
-	case most.RunTime > 0 && time.Since(r.record.Began)-r.waited >= most.RunTime:
-		return &ending{sdk.Limit, fmt.Sprintf("a run may take %s", most.RunTime)}
-	}
-	return nil
-}
-
-func (r *run) turnsLeft() uint32 {
-	left := int64(math.MaxInt32)
-	if most := r.Limits.Turns; most > 0 {
-		left = min(left, most-r.session.record.Turns)
-	}
-	if most := r.Limits.RunTurns; most > 0 {
-		left = min(left, most-int64(r.record.Turns))
-	}
-	return uint32(max(left, 0))
-}
-
-func (r *run) endingFor(ctx context.Context, err error) *ending {
-	end, ok := errors.AsType[*ending](err)
-	if !ok {
-		end = &ending{sdk.Fault, err.Error()}
-		if stop := r.spent(ctx); stop != nil && r.calls.Err() != nil {
-			r.incident(err)
-			end = &ending{sdk.Stopped, stop.detail}
-		}
-	}
-	r.record.Respawn = r.record.Respawn || end.outcome == sdk.Died
-	return end
-}
-
-// incident records a fault that the run survives.
-func (r *run) incident(err error) {
-	if len(r.record.Incidents) < mostIncidents {
-		r.record.Incidents = append(r.record.Incidents, fmt.Sprintf("turn %d: %v", r.record.Turns, err))
-	}
 }

@@ -7,16 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/cairn/cairn/explorer/internal/host"
 	"github.com/cairn/cairn/explorer/internal/ledger"
 	"github.com/cairn/cairn/explorer/internal/playbook"
+	"github.com/cairn/cairn/plugins/sdk/launch"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
-
-// domainTime is how long a domain may take over one call, unless it asks for longer.
-const domainTime = 2 * time.Minute
 
 // binder fills a crew's slots, and keeps the errors that it meets.
 type binder struct {
@@ -103,11 +100,12 @@ func (b *binder) member(binding ledger.Binding, kind pb.Kind) *member {
 	}
 	m := &member{
 		Binding: binding, baton: b.baton, kind: kind,
-		spec: host.Spec{Command: command, Env: b.env, Secrets: binding.Secrets, Log: host.LogFile(b.Home, b.Name, binding.Slot)},
+		spec: launch.Spec{Command: command, Env: b.env, Secrets: binding.Secrets, Log: host.LogFile(b.Home, b.Name, binding.Slot)},
 		setup: &pb.DescribeRequest{
 			Settings: binding.Settings, Name: b.Name, Folder: filepath.Join(b.Home, "work", b.Name, binding.Slot),
 		},
 	}
+	m.services = servicesOf(m)
 	b.next.members = append(b.next.members, m)
 	return m
 }

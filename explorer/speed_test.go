@@ -27,6 +27,7 @@ import (
 	"github.com/cairn/cairn/plugins/helpers/scorer"
 	"github.com/cairn/cairn/plugins/players/scout"
 	"github.com/cairn/cairn/plugins/sdk"
+	"github.com/cairn/cairn/plugins/sdk/launch"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
@@ -87,7 +88,7 @@ func benchmarkSession(b *testing.B, target string, sets ...string) {
 	m := &meter{total: b.N, must: must}
 	for range 3 {
 		command, _ := p.Plugins.Find("idle")
-		plugin, err := host.Start(host.Spec{Command: command})
+		plugin, err := launch.Start(launch.Spec{Command: command})
 		must(err)
 		defer plugin.Stop()
 		m.idlers = append(m.idlers, pb.NewHelperServiceClient(plugin))

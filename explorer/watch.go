@@ -34,12 +34,7 @@ func (r *run) whileWatching(slow func()) (err error) {
 }
 
 func (r *run) watch() error {
-	d := r.lane.domain
-	var resp *pb.WatchResponse
-	err := d.callRunning(r.calls, d.Time, func(ctx context.Context) (err error) {
-		resp, err = pb.NewDomainServiceClient(d.plugin).Watch(ctx, &pb.WatchRequest{})
-		return err
-	})
+	resp, err := r.lane.domain.Watch(r.calls, &pb.WatchRequest{})
 	elapsed := uint64(time.Since(r.record.Began).Milliseconds())
 	for _, g := range resp.GetGlimpses() {
 		g.ElapsedMs, g.Turn = elapsed, r.record.Turns

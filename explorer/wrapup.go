@@ -62,7 +62,9 @@ func (r *run) wrapUp(ctx context.Context, end *ending) {
 // stage lets helpers work side by side, and then takes in their results in order.
 func (w *wrapUp) stage(ctx context.Context, helpers ...*member) {
 	results, helps := make([]*sdk.HelpResponse, len(helpers)), make([]store.Help, len(helpers))
-	w.sideBySide(len(helpers), func(i int) { results[i], helps[i] = w.help(ctx, helpers[i], w.request(helpers[i]), &w.record) })
+	w.sideBySide(len(helpers), func(i int) {
+		results[i], helps[i] = w.help(ctx, helpers[i], w.request(helpers[i]), &w.record, w.incident)
+	})
 	for i, m := range helpers {
 		w.record.Helpers = append(w.record.Helpers, helps[i])
 		w.changes = append(w.changes, w.admit(m, results[i].GetEdits()))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -225,6 +226,10 @@ func (p *probe) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpResponse
 	case "remember":
 		p.state.Memory.Set("strokes", append(p.state.Memory.Get("strokes"), '|'))
 		resp.Summary = string(p.state.Memory.Get("strokes"))
+	case "count":
+		n, _ := strconv.Atoi(string(p.state.Memory.Get("count")))
+		resp.Summary = strconv.Itoa(n + 1)
+		p.state.Memory.Set("count", []byte(resp.Summary))
 	case "ask":
 		if resp.Summary = req.Answer.GetText(); req.Answer == nil {
 			resp.Edits = []*sdk.Edit{lesson("early", 1, 1)}
@@ -286,7 +291,7 @@ func (w *workshop) Check(_ context.Context, req *sdk.CheckRequest) (*sdk.CheckRe
 }
 
 func (w *workshop) Settle(_ context.Context, req *sdk.SettleRequest) (*sdk.SettleResponse, error) {
-	if w.DieSettling && once("died-settling") {
+	if w.DieSettling {
 		os.Exit(1)
 	}
 	id := req.Attempt.Goal.Id

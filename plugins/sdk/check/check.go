@@ -210,7 +210,7 @@ func (t *trial) restart(state ...*sdk.Edit) error {
 
 // revive restarts a plugin that an earlier check has ended.
 func (t *trial) revive() error {
-	if t.plugin != nil && t.plugin.Alive() {
+	if t.plugin != nil && t.plugin.Died() == nil {
 		return nil
 	}
 	return t.restart()

@@ -45,7 +45,7 @@ func (d *domain) ended() bool { return d.latest.Observation.Outcome != sdk.GoesO
 
 // begin starts a run from the spawn point, or on live ground from where the player stands.
 func (d *domain) begin() (*pb.StartResponse, error) {
-	d.running = d.running && d.plugin != nil && d.plugin.Alive()
+	d.running = d.running && d.plugin != nil && d.plugin.Died() == nil
 	if err := cmp.Or(d.revive(), d.finish()); err != nil {
 		return nil, err
 	}

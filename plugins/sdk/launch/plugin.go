@@ -12,19 +12,17 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/cairn/cairn/plugins/internal/handshake"
+	"github.com/cairn/cairn/plugins/internal/scratch"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -35,7 +33,7 @@ const (
 	longestTempDir = 55
 )
 
-// ErrDied marks a call during which the plugin's process ended.
+// ErrDied marks the end of a plugin's process.
 var ErrDied = errors.New("the plugin died")
 
 // Spec says how to start a plugin.
@@ -55,7 +53,7 @@ type Plugin struct {
 	conn    *grpc.ClientConn
 	client  *plugin.Client
 	process *process
-	sockets string
+	sockets *scratch.Folder
 	secrets *strings.Replacer
 }
 
@@ -69,13 +67,17 @@ func Start(spec Spec) (*Plugin, error) {
 	if len(tempDir) > longestTempDir {
 		tempDir = "/tmp"
 	}
+	var err error
+	if p.sockets, err = scratch.Make(tempDir); err != nil {
+		return nil, fmt.Errorf("%s has no folder for its socket: %w", spec.Command[0], err)
+	}
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  handshake.Config,
 		Plugins:          plugin.PluginSet{},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		SkipHostEnv:      true,
 		StartTimeout:     startPatience,
-		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: tempDir},
+		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: p.sockets.Path},
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       forward{p},
 		SyncStderr:       forward{p},
@@ -84,8 +86,11 @@ func Start(spec Spec) (*Plugin, error) {
 			grpc.WithStaticStreamWindowSize(handshake.Window), grpc.WithStaticConnWindowSize(handshake.Window),
 			grpc.WithIdleTimeout(0),
 		},
-		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, sockets string) (runner.Runner, error) {
-			p.process, p.sockets = newProcess(spec.Command, append(env, cmd.Env...), &output{path: spec.Log, secrets: p.secrets}), sockets
+		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, inner string) (runner.Runner, error) {
+			// The plugin gets the outer folder in place of go-plugin's, to remove if the root dies.
+			_ = os.Remove(inner)
+			env = slices.Concat(env, cmd.Env, []string{plugin.EnvUnixSocketDir + "=" + p.sockets.Path})
+			p.process = newProcess(spec.Command, env, &output{path: spec.Log, secrets: p.secrets})
 			return p.process, nil
 		},
 	})
@@ -94,6 +99,7 @@ func Start(spec Spec) (*Plugin, error) {
 			err = p.whyNoStart(err)
 			p.Kill()
 		}
+		_ = p.sockets.Remove()
 		return nil, fmt.Errorf("%s did not start: %w", spec.Command[0], err)
 	}
 	return p, nil
@@ -136,46 +142,13 @@ type forward struct{ plugin *Plugin }
 
 func (f forward) Write(b []byte) (int, error) { return f.plugin.process.output.Write(b) }
 
-// Invoke makes one call.
-func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, opts ...grpc.CallOption) error {
-	began := time.Now()
-	err := p.conn.Invoke(ctx, method, req, resp, opts...)
-	if err == nil {
-		if p.secrets != nil {
-			redact(p.secrets, resp.(proto.Message).ProtoReflect())
-		}
-		return nil
-	}
-	switch s := status.Convert(err); s.Code() {
-	case codes.DeadlineExceeded, codes.Canceled:
-		return fmt.Errorf("no answer in %s", time.Since(began).Round(100*time.Millisecond))
-	case codes.ResourceExhausted:
-		return errors.New("a message was over the limit of " + strconv.Itoa(sdk.MaxMessage>>20) + " MB")
-	case codes.Unavailable, codes.Internal:
-		if end, ok := p.process.ended(time.Second); ok {
-			return fmt.Errorf("%w (%s)%s", ErrDied, end, p.process.output.lastWords())
-		}
-		fallthrough
-	default:
-		if p.secrets != nil {
-			return errors.New(p.secrets.Replace(s.Message()))
-		}
-		return errors.New(s.Message())
-	}
-}
-
-// NewStream completes [grpc.ClientConnInterface]. The contract has no streams.
-func (p *Plugin) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, opts ...grpc.CallOption) (grpc.ClientStream, error) {
-	return p.conn.NewStream(ctx, desc, method, opts...)
-}
-
-// Alive reports whether the process still runs.
-func (p *Plugin) Alive() bool {
+// Died says how the process has ended, with an error that is [ErrDied], or is nil while it runs.
+func (p *Plugin) Died() error {
 	select {
 	case <-p.process.exited:
-		return false
+		return fmt.Errorf("%w (%s)%s", ErrDied, p.process.cmd.ProcessState, p.process.output.lastWords())
 	default:
-		return true
+		return nil
 	}
 }
 
@@ -191,13 +164,14 @@ func (p *Plugin) Stop() {
 	defer late.Stop()
 	p.client.Kill()
 	p.process.output.close()
-	_ = os.RemoveAll(p.sockets)
+	_ = p.sockets.Remove()
 }
 
 // Kill ends a plugin that can't be trusted to answer. It gets the second that the root's death
 // would give it, to let go of what it holds.
 func (p *Plugin) Kill() {
 	p.Abandon()
+	p.process.signal(syscall.SIGCONT)
 	p.process.ended(1200 * time.Millisecond)
 	_ = p.process.Kill(context.Background())
 	p.Stop()

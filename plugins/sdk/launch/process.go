@@ -56,7 +56,7 @@ func (p *process) Start(context.Context) error {
 	reading.Go(func() { _, _ = io.Copy(p.output, stderr) })
 	go func() {
 		_ = p.cmd.Wait()
-		p.killGroup()
+		p.signal(syscall.SIGKILL)
 		// A child that left the group may hold the pipes open for ever.
 		cut := time.AfterFunc(200*time.Millisecond, func() { closeAll(stdout, stderr, handshake) })
 		reading.Wait()
@@ -79,7 +79,14 @@ func (p *process) readStdout(stdout io.Reader, first io.WriteCloser) {
 	_, _ = io.Copy(p.output, r)
 }
 
-func (p *process) killGroup() { _ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) }
+// signal reaches the whole group, for as long as there is one.
+func (p *process) signal(s syscall.Signal) {
+	select {
+	case <-p.exited:
+	default:
+		_ = syscall.Kill(-p.cmd.Process.Pid, s)
+	}
+}
 
 // ended says how the process ended, if it does so within a moment.
 func (p *process) ended(moment time.Duration) (string, bool) {
@@ -92,11 +99,7 @@ func (p *process) ended(moment time.Duration) (string, bool) {
 }
 
 func (p *process) Kill(context.Context) error {
-	select {
-	case <-p.exited:
-	default:
-		p.killGroup()
-	}
+	p.signal(syscall.SIGKILL)
 	return nil
 }
 

@@ -12,6 +12,12 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+const (
+	// The wait for a provider that is down doubles, within these bounds.
+	shortestBackOff = 10 * time.Millisecond
+	longestBackOff  = 5 * time.Minute
+)
+
 // callsThisHour counts the model calls of the last hour.
 func (s *session) callsThisHour() int {
 	for len(s.calls) > 0 && time.Since(s.calls[0]) > time.Hour {
@@ -87,4 +93,36 @@ func withToolCalls(text string, calls []*sdk.ToolCall) string {
 		text = strings.TrimLeft(text+"\n"+call.Name+" "+call.Arguments, "\n")
 	}
 	return text
+}
+
+// askForPlayer waits for as long as the provider is down or asks for patience.
+func (r *run) askForPlayer(ctx context.Context, q *sdk.Question) (*sdk.Answer, error) {
+	m := r.lane.player
+	for backOff := max(r.crew.ledger.Retry.Wait, shortestBackOff); ; backOff = min(2*backOff, longestBackOff) {
+		began := time.Now()
+		if err := r.pace(ctx); err != nil {
+			return nil, r.overLimit(ctx)
+		}
+		r.waited += time.Since(began)
+		began = time.Now()
+		allowance, cancel := context.WithTimeout(ctx, m.Time)
+		answer, err := r.ask(allowance, m, &r.record, q)
+		cancel()
+		f, failed := errors.AsType[*door.Failure](err)
+		switch {
+		case err == nil:
+			return answer, nil
+		case ctx.Err() != nil:
+			return nil, r.overLimit(ctx)
+		case !failed || f.Kind != door.Dropped && f.Kind != door.RateLimited:
+			return nil, fmt.Errorf("the player's model: %w", err)
+		}
+		wait := backOff
+		if f.Wait > 0 {
+			wait = f.Wait
+		}
+		r.watcher.Say(fmt.Sprintf("Waiting %s for the player's model: %v", wait, err))
+		r.sleep(ctx, wait)
+		r.waited += time.Since(began)
+	}
 }

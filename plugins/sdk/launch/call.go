@@ -1,0 +1,96 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// longestError bounds what a plugin says of a failed call.
+const longestError = 8 << 10
+
+// A call may be allowed hours. So once it has taken pulseEvery, and as often after that, the plugin
+// is asked for a sign of life, which even a busy one gives within pulsePatience.
+var (
+	pulseEvery    = 10 * time.Second
+	pulsePatience = time.Minute
+)
+
+var errFrozen = errors.New("it is frozen: its process gives no sign of life")
+
+// Invoke makes one call.
+func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, opts ...grpc.CallOption) error {
+	began := time.Now()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer time.AfterFunc(pulseEvery, func() {
+		if p.freezes(ctx) {
+			cancel(errFrozen)
+		}
+	}).Stop()
+	err := p.conn.Invoke(ctx, method, req, resp, opts...)
+	switch {
+	case err != nil && errors.Is(context.Cause(ctx), errFrozen):
+		return errFrozen
+	case err != nil:
+		return p.explain(status.Convert(err), time.Since(began))
+	case p.secrets != nil:
+		redact(p.secrets, resp.(proto.Message).ProtoReflect())
+	}
+	return nil
+}
+
+// freezes reports whether the plugin freezes before ctx ends. Any answer will do, even a refusal.
+func (p *Plugin) freezes(ctx context.Context) bool {
+	for {
+		asking, cancel := context.WithTimeoutCause(ctx, pulsePatience, errFrozen)
+		_, _ = grpc_health_v1.NewHealthClient(p.conn).Check(asking, &grpc_health_v1.HealthCheckRequest{})
+		frozen := errors.Is(context.Cause(asking), errFrozen)
+		if cancel(); frozen {
+			return true
+		}
+		select {
+		case <-time.After(pulseEvery):
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+func (p *Plugin) explain(s *status.Status, took time.Duration) error {
+	text := s.Message()
+	switch code := s.Code(); {
+	case code == codes.DeadlineExceeded || code == codes.Canceled:
+		return fmt.Errorf("no answer in %s", took.Round(100*time.Millisecond))
+	case code == codes.ResourceExhausted:
+		return fmt.Errorf("a message was over the limit of %d MB", sdk.MaxMessage>>20)
+	case code == codes.Internal && strings.HasPrefix(text, unreadable):
+		return errors.New("its reply can't be read: " + strings.TrimPrefix(text, unreadable))
+	case code == codes.Unavailable || code == codes.Internal:
+		if _, ended := p.process.ended(time.Second); ended {
+			return p.Died()
+		}
+	}
+	if p.secrets != nil {
+		text = p.secrets.Replace(text)
+	}
+	return errors.New(strings.ToValidUTF8(text[:min(len(text), longestError)], ""))
+}
+
+// unreadable opens gRPC's message for a reply that is no protobuf of its type.
+const unreadable = "grpc: failed to unmarshal the received message: "
+
+// NewStream completes [grpc.ClientConnInterface]. The contract has no streams.
+func (p *Plugin) NewStream(ctx context.Context, desc *grpc.StreamDesc, method string, opts ...grpc.CallOption) (grpc.ClientStream, error) {
+	return p.conn.NewStream(ctx, desc, method, opts...)
+}
