@@ -22,6 +22,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	if os.Getenv("CAIRN_UNDER_TEST") != "" {
+		tapIfAsked()
 		os.Exit(cli.Main(bundled))
 	}
 	os.Exit(m.Run())

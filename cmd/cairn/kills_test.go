@@ -1,0 +1,209 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// TestKillsOfTheRoot kills 15 sessions, or as many as CAIRN_KILLS says, at moments drawn from
+// CAIRN_SEED. It logs the turns that were lost, since that figure depends on the machine's load.
+func TestKillsOfTheRoot(t *testing.T) {
+	t.Parallel()
+	kills, _ := strconv.Atoi(cmp.Or(os.Getenv("CAIRN_KILLS"), "15"))
+	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("CAIRN_SEED"), "1"), 10, 64)
+	grounds := []struct{ name, runTurns string }{{"caves", "200"}, {"advent", "100"}, {"ridge", "30"}, {"doom", "3"}, {"build", "20"}}
+	for i, ground := range grounds {
+		t.Run(ground.name, func(t *testing.T) {
+			k := &killer{trial: newTrial(t, ground.name), dice: rand.New(rand.NewPCG(seed, uint64(i))), startUp: 100 * time.Millisecond}
+			k.session = append(k.session, "--run-turns", ground.runTurns, "--verbose")
+			n := kills / len(grounds)
+			if k.builds = ground.name == "build"; k.builds {
+				var tasks strings.Builder
+				for i := range 10*n + 20 {
+					fmt.Fprintln(&tasks, "- [ ] Add file", i)
+				}
+				k.session = append(k.session, "--spec", k.write(filepath.Join(t.TempDir(), "tasks.md"), tasks.String()))
+			}
+			for i := range n {
+				k.kill([]func() *process{k.inPlay, k.inStartUp, k.inWrapUp}[i%3]())
+			}
+			k.recover()
+			slices.Sort(k.losses)
+			t.Logf("%d kills at load %s: %d runs, %d of them cut; %d kills lost turns, at most %s of them, and %d over 250 ms; "+
+				"all processes were gone within %s; %d kills left files for the next session",
+				n, k.load(), len(k.runs), len(k.cut), len(k.losses), slices.Max(append(k.losses, 0)).Round(time.Millisecond),
+				len(slices.DeleteFunc(k.losses, func(d time.Duration) bool { return d <= 250*time.Millisecond })),
+				k.linger.Round(time.Millisecond), k.littered)
+		})
+	}
+}
+
+// killer kills one session after another on the same records.
+type killer struct {
+	*trial
+	dice   *rand.Rand
+	builds bool
+	// startUp is how long a session last took to reach its first turn.
+	startUp time.Duration
+	// runs are as they were stored after the last kill, and cut are those that a kill has left open.
+	runs []runJSON
+	cut  []int
+
+	losses   []time.Duration
+	linger   time.Duration
+	littered int
+}
+
+func (k *killer) begin(orders map[string]sabotage) *process {
+	if k.builds {
+		return k.play(orders, "--parallel", fmt.Sprint(1+k.dice.IntN(2)))
+	}
+	return k.play(orders)
+}
+
+func (k *killer) await(p *process, what string) {
+	k.eventually("a "+what, func() bool { return len(k.tapped(what)) > 0 || !k.running(p) })
+}
+
+// inStartUp favours the earliest moments, when most is going on.
+func (k *killer) inStartUp() *process {
+	p, part := k.begin(nil), k.dice.Float64()
+	time.Sleep(time.Duration(part * part * float64(k.startUp)))
+	return p
+}
+
+func (k *killer) inPlay() *process {
+	began, p := time.Now(), k.begin(nil)
+	k.await(p, "turn")
+	k.startUp = time.Since(began)
+	time.Sleep(time.Duration(k.dice.Int64N(int64(time.Second))))
+	return p
+}
+
+// inWrapUp holds up a reply, in the wrap-up of the run that was cut or of the next.
+func (k *killer) inWrapUp() *process {
+	calls := [][2]string{{"recorder", "Help"}, {"mapkeeper", "Help"}, {"reflector", "Help"}, {"scorer", "Help"}}
+	if k.builds {
+		calls = append(calls[2:], [2]string{"evaluator", "Help"}, [2]string{"codebase", "Settle"}, [2]string{"codebase", "Check"})
+	}
+	call := calls[k.dice.IntN(len(calls))]
+	p := k.begin(map[string]sabotage{call[0]: {Call: call[1], Fault: "slow", Skip: k.dice.IntN(2)}})
+	k.await(p, "struck")
+	return p
+}
+
+var shownAsFinished = regexp.MustCompile(`(?m)^Run (\d+): (\d+) turn`)
+
+func (k *killer) kill(p *process) {
+	t := k.t
+	k.must(p.Process.Kill())
+	killed := time.Now()
+	p.finish(-1)
+	// Half of the next sessions begin while this one's plugins may still be at work.
+	if k.dice.IntN(2) == 0 || len(k.runs) == 0 {
+		k.awaitQuiet()
+		k.linger = max(k.linger, time.Since(killed))
+		if temporary, _ := os.ReadDir(k.temp); len(temporary) > 0 {
+			k.littered++
+		}
+	}
+	k.review()
+	for _, shown := range shownAsFinished.FindAllStringSubmatch(p.stderr.String(), -1) {
+		if n, _ := strconv.Atoi(shown[1]); n > len(k.runs) || k.runs[n-1].Helpers == nil || fmt.Sprint(k.runs[n-1].Turns) != shown[2] || open(k.runs[n-1]) {
+			t.Errorf("%q was shown, and is not stored as finished", shown[0])
+		}
+	}
+	for _, run := range k.runs {
+		if open(run) && !slices.Contains(k.cut, run.Number) {
+			k.cut = append(k.cut, run.Number)
+			equal(t, "the turns in a cut run's journal", len(k.turns("trial", fmt.Sprint(run.Number))), run.Turns)
+		}
+	}
+	for _, turn := range k.tapped("turn") {
+		if turn.At.Before(killed) && (int(turn.Run) > len(k.runs) || int(turn.Turn) > k.runs[turn.Run-1].Turns) {
+			k.losses = append(k.losses, killed.Sub(turn.At))
+			break
+		}
+	}
+}
+
+func open(run runJSON) bool { return len(run.Helpers) == 0 }
+
+// review opens the store, in which no run may have been lost, nor changed after its wrap-up.
+func (k *killer) review() {
+	if len(k.runs) == 0 && !exists(filepath.Join(k.home, "records", "trial", "store.db")) {
+		return
+	}
+	runs := k.trial.runs("trial")
+	for i, before := range k.runs {
+		if i >= len(runs) || runs[i].Turns != before.Turns {
+			k.t.Fatalf("run %d has lost or gained turns", before.Number)
+		} else if !open(before) {
+			equal(k.t, "a finished run", runs[i], before)
+		}
+	}
+	k.runs = runs
+}
+
+// recover lets a session run to its end, after which all must be in order.
+func (k *killer) recover() {
+	t, status := k.t, 0
+	if k.builds {
+		status = 3
+	}
+	last := k.play(nil, "--runs", "1", "--json")
+	summary := decode[sessionJSON](t, last.finish(status))
+	k.review()
+	var tallies, want []int
+	for i, run := range k.runs {
+		if slices.Contains(k.cut, run.Number) != (run.End == "interrupted") || run.End == "fault" || len(troubles(run)) > 0 {
+			t.Errorf("runs %v were cut, and this is stored: %+v", k.cut, run)
+		}
+		for _, h := range run.Helpers {
+			if n, _ := strconv.Atoi(h.Summary); h.Slot == "tally" {
+				tallies = append(tallies, n)
+			}
+		}
+		want = append(want, i+1)
+	}
+	equal(t, "the count of wrap-ups after each", slices.Sorted(slices.Values(tallies)), want)
+	if k.builds {
+		var passed []string
+		for _, task := range summary.Tasks {
+			if task.Status == "passed" {
+				passed = append(passed, task.Title)
+			}
+			if task.Attempts > 1 || task.Attempts == 1 && task.Status != "passed" {
+				t.Errorf("a kill cost a try: %+v", task)
+			}
+		}
+		landed := strings.Split(k.git("log", "--format=%s", "trunk..cairn/trial"), "\n")
+		equal(t, "what landed", slices.Sorted(slices.Values(landed)), slices.Sorted(slices.Values(passed)))
+		equal(t, "git's complaints", k.git("fsck", "--no-dangling")+k.git("status", "--short")+k.output("find", ".git", "-name", "*.lock"), "")
+	}
+	k.awaitQuiet()
+	equal(t, "files left behind", k.litter(), nil)
+}
+
+// troubles lists what a run's record says went wrong.
+func troubles(run runJSON) []string {
+	list := slices.Clone(run.Incidents)
+	if run.End == "fault" {
+		list = append(list, run.Reason)
+	}
+	for _, h := range run.Helpers {
+		if h.Status != "done" {
+			list = append(list, fmt.Sprintf("the %s (%s) was unavailable: %s", h.Slot, h.Plugin, h.Reason))
+		}
+	}
+	return list
+}

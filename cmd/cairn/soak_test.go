@@ -1,0 +1,151 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// soakVictims are struck in turn, at whichever of their calls comes next.
+var soakVictims = []string{"adventure", "scout", "recorder", "mapkeeper", "reflector", "scorer"}
+
+// TestSoak keeps a session of caves going under one fault after another, while its pages are read.
+// It takes 18 faults or, with CAIRN_SOAK=30m, that long; then the map is open in Chromium too.
+func TestSoak(t *testing.T) {
+	length, _ := time.ParseDuration(os.Getenv("CAIRN_SOAK"))
+	kinds, rate, runTurns, slots := []string{"killed", "garbage"}, "30000", "10", []string(nil)
+	if length > 0 {
+		needs(t, "chromium")
+		kinds, rate, runTurns = append(kinds, "frozen", "flood", "100 MB"), "2400", "100"
+		for _, slot := range []string{"player", "recorder", "map_keeper", "reflector", "scorer"} {
+			slots = append(slots, slot+": {time: 10s}")
+		}
+	}
+	tr := newTrial(t, "caves", slots...)
+	tr.env = append(tr.env, rateVariable+"="+rate)
+	p := tr.play(nil, "--for", "24h", "--run-turns", runTurns, "--listen", "127.0.0.1:0", "--json")
+	tr.eventually("a run has ended", func() bool { return len(tr.tapped("help")) > 0 })
+	site, page := siteAddress.FindStringSubmatch(p.stderr.String())[1], (*browser)(nil)
+	if length > 0 {
+		page = tr.browse(p)
+		page.open("/p/trial/map")
+	}
+
+	var samples []footprint
+	dice, began := rand.New(rand.NewPCG(1, 1)), time.Now()
+	for i := 0; i < 18 || time.Since(began) < length; i++ {
+		tr.strikeAndRecover(p, soakVictims[i%len(soakVictims)], kinds[dice.IntN(len(kinds))])
+		samples = append(samples, tr.footprint(p, page))
+		tr.fetch(site + "/p/trial/" + []string{"map", "notebook", "runs", "runs/last", "runs/1"}[i%5])
+	}
+	t.Logf("load %s; the session and its plugins took %.0f%% of a core", tr.load(), 100*tr.cpu().Seconds()/time.Since(began).Seconds())
+	if page != nil {
+		page.until(`+document.getElementById("drawing").dataset.runs >= %d`, len(tr.runs("trial"))-1)
+	}
+	tr.must(p.Process.Signal(os.Interrupt))
+	s := decode[sessionJSON](t, p.finish(0))
+	t.Logf("%d faults in %s, %d runs and %d turns", len(samples), time.Since(began).Round(time.Second), s.Runs, s.Turns)
+	tr.awaitQuiet()
+	equal(t, "files left behind", tr.litter(), nil)
+	checkFlat(t, samples, length > 0)
+}
+
+// checkFlat compares the medians of the second sixth of the samples, and of the last.
+func checkFlat(t *testing.T, samples []footprint, long bool) {
+	for _, m := range []struct {
+		name string
+		// slack is the rise that is only noise. Memory can't be judged before it has warmed up.
+		slack  int
+		judged bool
+	}{
+		{"processes", 0, true}, {"root descriptors", 5, true}, {"plugin descriptors", 5, true},
+		{"root MB", 15, long}, {"plugin MB", 15, long}, {"root threads", 6, long}, {"page MB", 5, long},
+	} {
+		var medians []int
+		for sixth := range 6 {
+			var values []int
+			for _, sample := range samples[sixth*len(samples)/6 : (sixth+1)*len(samples)/6] {
+				values = append(values, sample[m.name])
+			}
+			medians = append(medians, slices.Sorted(slices.Values(values))[(len(values)-1)/2])
+		}
+		if t.Logf("%-20s %4d", m.name, medians); m.judged && medians[5] > slices.Max(medians[:2])+m.slack {
+			t.Errorf("%s rose: %d", m.name, medians)
+		}
+	}
+}
+
+// strikeAndRecover waits until a plugin has been struck, and a whole run has followed.
+func (tr *trial) strikeAndRecover(p *process, plugin, fault string) {
+	tr.write(tr.tap+"/log", "")
+	tr.order(plugin, sabotage{Fault: fault})
+	tr.eventually(fmt.Sprintf("the session has got over %s: %s", plugin, fault), func() bool {
+		if !tr.running(p) {
+			tr.t.Fatalf("the session stopped:\n%s", p.stderr.String())
+		}
+		struck, wrapUps := tr.tapped("struck"), map[uint32]bool{}
+		for _, help := range tr.tapped("help") {
+			if help.Plugin == "scorer" && len(struck) > 0 && help.At.After(struck[0].At) {
+				wrapUps[help.Run] = true
+			}
+		}
+		return len(wrapUps) >= 2
+	})
+}
+
+func (tr *trial) fetch(url string) {
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	resp, err := client.Get(url)
+	tr.must(err)
+	defer resp.Body.Close()
+	if body, _ := io.ReadAll(resp.Body); resp.StatusCode != http.StatusOK {
+		tr.t.Errorf("%s: %s\n%s", url, resp.Status, body)
+	}
+}
+
+// footprint is what a session holds at one moment, by name.
+type footprint map[string]int
+
+var procStatus = regexp.MustCompile(`(?s)RssAnon:\s*(\d+).*Threads:\s*(\d+)`)
+
+// footprint counts resident memory that no file backs, since all the processes share one binary.
+func (tr *trial) footprint(root *process, page *browser) footprint {
+	f := footprint{}
+	for pid := range tr.processes() {
+		who := map[bool]string{true: "root", false: "plugin"}[pid == root.Process.Pid]
+		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
+		f[who+" descriptors"] += len(descriptors)
+		if status := procStatus.FindStringSubmatch(tr.proc(pid, "status")); status != nil {
+			kB, _ := strconv.Atoi(status[1])
+			threads, _ := strconv.Atoi(status[2])
+			f[who+" MB"], f[who+" threads"] = f[who+" MB"]+kB>>10, f[who+" threads"]+threads
+		}
+	}
+	// The root's children include any that have ended and were never waited for.
+	f["processes"] = 1 + len(strings.Fields(tr.output("sh", "-c", fmt.Sprintf("cat /proc/%d/task/*/children", root.Process.Pid))))
+	if page != nil {
+		f["page MB"], _ = strconv.Atoi(page.value("performance.memory.usedJSHeapSize >> 20"))
+	}
+	return f
+}
+
+// cpu is the time that a session has taken so far, with that of the plugins that it has lost.
+func (tr *trial) cpu() (sum time.Duration) {
+	for pid := range tr.processes() {
+		if _, stat, ok := strings.Cut(tr.proc(pid, "stat"), ") "); ok {
+			for _, field := range strings.Fields(stat)[11:15] {
+				ticks, _ := strconv.Atoi(field)
+				sum += time.Duration(ticks) * 10 * time.Millisecond
+			}
+		}
+	}
+	return sum
+}
