@@ -12,6 +12,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/host"
 	"github.com/cairn/cairn/explorer/internal/ledger"
 	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk/launch"
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
@@ -32,7 +33,7 @@ func (v *visit) describe(ctx context.Context, b ledger.Binding, kind pb.Kind) (*
 	if err != nil {
 		return nil, err
 	}
-	plugin, err := host.Start(host.Spec{Command: command, Env: host.Environment(slices.Concat(v.hidden, b.Secrets)), Secrets: b.Secrets})
+	plugin, err := launch.Start(launch.Spec{Command: command, Env: host.Environment(slices.Concat(v.hidden, b.Secrets)), Secrets: b.Secrets})
 	if err != nil {
 		return nil, err
 	}
