@@ -40,6 +40,6 @@ full the best run, the latest, and each task's last attempt. It holds no model's
 			return nil
 		},
 	}
-	cmd.Flags().StringVarP(&path, "output", "o", "", "write to this `file` (default standard output; at a terminal, NAME-report.html)")
+	cmd.Flags().StringVarP(&path, "out", "o", "", "write to this `file` (default standard output; at a terminal, NAME-report.html)")
 	return cmd
 }
