@@ -74,24 +74,24 @@ func (b *batch) write(tx *bolt.Tx) error {
 
 func (b *batch) writeRecords(tx *bolt.Tx) error {
 	if b.origin != nil {
-		if err := putJSON(bucket(tx, metaBucket), []byte(originKey), b.origin); err != nil {
+		if err := tableOf(tx, metaBucket).putJSON([]byte(originKey), b.origin); err != nil {
 			return err
 		}
 	}
 	for key, data := range b.meta {
-		if err := put(bucket(tx, metaBucket), []byte(key), data); err != nil {
+		if err := tableOf(tx, metaBucket).put([]byte(key), data); err != nil {
 			return err
 		}
 	}
 	for n, session := range b.sessions {
-		if err := putJSON(bucket(tx, sessionsBucket), number(n), session); err != nil {
+		if err := tableOf(tx, sessionsBucket).putJSON(number(n), session); err != nil {
 			return err
 		}
 	}
-	runs := bucket(tx, runsBucket)
+	runs := tableOf(tx, runsBucket)
 	runs.FillPercent = 1
 	for _, n := range slices.Sorted(maps.Keys(b.runs)) {
-		if err := putJSON(runs, number(n), b.runs[n]); err != nil {
+		if err := runs.putJSON(number(n), b.runs[n]); err != nil {
 			return err
 		}
 	}
@@ -110,7 +110,7 @@ func (b *batch) writeLogs(tx *bolt.Tx) error {
 }
 
 func (b *batch) writeState(tx *bolt.Tx) error {
-	state, memory := bucket(tx, stateBucket), bucket(tx, memoryBucket)
+	state, memory := tableOf(tx, stateBucket), tableOf(tx, memoryBucket)
 	for _, e := range b.edits {
 		if err := writeEdit(state, e); err != nil {
 			return err
@@ -121,7 +121,7 @@ func (b *batch) writeState(tx *bolt.Tx) error {
 		if value := b.memos[key]; len(value) == 0 {
 			err = memory.Delete([]byte(key))
 		} else {
-			err = put(memory, []byte(key), value)
+			err = memory.put([]byte(key), value)
 		}
 		if err != nil {
 			return err

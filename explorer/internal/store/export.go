@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"io"
 
-	bolt "go.etcd.io/bbolt"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
@@ -73,18 +72,11 @@ func (e *exporter) all() {
 }
 
 func (e *exporter) memos() {
-	var keys, values [][]byte
-	e.check(e.view(func(tx *bolt.Tx) error {
-		return bucket(tx, memoryBucket).ForEach(func(k, v []byte) error {
-			value, err := unseal(k, v)
-			keys, values = append(keys, bytes.Clone(k)), append(values, bytes.Clone(value))
-			return err
-		})
+	e.check(e.each(memoryBucket, nil, func(r record) error {
+		owner, key, _ := bytes.Cut(r.key, []byte{0})
+		e.write(line{Type: "memo", Owner: string(owner)}, &sdk.Memo{Key: string(key), Value: r.value})
+		return e.err
 	}))
-	for i, k := range keys {
-		owner, key, _ := bytes.Cut(k, []byte{0})
-		e.write(line{Type: "memo", Owner: string(owner)}, &sdk.Memo{Key: string(key), Value: values[i]})
-	}
 }
 
 func (e *exporter) run(run *Run) {
@@ -103,7 +95,9 @@ func (e *exporter) run(run *Run) {
 	}
 	for _, note := range notes {
 		if note.Image != nil {
-			note.Image = e.Frame(note.Image)
+			if note.Image = e.Frame(note.Image); note.Image == nil && note.Text == "" {
+				continue
+			}
 		}
 		e.write(line{Type: "note", Run: run.Number}, note)
 	}

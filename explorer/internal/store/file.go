@@ -1,91 +1,114 @@
 package store
 
 import (
-	"encoding/binary"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
 	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// format is the version of the file's layout.
-const format = 1
-
-// The buckets. A log that has entries has two more: its name, and that with indexSuffix.
 const (
-	metaBucket     = "meta"
-	runsBucket     = "runs"
-	sessionsBucket = "sessions"
-	stateBucket    = "state"
-	memoryBucket   = "memory"
-	indexSuffix    = "-index"
+	// unlockedTries is how often a read may be overtaken by a commit before it takes the lock.
+	unlockedTries = 8
+	// growBy is how much room a large file takes at a time.
+	growBy = 1 << 20
+	// largestCommit bounds the bytes that making a store holds in memory.
+	largestCommit = 16 << 20
 )
 
-var (
-	// ErrDamaged marks a file that can't be read as a store. Such a file is never written to.
-	ErrDamaged = errors.New("the store is damaged")
-	// ErrNewer marks a store that a later release wrote.
-	ErrNewer = errors.New("the store was written by a newer Cairn")
+var errHeld = errors.New("another process is holding it; is one suspended?")
 
-	errHeld = errors.New("another process is holding it; is a cairn command suspended?")
-)
+// view reads from the latest commit. It may call fn more than once, and only the last call counts.
+//
+// It takes no lock, so a reader that is suspended holds up nobody. That is safe because a commit
+// writes only to pages that the commit before it left free: if the headers are the same after a
+// read as before it, so is every page that it read.
+func (s *Store) view(fn func(*snapshot) error) error { return s.look(false, fn) }
 
-// transact opens the file, runs one transaction and closes it. It waits so long for the lock.
-func transact(path string, write bool, patience time.Duration, fn func(*bolt.Tx) error) (err error) {
-	var file *os.File
-	// bbolt meets a bad page with a panic or a memory fault.
+// viewAll is a view that gives fn every record, once, and checks the whole file. It is for the
+// holder of the session's lock, whom no commit overtakes.
+func (s *Store) viewAll(fn func(bucket string, r record) error) error {
+	return s.look(true, func(snap *snapshot) error { return snap.all(fn) })
+}
+
+func (s *Store) look(whole bool, fn func(*snapshot) error) error {
+	file, err := os.Open(s.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	try := func(h headers) error {
+		snap := &snapshot{file: file}
+		if whole {
+			snap.reached = map[uint64]bool{}
+		}
+		info, err := file.Stat()
+		if err == nil {
+			err = snap.open(h, info.Size())
+		}
+		if err != nil {
+			return err
+		}
+		return fn(snap)
+	}
+	for n := 0; n < unlockedTries && !whole; n++ {
+		// A header that is being written can look damaged, so only the lock can confirm damage.
+		if h := readHeaders(file); try(h) == nil && h == readHeaders(file) {
+			return nil
+		}
+	}
+	if err := lock(file, syscall.LOCK_SH, readPatience); err != nil {
+		return s.blame(err)
+	}
+	return s.blame(try(readHeaders(file)))
+}
+
+// blame names the file in an error, and says what to do about damage.
+func (s *Store) blame(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		return fmt.Errorf("%s: %w; `cairn rescue %s` copies what is readable", s.path, err, s.Name())
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", s.path, err)
+	}
+	return nil
+}
+
+// update opens a file that is known to be sound, commits one transaction and closes it. It waits so
+// long for the lock.
+func update(path string, patience time.Duration, fn func(*bolt.Tx) error) (err error) {
+	file, err := openLocked(path, true, patience)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// The file may have come to harm since it was checked.
+	info, err := file.Stat()
+	if err == nil {
+		err = (&snapshot{file: file}).open(readHeaders(file), info.Size())
+	}
+	if err != nil {
+		return err
+	}
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("%w: %v", ErrDamaged, p)
-			_ = file.Close()
-		}
-		if err != nil {
-			err = fmt.Errorf("%s: %w", path, err)
+			err = damage("%v", p)
 		}
 	}()
-	if file, err = openLocked(path, write, patience); err != nil {
-		return err
-	}
-	info, err := file.Stat()
-	if err == nil && info.Size() == 0 {
-		err = fmt.Errorf("%w: the file is empty", ErrDamaged)
-	}
+	db, err := bolt.Open(path, 0o600, &bolt.Options{OpenFile: func(string, int, os.FileMode) (*os.File, error) { return file, nil }})
 	if err != nil {
-		_ = file.Close()
-		return err
-	}
-	db, err := bolt.Open(path, 0o600, &bolt.Options{
-		ReadOnly: !write,
-		OpenFile: func(string, int, os.FileMode) (*os.File, error) { return file, nil },
-	})
-	if _, system := errors.AsType[syscall.Errno](err); err != nil && (!system || errors.Is(err, bolterrors.ErrInvalid)) {
-		return fmt.Errorf("%w: %w", ErrDamaged, err)
-	} else if err != nil {
 		return err
 	}
 	defer db.Close()
-	checked := func(tx *bolt.Tx) error {
-		if tx.Size() > info.Size() {
-			return fmt.Errorf("%w: it is cut short, at %d of %d bytes", ErrDamaged, info.Size(), tx.Size())
-		}
-		if err := checkFormat(tx); err != nil {
-			return err
-		}
-		return fn(tx)
-	}
-	if write {
-		return db.Update(checked)
-	}
-	return db.View(checked)
+	db.AllocSize = growBy
+	return db.Update(fn)
 }
 
 // openLocked takes the lock that bbolt would take, polling far more often than bbolt does.
@@ -117,80 +140,83 @@ func lock(file *os.File, how int, patience time.Duration) error {
 	}
 }
 
-func checkFormat(tx *bolt.Tx) error {
-	meta := tx.Bucket([]byte(metaBucket))
-	if meta == nil {
-		return fmt.Errorf("%w: Cairn did not write this file", ErrDamaged)
+// source gives records to put, a bucket at a time and in the order of their keys.
+type source func(put func(bucket string, r record) error) error
+
+// create makes a store of a source's records, if it has one, with no room to spare. It is made under
+// another name, so that a crash or a full disk leaves whatever was there.
+func create(path string, records source) error {
+	temp := path + ".new"
+	_ = os.Remove(temp)
+	defer os.Remove(temp)
+	db, err := bolt.Open(temp, 0o600, &bolt.Options{PageSize: pageSize})
+	if err != nil {
+		return err
 	}
-	found, err := strconv.Atoi(string(meta.Get([]byte("format"))))
-	switch {
-	case err != nil || found < 1:
-		return fmt.Errorf("%w: it has no format version", ErrDamaged)
-	case found > format:
-		return fmt.Errorf("%w: its format is %d and this one reads %d; upgrade Cairn", ErrNewer, found, format)
+	size, err := fill(db, records)
+	if err := cmp.Or(err, db.Close()); err != nil {
+		return err
+	} else if err := os.Truncate(temp, size); err != nil {
+		return err
+	} else if err := os.Rename(temp, path); err != nil {
+		return err
+	}
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = dir.Sync() // Not every file system can.
+		_ = dir.Close()
 	}
 	return nil
 }
 
-// create makes an empty store under another name first, so that a crash leaves no half of one.
-func create(path string) error {
-	temp := path + ".new"
-	_ = os.Remove(temp)
-	db, err := bolt.Open(temp, 0o600, nil)
-	if err != nil {
-		return err
-	}
-	err = db.Update(func(tx *bolt.Tx) error {
-		for _, name := range []string{metaBucket, runsBucket, sessionsBucket, stateBucket, memoryBucket} {
-			if _, err := tx.CreateBucket([]byte(name)); err != nil {
-				return err
+func fill(db *bolt.DB, records source) (size int64, err error) {
+	var held []func(*bolt.Tx) error
+	commit := func() error {
+		defer func() { held, size = nil, 0 }()
+		return db.Update(func(tx *bolt.Tx) (err error) {
+			for i := 0; err == nil && i < len(held); i++ {
+				err = held[i](tx)
 			}
+			return err
+		})
+	}
+	put := func(bucket string, r record) error {
+		held = append(held, func(tx *bolt.Tx) error { return copyRecord(tx, bucket, r) })
+		if size += int64(len(r.value)); size > largestCommit {
+			return commit()
 		}
-		return bucket(tx, metaBucket).Put([]byte("format"), []byte(strconv.Itoa(format)))
+		return nil
+	}
+	for _, bucket := range buckets {
+		held = append(held, func(tx *bolt.Tx) error {
+			_, err := tx.CreateBucket([]byte(bucket))
+			return err
+		})
+	}
+	err = put(formatBucket, record{key: []byte(formatBucket), value: []byte(strconv.Itoa(format))})
+	if err == nil && records != nil {
+		err = records(put)
+	}
+	if err == nil {
+		err = commit()
+	}
+	if err != nil {
+		return 0, err
+	}
+	err = db.View(func(tx *bolt.Tx) error {
+		size = tx.Size()
+		return nil
 	})
-	if err = errors.Join(err, db.Close()); err != nil {
-		return err
+	return size, err
+}
+
+func copyRecord(tx *bolt.Tx, bucket string, r record) error {
+	b, err := tx.CreateBucketIfNotExists([]byte(bucket))
+	if err == nil && bucket == stateBucket {
+		err = b.SetSequence(max(b.Sequence(), uint64(numberOf(r.value))))
 	}
-	return os.Rename(temp, path)
-}
-
-func bucket(tx *bolt.Tx, name string) *bolt.Bucket { return tx.Bucket([]byte(name)) }
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
-func checksum(key, value []byte) uint32 {
-	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
-}
-
-// put stores a value behind a checksum of it and its key.
-func put(b *bolt.Bucket, key, value []byte) error {
-	sealed := binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(value)), checksum(key, value))
-	return b.Put(key, append(sealed, value...))
-}
-
-// unseal checks what put stored. The result lives as long as the transaction.
-func unseal(key, sealed []byte) ([]byte, error) {
-	if len(sealed) < 4 || binary.BigEndian.Uint32(sealed) != checksum(key, sealed[4:]) {
-		return nil, fmt.Errorf("%w: the record %q fails its checksum", ErrDamaged, key)
-	}
-	return sealed[4:], nil
-}
-
-func putJSON(b *bolt.Bucket, key []byte, v any) error {
-	value, err := json.Marshal(v)
 	if err != nil {
 		return err
 	}
-	return put(b, key, value)
+	b.FillPercent = 1
+	return table{b, bucket}.put(r.key, r.value)
 }
-
-func unsealJSON(key, sealed []byte, v any) error {
-	value, err := unseal(key, sealed)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(value, v)
-}
-
-// number is the key of a run, a session or a block; keys sort as their numbers do.
-func number(n uint32) []byte { return binary.BigEndian.AppendUint32(nil, n) }

@@ -20,11 +20,21 @@ const (
 
 // Frame reads back an image of a stored turn or note. It is nil if the image has made room.
 func (s *Store) Frame(stored *sdk.Image) *sdk.Image {
-	data, err := os.ReadFile(filepath.Join(s.dir, framesDir, hex.EncodeToString(stored.GetData())))
+	data, err := os.ReadFile(s.framePath(stored))
 	if sum := sha256.Sum256(data); err != nil || !slices.Equal(sum[:], stored.GetData()) {
 		return nil
 	}
 	return &sdk.Image{MediaType: stored.MediaType, Data: data}
+}
+
+// HasFrame reports whether a stored image is still there.
+func (s *Store) HasFrame(stored *sdk.Image) bool {
+	_, err := os.Stat(s.framePath(stored))
+	return err == nil
+}
+
+func (s *Store) framePath(stored *sdk.Image) string {
+	return filepath.Join(s.dir, framesDir, hex.EncodeToString(stored.GetData()))
 }
 
 // Frames reads back those of some stored images that are still there.
@@ -65,7 +75,7 @@ func (f *frames) write(images map[string][]byte) error {
 		return err
 	}
 	for name, data := range images {
-		if err := os.WriteFile(filepath.Join(f.dir, name), data, 0o600); err != nil {
+		if err := replaceFile(filepath.Join(f.dir, name), data); err != nil {
 			return err
 		}
 		f.size += int64(len(data))

@@ -33,32 +33,42 @@ func Import(home string, in io.Reader, choose func(exported string) (string, err
 	}
 	if !lines.Scan() || json.Unmarshal(lines.Bytes(), &first) != nil || first.Type != "cairn" {
 		return "", errors.Join(errors.New("this is not what `cairn export` prints"), lines.Err())
-	} else if first.Data.Format > format {
-		return "", fmt.Errorf("%w: its format is %d and this one reads %d; upgrade Cairn", ErrNewer, first.Data.Format, format)
+	} else if err := refuseNewer(first.Data.Format); err != nil {
+		return "", err
 	}
 	if name, err = choose(first.Data.Name); err != nil {
 		return "", err
 	}
+	return name, adopt(home, name, func(temp string) error {
+		w, err := Begin(temp, name, Hooks{})
+		if err != nil {
+			return err
+		}
+		return errors.Join((&importer{Writer: w, state: sdk.NewState()}).all(lines), w.Close())
+	})
+}
+
+// ErrTaken says that a name has records already.
+var ErrTaken = errors.New("has records already")
+
+// adopt has records made in a home of their own, and then moves them in, never over any others.
+func adopt(home, name string, makeIn func(temp string) error) error {
 	final := locate(home, name).dir
 	if _, err := os.Stat(final); err == nil {
-		return "", fmt.Errorf("%q has records already; give another --name", name)
+		return fmt.Errorf("%q %w; give another --name", name, ErrTaken)
 	}
-	if err := os.MkdirAll(home, 0o700); err != nil {
-		return "", err
+	if err := os.MkdirAll(filepath.Dir(final), 0o700); err != nil {
+		return err
 	}
-	temp, err := os.MkdirTemp(home, ".import")
+	temp, err := os.MkdirTemp(filepath.Dir(final), ".new")
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer os.RemoveAll(temp)
-	w, err := Begin(temp, name, Hooks{})
-	if err != nil {
-		return "", err
+	if err := makeIn(temp); err != nil {
+		return err
 	}
-	if err := errors.Join((&importer{Writer: w, state: sdk.NewState()}).all(lines), w.Close()); err != nil {
-		return "", err
-	}
-	return name, errors.Join(os.MkdirAll(filepath.Dir(final), 0o700), os.Rename(w.dir, final))
+	return os.Rename(locate(temp, name).dir, final)
 }
 
 type importer struct {

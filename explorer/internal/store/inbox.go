@@ -95,8 +95,14 @@ func (s *Store) leave(name, line string) error {
 	if err := lock(file, syscall.LOCK_EX, readPatience); err != nil {
 		return err
 	}
-	_, err = file.WriteString(line + "\n")
-	return err
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if _, err = file.WriteString(line + "\n"); err != nil {
+		_ = file.Truncate(info.Size()) // Half a line would spoil the next.
+	}
+	return s.explainFull(err)
 }
 
 // take empties a file of its lines. Those that can't be had now are there next time.

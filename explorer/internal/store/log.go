@@ -2,9 +2,7 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -25,6 +23,9 @@ const (
 )
 
 var logNames = [...]string{turnLog: "turns", noteLog: "notes", callLog: "calls", reviewLog: "reviews", verdictLog: "verdicts"}
+
+// index names the bucket whose keys are a run's number and that of a block with entries of it.
+func (l log) index() string { return logNames[l] + "-index" }
 
 // blockSize is where a block is closed, so that reading one run unpacks little else.
 const blockSize = 1 << 20
@@ -51,13 +52,16 @@ func appendEntry(blocks []*block, run uint32, entry []byte) []*block {
 	if len(blocks) == 0 || blocks[len(blocks)-1].packed || len(blocks[len(blocks)-1].data) >= blockSize {
 		blocks = append(blocks, &block{})
 	}
-	b := blocks[len(blocks)-1]
+	blocks[len(blocks)-1].add(run, entry)
+	return blocks
+}
+
+func (b *block) add(run uint32, entry []byte) {
 	b.data = binary.AppendUvarint(binary.AppendUvarint(b.data, uint64(run)), uint64(len(entry)))
 	b.data = append(b.data, entry...)
 	if !slices.Contains(b.runs, run) {
 		b.runs = append(b.runs, run)
 	}
-	return blocks
 }
 
 func (b *block) pack() {
@@ -67,67 +71,36 @@ func (b *block) pack() {
 }
 
 func (l log) write(tx *bolt.Tx, b *block) error {
-	blocks, err1 := tx.CreateBucketIfNotExists([]byte(logNames[l]))
-	index, err2 := tx.CreateBucketIfNotExists([]byte(logNames[l] + indexSuffix))
-	if err := cmp.Or(err1, err2); err != nil {
-		return err
-	}
+	blocks, index := tableOf(tx, logNames[l]), tableOf(tx, l.index())
 	blocks.FillPercent, index.FillPercent = 1, 1
-	n, err := blocks.NextSequence()
-	if err != nil {
-		return err
+	key := number(1)
+	if last, _ := blocks.Cursor().Last(); last != nil {
+		key = number(numberOf(last) + 1)
 	}
-	key := number(uint32(n))
 	for _, run := range b.runs {
-		if err := put(index, append(number(run), key...), nil); err != nil {
+		if err := index.put(append(number(run), key...), nil); err != nil {
 			return err
 		}
 	}
-	return put(blocks, key, b.data)
+	return blocks.put(key, b.data)
 }
 
-// entries gives fn a run's entries in order. It holds the file only to copy a few blocks at a time.
+// entries gives fn a run's entries in order.
 func (s *Store) entries(l log, run uint32, fn func(entry []byte) error) error {
-	for from := number(run); from != nil; {
-		var page [][]byte
-		err := s.view(func(tx *bolt.Tx) (err error) {
-			page, from, err = l.page(tx, number(run), from)
-			return err
-		})
+	return s.each(l.index(), number(run), func(r record) error {
+		packed, err := s.get(logNames[l], r.key[4:])
 		if err != nil {
 			return err
+		} else if packed == nil {
+			return s.blame(damage("some %s of run %d are missing", logNames[l], run))
 		}
-		for _, packed := range page {
-			if err := s.lastBlock.each(packed, run, fn); err != nil {
-				return fmt.Errorf("%s: run %d: %w", s.path, run, err)
+		return s.blame(s.lastBlock.each(packed, func(of uint32, entry []byte) error {
+			if of != run {
+				return nil
 			}
-		}
-	}
-	return nil
-}
-
-// page copies blocks whose index keys have a prefix, and gives the key to go on from, or nil.
-func (l log) page(tx *bolt.Tx, prefix, from []byte) (page [][]byte, next []byte, err error) {
-	blocks := bucket(tx, logNames[l])
-	if blocks == nil {
-		return nil, nil, nil
-	}
-	c, size := bucket(tx, logNames[l]+indexSuffix).Cursor(), 0
-	for k, v := c.Seek(from); bytes.HasPrefix(k, prefix); k, v = c.Next() {
-		if size >= blockSize {
-			return page, bytes.Clone(k), nil
-		}
-		if _, err := unseal(k, v); err != nil {
-			return nil, nil, err
-		}
-		key := k[len(prefix):]
-		packed, err := unseal(key, blocks.Get(key))
-		if err != nil {
-			return nil, nil, err
-		}
-		page, size = append(page, bytes.Clone(packed)), size+len(packed)
-	}
-	return page, nil, nil
+			return fn(entry)
+		}))
+	})
 }
 
 // blockCache spares whoever reads run after run from unpacking a block for each.
@@ -142,26 +115,24 @@ func (c *blockCache) unpack(packed []byte) ([]byte, error) {
 	if !bytes.Equal(packed, c.packed) {
 		data, err := unpacker().DecodeAll(packed, nil)
 		if err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+			return nil, damage("%v", err)
 		}
 		c.packed, c.data = packed, data
 	}
 	return c.data, nil
 }
 
-func (c *blockCache) each(packed []byte, run uint32, fn func(entry []byte) error) error {
+func (c *blockCache) each(packed []byte, fn func(run uint32, entry []byte) error) error {
 	data, err := c.unpack(packed)
 	for err == nil && len(data) > 0 {
 		of, n := binary.Uvarint(data)
 		size, m := binary.Uvarint(data[max(n, 0):])
 		if n <= 0 || m <= 0 || size > uint64(len(data)-n-m) {
-			return fmt.Errorf("%w: a block ends in mid-entry", ErrDamaged)
+			return damage("a block ends in mid-entry")
 		}
 		entry := data[n+m:][:size]
 		data = data[n+m+int(size):]
-		if of == uint64(run) {
-			err = fn(entry)
-		}
+		err = fn(uint32(of), entry)
 	}
 	return err
 }

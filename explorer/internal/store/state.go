@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -32,7 +30,7 @@ func keyOfEdge(e *sdk.Edge) string {
 
 // writeEdit stores a change to the map or the notebook. A merge must name places by their
 // present ids.
-func writeEdit(b *bolt.Bucket, e *sdk.Edit) error {
+func writeEdit(b table, e *sdk.Edit) error {
 	var key string
 	switch c := e.Change.(type) {
 	case *pb.Edit_Place:
@@ -52,8 +50,8 @@ func writeEdit(b *bolt.Bucket, e *sdk.Edit) error {
 		key = suggestionKey
 	}
 	value := make([]byte, 4, 256)
-	if old := b.Get([]byte(key)); len(old) >= 8 {
-		copy(value, old[4:])
+	if old, sound := unseal(b.name, []byte(key), b.Get([]byte(key))); sound {
+		copy(value, old.value)
 	} else if n, err := b.NextSequence(); err != nil {
 		return err
 	} else {
@@ -63,10 +61,10 @@ func writeEdit(b *bolt.Bucket, e *sdk.Edit) error {
 	if err != nil {
 		return err
 	}
-	return put(b, []byte(key), value)
+	return b.put([]byte(key), value)
 }
 
-func dropPlace(b *bolt.Bucket, id string) error {
+func dropPlace(b table, id string) error {
 	prefix, c := []byte(edgesOf(id)), b.Cursor()
 	for k, _ := c.Seek(prefix); bytes.HasPrefix(k, prefix); k, _ = c.Seek(prefix) {
 		if err := c.Delete(); err != nil {
@@ -76,50 +74,44 @@ func dropPlace(b *bolt.Bucket, id string) error {
 	return b.Delete([]byte(placeKey + id))
 }
 
-// State reads the map and the notebook.
+// State reads the map and the notebook, as one commit left them.
 func (s *Store) State() (*sdk.State, error) {
-	type record struct {
-		kind  byte
-		value []byte
-	}
 	var records []record
-	err := s.view(func(tx *bolt.Tx) error {
-		return bucket(tx, stateBucket).ForEach(func(k, v []byte) error {
-			value, err := unseal(k, v)
-			records = append(records, record{k[0], bytes.Clone(value)})
-			return err
+	err := s.view(func(snap *snapshot) error {
+		records = nil
+		return snap.scan(stateBucket, nil, func(r record) error {
+			records = append(records, r)
+			return nil
 		})
 	})
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(records, func(a, b record) int {
-		return cmp.Or(cmp.Compare(a.kind, b.kind), bytes.Compare(a.value, b.value))
+		return cmp.Or(cmp.Compare(a.key[0], b.key[0]), bytes.Compare(a.value, b.value))
 	})
 	state := sdk.NewState()
 	for _, r := range records {
-		var e sdk.Edit
-		if err := proto.Unmarshal(r.value[4:], &e); err != nil {
-			return nil, fmt.Errorf("%s: %w: %w", s.path, ErrDamaged, err)
+		e, err := editOf(r)
+		if err != nil {
+			return nil, s.blame(err)
 		}
-		state.Apply(&e)
+		state.Apply(e)
 	}
 	return state, nil
+}
+
+func editOf(r record) (*sdk.Edit, error) {
+	e := &sdk.Edit{}
+	return e, proto.Unmarshal(r.value[4:], e)
 }
 
 // Memory reads the private memory of one plugin in one slot.
 func (s *Store) Memory(owner string) (map[string][]byte, error) {
 	memory := map[string][]byte{}
 	prefix := []byte(memoKey(owner, ""))
-	return memory, s.view(func(tx *bolt.Tx) error {
-		c := bucket(tx, memoryBucket).Cursor()
-		for k, v := c.Seek(prefix); bytes.HasPrefix(k, prefix); k, v = c.Next() {
-			value, err := unseal(k, v)
-			if err != nil {
-				return err
-			}
-			memory[string(k[len(prefix):])] = bytes.Clone(value)
-		}
+	return memory, s.each(memoryBucket, prefix, func(r record) error {
+		memory[string(r.key[len(prefix):])] = r.value
 		return nil
 	})
 }

@@ -11,7 +11,6 @@ import (
 	"syscall"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -29,7 +28,8 @@ const (
 
 const (
 	readPatience = 10 * time.Second
-	recordsAPage = 1000
+	// bytesARead bounds a read, so that it mostly fits between two commits.
+	bytesARead = 1 << 20
 )
 
 var (
@@ -72,10 +72,6 @@ func Names(home string) []string {
 	return names
 }
 
-func (s *Store) view(fn func(*bolt.Tx) error) error {
-	return transact(s.path, false, readPatience, fn)
-}
-
 // Running reports whether a session is writing these records.
 func (s *Store) Running() bool {
 	file, err := openLocked(filepath.Join(s.dir, lockFile), false, 0)
@@ -110,12 +106,49 @@ const (
 )
 
 func (s *Store) readMeta(key string, v any) error {
-	return s.view(func(tx *bolt.Tx) error {
-		if sealed := bucket(tx, metaBucket).Get([]byte(key)); sealed != nil {
-			return unsealJSON([]byte(key), sealed, v)
-		}
-		return nil
+	value, err := s.get(metaBucket, []byte(key))
+	if value == nil || err != nil {
+		return err
+	}
+	return s.blame(json.Unmarshal(value, v))
+}
+
+func (s *Store) get(bucket string, key []byte) (value []byte, err error) {
+	err = s.view(func(snap *snapshot) (err error) {
+		value, err = snap.get(bucket, key)
+		return err
 	})
+	return value, err
+}
+
+// each gives fn, in order, the records whose keys have a prefix. They may be of several commits.
+func (s *Store) each(bucket string, prefix []byte, fn func(record) error) error {
+	for from, more := prefix, true; more; {
+		var read []record
+		var next []byte
+		err := s.view(func(snap *snapshot) error {
+			size := 0
+			read, next = nil, nil
+			return snap.scan(bucket, from, func(r record) error {
+				if !bytes.HasPrefix(r.key, prefix) {
+					return errEnough
+				} else if size > bytesARead {
+					next = r.key
+					return errEnough
+				}
+				read, size = append(read, r), size+len(r.key)+len(r.value)
+				return nil
+			})
+		})
+		for i := 0; err == nil && i < len(read); i++ {
+			err = fn(read[i])
+		}
+		if err != nil {
+			return err
+		}
+		from, more = next, next != nil
+	}
+	return nil
 }
 
 // Runs reads every run's record, oldest first.
@@ -124,51 +157,36 @@ func (s *Store) Runs() ([]*Run, error) { return readAll[Run](s, runsBucket) }
 // Sessions reads every session's record, oldest first.
 func (s *Store) Sessions() ([]*Session, error) { return readAll[Session](s, sessionsBucket) }
 
-func readAll[T any](s *Store, name string) ([]*T, error) {
+func readAll[T any](s *Store, bucket string) ([]*T, error) {
 	all := []*T{}
-	for from := number(0); from != nil; {
-		var keys, values [][]byte
-		err := s.view(func(tx *bolt.Tx) error {
-			c := bucket(tx, name).Cursor()
-			k, v := c.Seek(from)
-			for ; k != nil && len(keys) < recordsAPage; k, v = c.Next() {
-				keys, values = append(keys, bytes.Clone(k)), append(values, bytes.Clone(v))
-			}
-			from = bytes.Clone(k)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		for i, key := range keys {
-			record := new(T)
-			if err := unsealJSON(key, values[i], record); err != nil {
-				return nil, fmt.Errorf("%s: %w", s.path, err)
-			}
-			all = append(all, record)
-		}
+	err := s.each(bucket, nil, func(r record) error {
+		all = append(all, new(T))
+		return s.blame(json.Unmarshal(r.value, all[len(all)-1]))
+	})
+	if err != nil {
+		return nil, err
 	}
 	return all, nil
 }
 
 // Run reads one run's record; for 0, the latest.
-func (s *Store) Run(n uint32) (*Run, error) {
-	var run *Run
-	err := s.view(func(tx *bolt.Tx) error {
-		b := bucket(tx, runsBucket)
-		key, sealed := number(n), b.Get(number(n))
+func (s *Store) Run(n uint32) (run *Run, err error) {
+	var value []byte
+	err = s.view(func(snap *snapshot) (err error) {
 		if n == 0 {
-			key, sealed = b.Cursor().Last()
+			value, err = snap.last(runsBucket)
+		} else {
+			value, err = snap.get(runsBucket, number(n))
 		}
-		if sealed == nil {
-			return nil
-		}
-		return unsealJSON(key, sealed, &run)
+		return err
 	})
-	if err == nil && run == nil {
-		err = ErrNoRun
+	if err != nil {
+		return nil, err
+	} else if value == nil {
+		return nil, ErrNoRun
 	}
-	return run, err
+	err = json.Unmarshal(value, &run)
+	return run, s.blame(err)
 }
 
 // Turns reads a run's journal, from turn 0, with the unseen truth behind each turn.

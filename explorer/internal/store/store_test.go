@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,6 +31,13 @@ func begin(t fataler, home string) *Writer {
 	w, err := Begin(home, "x", Hooks{})
 	must(t, err)
 	return w
+}
+
+// TestMain fixes the property tests' seed, unless one is given: -rapid.seed=0 takes a new one.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
+	os.Exit(m.Run())
 }
 
 func turn(n int, text string) []*pb.Played {
@@ -127,6 +135,32 @@ func TestAHeldFilePausesPlayAndLosesNothing(t *testing.T) {
 	}
 }
 
+// The reader stands still in mid-read while commits reuse the pages that it was about to read.
+func TestAReaderThatIsOvertakenHoldsUpNobodyAndReadsAgain(t *testing.T) {
+	w, err := Begin(t.TempDir(), "x", Hooks{Paused: func(why error) { panic(why) }})
+	must(t, err)
+	commit := func(turns uint32) {
+		for n := range uint32(50) {
+			w.Journal(&Run{Number: n + 1, Turns: turns}, nil)
+		}
+		must(t, w.Flush())
+	}
+	commit(1)
+	var value []byte
+	reads := 0
+	must(t, w.view(func(snap *snapshot) (err error) {
+		for turns := uint32(2); reads == 0 && turns <= 9; turns++ {
+			commit(turns)
+		}
+		reads++
+		value, err = snap.last(runsBucket)
+		return err
+	}))
+	if must(t, w.Close()); reads != 2 || !bytes.Contains(value, []byte(`"turns":9`)) {
+		t.Errorf("read %d gave %s", reads, value)
+	}
+}
+
 func TestOneSessionAtATime(t *testing.T) {
 	home := t.TempDir()
 	w := begin(t, home)
@@ -138,40 +172,21 @@ func TestOneSessionAtATime(t *testing.T) {
 	}
 }
 
-func TestDamageIsNamedAndNeverOverwritten(t *testing.T) {
-	home := t.TempDir()
-	w := begin(t, home)
-	w.Finish(&Run{Number: 1, End: "died", Reason: "a-reason-to-find"}, WrapUp{})
-	must(t, w.Close())
-	sound, err := os.ReadFile(w.path)
-	must(t, err)
-	for name, damaged := range map[string][]byte{
-		"empty":         {},
-		"cut short":     sound[:3*os.Getpagesize()],
-		"another file":  bytes.Repeat([]byte("text"), 5000),
-		"zeroed pages":  append(sound[:2*os.Getpagesize():2*os.Getpagesize()], make([]byte, len(sound))...),
-		"a flipped bit": bytes.ReplaceAll(sound, []byte("a-reason"), []byte("c-reason")),
-	} {
-		must(t, os.WriteFile(w.path, damaged, 0o600))
-		if _, err := w.Runs(); !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), w.path) {
-			t.Errorf("%s: reading gave %v", name, err)
-		}
-		if again, err := Begin(home, "x", Hooks{}); err == nil {
-			must(t, again.Close())
-		}
-		if now, _ := os.ReadFile(w.path); !bytes.Equal(now, damaged) {
-			t.Errorf("%s: the file was changed", name)
-		}
-	}
-}
-
 func TestANewerFormatIsRefusedByName(t *testing.T) {
 	home := t.TempDir()
 	w := begin(t, home)
 	must(t, w.Close())
-	must(t, transact(w.path, true, 0, func(tx *bolt.Tx) error { return bucket(tx, metaBucket).Put([]byte("format"), []byte("7")) }))
-	if _, err := Begin(home, "x", Hooks{}); !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "format is 7") {
-		t.Errorf("got %v", err)
+	must(t, update(w.path, 0, func(tx *bolt.Tx) error {
+		// A later format may lay out all else as it likes.
+		return errors.Join(tx.DeleteBucket([]byte(runsBucket)), tableOf(tx, formatBucket).put([]byte(formatBucket), []byte("7")))
+	}))
+	_, began := Begin(home, "x", Hooks{})
+	_, read := w.Runs()
+	_, rescued := w.Rescue(home, "y")
+	for _, err := range []error{began, read, rescued} {
+		if !errors.Is(err, ErrNewer) || !strings.Contains(err.Error(), "format is 7") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

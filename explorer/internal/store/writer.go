@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -9,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -55,8 +55,9 @@ type Writer struct {
 	room    *sync.Cond
 	pending *batch
 	paused  bool
-	err     error
-	scratch []byte
+	// err is why nothing more is stored. Once full is set, only the reserve's room is left.
+	err, full error
+	scratch   []byte
 }
 
 // Begin takes the records kept under a name for a session, and makes them if there are none.
@@ -64,18 +65,21 @@ func Begin(home, name string, hooks Hooks) (*Writer, error) {
 	s := locate(home, name)
 	session, err := s.holdSession()
 	if err != nil {
-		return nil, err
+		return nil, s.explainFull(err)
 	}
 	if _, err = os.Stat(s.path); errors.Is(err, fs.ErrNotExist) {
-		err = create(s.path)
+		err = create(s.path, nil)
 	}
 	if err == nil {
-		// Opening a damaged file to write could harm it further.
-		err = s.view(func(*bolt.Tx) error { return nil })
+		// Writing to a damaged file could harm it further.
+		err = s.viewAll(func(string, record) error { return nil })
+	}
+	if err == nil {
+		err = s.reserveRoom()
 	}
 	if err != nil {
 		_ = session.Close()
-		return nil, err
+		return nil, s.explainFull(err)
 	}
 	w := &Writer{
 		Store: s, hooks: hooks, session: session, frames: frames{dir: filepath.Join(s.dir, framesDir), cap: framesCap},
@@ -188,11 +192,12 @@ func (w *Writer) Finish(run *Run, left WrapUp) {
 	})
 }
 
-// Err is the reason why nothing more can be stored, such as a full disk, or nil.
+// Err is the reason why the session must stop, or nil. After [ErrFull], what it has in hand may
+// still be stored; after any other, nothing is.
 func (w *Writer) Err() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return w.err
+	return cmp.Or(w.err, w.full)
 }
 
 // Flush waits until all that was given is stored.
@@ -200,13 +205,16 @@ func (w *Writer) Flush() error {
 	done := make(chan struct{})
 	w.flushes <- done
 	<-done
-	return w.Err()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err
 }
 
 // Close stores what is left, and lets other sessions in.
 func (w *Writer) Close() error {
 	close(w.flushes)
 	<-w.stopped
+	w.releaseRoom()
 	return errors.Join(w.Err(), w.session.Close())
 }
 
@@ -259,30 +267,51 @@ func (w *Writer) commit() {
 		return
 	}
 	b.pack()
-	err := w.frames.write(b.frames)
+	err := w.withRoom(func() error {
+		if w.full != nil {
+			return nil // The last of the room is not for images.
+		}
+		return w.frames.write(b.frames)
+	})
 	if err == nil {
-		err = transact(w.path, true, overdue, b.write)
+		err = w.withRoom(func() error { return w.write(b) })
 	}
-	if errors.Is(err, errHeld) {
-		w.change(func() { w.paused = true })
-		if w.hooks.Paused != nil {
-			w.hooks.Paused(err)
-		}
-	}
-	for errors.Is(err, errHeld) {
-		err = transact(w.path, true, overdue, b.write)
-	}
-	if temp := w.ProgressFile() + ".new"; err == nil && b.meta[goalsKey] != nil {
-		if err = os.WriteFile(temp, append(b.meta[goalsKey], '\n'), 0o600); err == nil {
-			err = os.Rename(temp, w.ProgressFile())
-		}
+	stored := err == nil
+	if goals := b.meta[goalsKey]; stored && goals != nil {
+		err = w.withRoom(func() error { return replaceFile(w.ProgressFile(), append(goals, '\n')) })
 	}
 	w.change(func() { w.paused, w.err = false, errors.Join(w.err, err) })
-	if err == nil && w.hooks.Stored != nil {
+	if stored && w.hooks.Stored != nil {
 		for _, run := range b.finished() {
 			w.hooks.Stored(run)
 		}
 	}
+}
+
+// write waits for the file for as long as it takes, and has play wait too if that is long.
+func (w *Writer) write(b *batch) error {
+	err := update(w.path, overdue, b.write)
+	if errors.Is(err, errHeld) {
+		w.change(func() { w.paused = true })
+		if w.hooks.Paused != nil {
+			w.hooks.Paused(w.blame(err))
+		}
+	}
+	for errors.Is(err, errHeld) {
+		err = update(w.path, overdue, b.write)
+	}
+	return w.blame(err)
+}
+
+// withRoom takes a step again, in the reserve's room, if it is the one that fills the disk.
+func (w *Writer) withRoom(step func() error) error {
+	err := step()
+	if isFull(err) && w.full == nil {
+		w.change(func() { w.full = w.explainFull(err) })
+		w.releaseRoom()
+		err = step()
+	}
+	return w.explainFull(err)
 }
 
 // change alters what gather waits on.

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestPruningFreesFramesAndPromptsAndNothingElse(t *testing.T) {
+	home := t.TempDir()
+	s := wellUsed(t, home, 30)
+	spare := func() (map[uint32]bool, error) { return map[uint32]bool{2: true, 30: true}, nil }
+	before, err := exported(s)
+	must(t, err)
+	file, err := os.ReadFile(s.path)
+	must(t, err)
+
+	foretold, err := s.Prune(true, spare)
+	must(t, err)
+	if now, _ := exported(s); !slices.Equal(now, before) {
+		t.Error("the dry run changed the records")
+	}
+	pruned, err := s.Prune(false, spare)
+	must(t, err)
+	if pruned != foretold || pruned.Frames != 28 || pruned.Prompts != 28 {
+		t.Errorf("it foretold %+v, and pruned %+v", foretold, pruned)
+	}
+	info, err := os.Stat(s.path)
+	must(t, err)
+	frames, _ := os.ReadDir(filepath.Join(s.dir, framesDir))
+	if used := len(strings.TrimRight(string(file), "\x00")); info.Size() > int64(used)-pruned.PromptBytes || len(frames) != 3 {
+		t.Errorf("the store went from %d bytes to %d, beside %d frames", used, info.Size(), len(frames))
+	}
+	after, err := exported(s)
+	must(t, err)
+	for i, line := range after {
+		old := !strings.Contains(line, `"run":2,`) && !strings.Contains(line, `"run":30,`)
+		switch {
+		case old && strings.HasPrefix(line, `{"type":"call"`):
+			if !strings.Contains(line, `"prompt":[],"answer":"p`) {
+				t.Errorf("a pruned call is %s", line)
+			}
+		case line != before[i] && (!old || !strings.Contains(line, `"images"`)):
+			t.Errorf("%s became %s", before[i], line)
+		}
+	}
+	if again, err := s.Prune(false, spare); err != nil || again != (Pruned{}) {
+		t.Errorf("pruning again gave %+v, %v", again, err)
+	}
+	w := begin(t, home)
+	w.Call(30, &Call{Answer: "later"})
+	must(t, w.Close())
+	if calls, err := s.Calls(30); err != nil || len(calls) != 2 {
+		t.Errorf("after another session, %d calls read back: %v", len(calls), err)
+	}
+}
