@@ -43,6 +43,8 @@ func (s *session) breaker(ctx context.Context) *stop {
 func (s *session) spent(ctx context.Context) *stop {
 	used, most := s.record, s.Limits
 	switch err := s.store.Err(); {
+	case errors.Is(err, store.ErrFull):
+		return &stop{reason: "store", detail: store.ErrFull.Error(), fault: true}
 	case err != nil:
 		return &stop{reason: "store", detail: "the records could not be written", fault: true}
 	case errors.Is(context.Cause(ctx), errTimeUp):

@@ -14,6 +14,7 @@ import (
 func (r *run) clearance(steps []*sdk.Step) (n int, refusal string) {
 	for i, step := range steps {
 		if name := r.forbidden(step.Action); name != "" && i == 0 {
+			r.watcher.Forbidden(name)
 			return 0, fmt.Sprintf("%q was not sent: it can't be undone, and the user has not allowed it (--allow %s).", sdk.Line(step.Action), name)
 		} else if name != "" {
 			steps = steps[:i]

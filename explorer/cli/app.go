@@ -29,8 +29,13 @@ const (
 	exitUnmet    = 3
 )
 
+// explained is the exit status of a command that has already said why.
+type explained int
+
+func (e explained) Error() string { return fmt.Sprint("exit status ", int(e)) }
+
 // errUnmet ends a command that has already said which goals are unmet.
-var errUnmet = errors.New("goals are unmet")
+var errUnmet error = explained(exitUnmet)
 
 // app is what every command shares.
 type app struct {
@@ -54,15 +59,20 @@ func Main(bundled map[string]func() any) int {
 	holdLifeline()
 	a := &app{bundled: bundled, stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	cmd, err := a.command().ExecuteContextC(context.Background())
-	if err == nil {
-		return 0
-	} else if errors.Is(err, errUnmet) {
-		return exitUnmet
+	if _, said := errors.AsType[explained](err); said || err == nil {
+		return exitStatus(err)
 	}
 	fmt.Fprintln(a.stderr, "cairn:", plain(strings.TrimSpace(err.Error())))
 	if !a.started {
 		fmt.Fprintf(a.stderr, "Usage: %s\nSee `%s --help`.\n", cmd.UseLine(), cmd.CommandPath())
 		return exitBadInput
+	}
+	return exitStatus(err)
+}
+
+func exitStatus(err error) int {
+	if status, said := errors.AsType[explained](err); said || err == nil {
+		return int(status)
 	}
 	if _, bad := errors.AsType[inputError](err); bad || errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNewer) {
 		return exitBadInput
@@ -110,6 +120,8 @@ func (a *app) command() *cobra.Command {
 		exportCommand,
 		importCommand,
 		benchCommand,
+		pruneCommand,
+		rescueCommand,
 		gradeCommand,
 		pictureCommand,
 		calibrateCommand,

@@ -63,6 +63,9 @@ func (a *app) printCalls(calls []*store.Call) {
 		if same > 0 {
 			fmt.Fprintf(a.stdout, "(%s as in the last call)\n", count(same, "message"))
 		}
+		if len(c.Prompt) == 0 {
+			fmt.Fprintln(a.stdout, "(the prompt has been pruned)")
+		}
 		for _, m := range c.Prompt[same:] {
 			if m.Images > 0 {
 				m.Text += "\n(" + count(m.Images, "image") + ")"

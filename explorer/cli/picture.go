@@ -74,7 +74,7 @@ func exportRun(to *bytes.Buffer, s *store.Store, which string) (string, error) {
 		return "", err
 	}
 	if _, err = picture.Film(to, notes, s.Frame); errors.Is(err, picture.ErrNoFrames) {
-		err = badInput(fmt.Errorf("%w of run %d: it showed no frames, is still going on, or its frames have made room for newer ones", err, run.Number))
+		err = badInput(fmt.Errorf("%w of run %d: it showed no frames, is still going on, or its frames have been pruned or have made room for newer ones", err, run.Number))
 	}
 	return fmt.Sprintf("run-%d.gif", run.Number), err
 }

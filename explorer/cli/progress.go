@@ -208,6 +208,9 @@ func (p *progress) Checkpoint(b *goals.Board) {
 	}
 }
 
+// Forbidden says nothing: the turn shows it.
+func (p *progress) Forbidden(string) {}
+
 func (p *progress) Say(text string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

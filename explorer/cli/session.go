@@ -2,15 +2,11 @@ package cli
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -33,9 +29,13 @@ func (a *app) complete(cmd *cobra.Command, f *sessionFlags, target string) (err 
 	name := target
 	if p.Playbook, err = playbook.Find(a.home, target); err == nil {
 		name = p.Playbook.Name
-	} else if origin := a.originOf(target); errors.Is(err, playbook.ErrUnknown) && origin.Target != "" {
-		p.Sets = append(origin.Sets, p.Sets...)
-		p.Playbook, err = playbook.Find(a.home, origin.Target)
+	} else if errors.Is(err, playbook.ErrUnknown) {
+		if origin, unread := a.readOrigin(target); unread != nil {
+			err = unread
+		} else if origin.Target != "" {
+			p.Sets = append(origin.Sets, p.Sets...)
+			p.Playbook, err = playbook.Find(a.home, origin.Target)
+		}
 	}
 	if err != nil {
 		return err
@@ -59,13 +59,19 @@ func (a *app) complete(cmd *cobra.Command, f *sessionFlags, target string) (err 
 }
 
 // originOf is how the last session under a name was asked for, or zero.
-func (a *app) originOf(name string) (origin store.Origin) {
+func (a *app) originOf(name string) store.Origin {
+	origin, _ := a.readOrigin(name)
+	return origin
+}
+
+// readOrigin fails only for records that are there and can't be read.
+func (a *app) readOrigin(name string) (store.Origin, error) {
 	if playbook.CheckName(name) == nil {
 		if s, err := store.Open(a.home, name); err == nil {
-			origin, _ = s.Origin()
+			return s.Origin()
 		}
 	}
-	return origin
+	return store.Origin{}, nil
 }
 
 // lastOfEach drops the assignments that later ones replace.
@@ -78,58 +84,38 @@ func lastOfEach(sets []string) (kept []string) {
 }
 
 func (a *app) explore(cmd *cobra.Command, f *sessionFlags) error {
-	progress := newProgress(a.stderr, &f.plan, f.verbose || f.plan.Coached)
-	ctx, stop := untilSignal(cmd.Context(), progress.Say)
+	departure := departing()
+	if f.detach && f.plan.Coached {
+		return badInput(errors.New("--coached needs the terminal that --detach leaves; `cairn coach` reaches any session"))
+	} else if f.detach && departure == nil {
+		return a.detach()
+	}
+	watcher := a.attend(f, departure)
+	ctx, stop := untilSignal(cmd.Context(), watcher.Say)
 	defer stop()
-	stopServing, err := a.serveSession(cmd, f.plan.Name, progress.Say)
+	stopServing, err := a.serveSession(cmd, f.plan.Name, watcher.Say)
 	if err != nil {
 		return err
 	}
 	defer stopServing()
-	go a.passOnTyping(&f.plan, progress)
-	result, err := explorer.Explore(ctx, &f.plan, progress)
-	progress.close()
+	go a.passOnTyping(&f.plan, watcher.progress)
+	result, err := explorer.Explore(ctx, &f.plan, watcher)
+	watcher.close()
 	if _, refused := errors.AsType[plan.Refusal](err); refused {
 		return badInput(err)
 	} else if result == nil {
 		return err
 	}
-	switch {
-	case f.json:
+	if f.json {
 		err = errors.Join(err, a.printJSON(summaryOf(result)))
-	case result.Board != nil && result.Board.Whole != nil:
-		a.printBuilt(result, &f.plan)
-	default:
-		a.printSummary(result, &f.plan)
+	} else {
+		a.printResult(result, &f.plan)
 	}
 	if err == nil && result.Board != nil && result.StopReason != plan.Met {
-		return errUnmet
+		err = errUnmet
 	}
+	watcher.ended(result, err)
 	return err
-}
-
-// untilSignal ends the context at the first signal to stop, and the process at the second.
-func untilSignal(ctx context.Context, say func(string)) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(ctx)
-	// Without this, a closed pipe would kill the session at its next line of progress.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) {
-		signal.Notify(signals, syscall.SIGHUP)
-	}
-	go func() {
-		<-signals
-		cancel()
-		say("Ending the run and wrapping up. Press Ctrl-C again to leave at once.")
-		// A closing terminal hangs up more than once.
-		for s := range signals {
-			if s != syscall.SIGHUP {
-				os.Exit(exitFault)
-			}
-		}
-	}()
-	return ctx, cancel
 }
 
 // passOnTyping leaves each typed line where `cairn review` or `cairn coach` would.

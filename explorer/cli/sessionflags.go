@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,9 @@ type sessionFlags struct {
 	seed          uint64
 	goals         []*sdk.Goal
 	json, verbose bool
+	detach        bool
+	notify        string
+	notifyTime    time.Duration
 }
 
 func (f *sessionFlags) addLimits(cmd *cobra.Command) {
@@ -67,6 +71,10 @@ func (f *sessionFlags) addOutput(cmd *cobra.Command) {
 	flags.StringVar(&f.plan.Name, "name", "", "keep the records under this `NAME`")
 	flags.StringArrayVar(&f.plan.Sets, "set", nil, "change one of the domain's settings: `KEY=VALUE`")
 	flags.BoolVar(&f.plan.Coached, "coached", false, "show the turns, pass typed lines to the player, and put no limit on a run")
+	flags.BoolVar(&f.detach, "detach", false, "go on in the background once the session has begun, even after a logout")
+	flags.StringVar(&f.notify, "notify", "", "run this shell `command` when the session ends or needs you; it gets $CAIRN_EVENT, $CAIRN_MESSAGE, and more on its standard input")
+	f.notifyTime = defaultNotifyTime
+	flags.Var(duration{&f.notifyTime}, "notify-time", "end that command after this `time` (default "+span(defaultNotifyTime)+")")
 	addWeb(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "show every turn and every run")
 	flags.BoolVar(&f.json, "json", false, "print the summary as JSON")

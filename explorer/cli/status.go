@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,6 +22,8 @@ type status struct {
 	Session *store.Session `json:"session"`
 	LastRun *store.Run     `json:"last_run"`
 	Goals   *goals.Counts  `json:"goals,omitempty"`
+
+	board *goals.Board
 }
 
 func statusCommand(a *app) *cobra.Command {
@@ -46,7 +50,9 @@ func statusCommand(a *app) *cobra.Command {
 				fmt.Fprintf(a.stdout, "There has been no session yet. Try `%s`.\n", a.typed("run caves --for 10s"))
 			}
 			for _, s := range all {
-				a.printStatus(s)
+				if a.printStatus(s); len(all) == 1 {
+					a.printOutcome(s)
+				}
 			}
 			return errors.Join(errs...)
 		},
@@ -69,9 +75,11 @@ func (a *app) statusOf(name string) (*status, error) {
 	st := &status{Name: s.Name(), State: "stopped", Session: sessions[len(sessions)-1]}
 	if st.LastRun, err = s.Run(0); err == nil {
 		markOpen(s, st.LastRun)
+	} else if !errors.Is(err, store.ErrNoRun) {
+		return nil, err
 	}
 	if board.Session == st.Session.Number {
-		st.Goals = new(board.Count())
+		st.Goals, st.board = new(board.Count()), &board
 	}
 	switch {
 	case st.Session.StopReason != "":
@@ -106,5 +114,26 @@ func (a *app) printStatus(st *status) {
 	}
 	if run := st.LastRun; run != nil {
 		fmt.Fprintf(a.stdout, "  Run %d: %s; %s.\n", run.Number, count(run.Turns, "turn"), endText(run))
+	}
+}
+
+// printOutcome adds what the session's own summary says, and what there is to do.
+func (a *app) printOutcome(st *status) {
+	if st.board != nil {
+		fmt.Fprintln(a.stdout)
+		printTasks(a.stdout, st.board)
+	}
+	if st.LastRun != nil && !st.LastRun.Forget && (st.board == nil || st.board.Whole == nil) {
+		a.printLearned(st.Name, st.Session)
+	}
+	switch st.State {
+	case plan.Waiting:
+		fmt.Fprintf(a.stdout, "\nIt waits for your word: `%s`, or modify, or cancel.\n", a.typed("review "+quote(plain(st.Name))+" continue"))
+	case "killed":
+		fmt.Fprintln(a.stdout, "\nIt ended without storing why. The command that began it carries on.")
+	}
+	// A file's time can lag the clock a little.
+	if log, err := os.Stat(a.sessionLog(st.Name)); err == nil && log.ModTime().After(st.Session.Began.Add(-20*time.Millisecond)) {
+		fmt.Fprintln(a.stdout, "\nIts log is", plain(a.sessionLog(st.Name)))
 	}
 }

@@ -32,10 +32,23 @@ func summaryOf(result *plan.Result) summary {
 	return s
 }
 
+func (a *app) printResult(result *plan.Result, p *plan.Plan) {
+	if result.Board != nil && result.Board.Whole != nil {
+		a.printBuilt(result, p)
+	} else {
+		a.printSummary(result, p)
+	}
+}
+
+// headline is how a session went, in one line.
+func headline(s *store.Session) string {
+	return fmt.Sprintf("%s and %s in %s; %s.", count(s.Runs, "run"), count(s.Turns, "turn"), seconds(s.Seconds), oneLine(s.StopDetail))
+}
+
 // printSummary says what a session learned, and what to type next.
 func (a *app) printSummary(result *plan.Result, p *plan.Plan) {
 	out, s := a.stdout, &result.Session
-	fmt.Fprintf(out, "\n%s: %s and %s in %s; %s.\n", plain(s.Playbook), count(s.Runs, "run"), count(s.Turns, "turn"), seconds(s.Seconds), oneLine(s.StopDetail))
+	fmt.Fprintf(out, "\n%s: %s\n", plain(s.Playbook), headline(s))
 	if s.BestScore != nil {
 		fmt.Fprintf(out, "The best score was %s, in run %d.\n", scoreText(s.BestScore), s.BestRun)
 	}
@@ -49,7 +62,7 @@ func (a *app) printSummary(result *plan.Result, p *plan.Plan) {
 		fmt.Fprintln(out, "With --forget, the map and the notebook are as they were.")
 	} else {
 		fmt.Fprintf(out, "The map has %s (%+d), and the notebook %s (%+d).\n", count(s.Places, "place"), s.NewPlaces, count(s.Lessons, "lesson"), s.NewLessons)
-		a.printLearned(s)
+		a.printLearned(s.Playbook, s)
 	}
 	fmt.Fprintln(out, "\nNext:")
 	table, name := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0), quote(plain(s.Playbook))
@@ -75,8 +88,8 @@ func (a *app) printSummary(result *plan.Result, p *plan.Plan) {
 }
 
 // printLearned shows the weightiest of the lessons that were first lived in the session.
-func (a *app) printLearned(session *store.Session) {
-	s, err := store.Open(a.home, session.Playbook)
+func (a *app) printLearned(name string, session *store.Session) {
+	s, err := store.Open(a.home, name)
 	if err != nil {
 		return
 	}

@@ -98,6 +98,8 @@ type Watcher interface {
 	Settled(task *goals.Task, judged bool)
 	// Checkpoint says that the session now waits for an order.
 	Checkpoint(*goals.Board)
+	// Forbidden names an irreversible action that the player chose, and the user has not allowed.
+	Forbidden(action string)
 	// Say passes on a remark, such as why the session waits.
 	Say(string)
 }

@@ -141,8 +141,9 @@ type Call struct {
 	Provider string `json:"provider"`
 	Model    string `json:"model"`
 	// Turn is the last turn lived before the call.
-	Turn         uint32    `json:"turn"`
-	At           time.Time `json:"at"`
+	Turn uint32    `json:"turn"`
+	At   time.Time `json:"at"`
+	// Prompt is empty once it has been pruned.
 	Prompt       []Message `json:"prompt"`
 	Answer       string    `json:"answer"`
 	Error        string    `json:"error,omitempty"`

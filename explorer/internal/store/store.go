@@ -96,6 +96,9 @@ func (s *Store) Marks(v any) error { return s.readMeta(marksKey, v) }
 // Name is what the records are kept under.
 func (s *Store) Name() string { return filepath.Base(s.dir) }
 
+// Dir is the folder that holds them.
+func (s *Store) Dir() string { return s.dir }
+
 // ProgressFile is where the goals are written out.
 func (s *Store) ProgressFile() string { return filepath.Join(s.dir, progressFile) }
 

@@ -82,10 +82,12 @@ func spread[T any](all []T, most int) []T {
 	return kept
 }
 
-// frameURL is where a stored image is found. In a report that is the image itself, or "" if it is gone.
+// frameURL is where a stored image is found, or "" if it is gone. In a report it is the image itself.
 func (p *page) frameURL(stored *sdk.Image) template.URL {
 	if p.Report {
 		return inline(p.Frame(stored))
+	} else if !p.HasFrame(stored) {
+		return ""
 	}
 	return template.URL(p.Base() + "/frames/" + hex.EncodeToString(stored.Data))
 }

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cairn/cairn/explorer/internal/playbook"
+	"github.com/cairn/cairn/explorer/internal/store"
+)
+
+func rescueCommand(a *app) *cobra.Command {
+	var name string
+	cmd := &cobra.Command{
+		Use:   "rescue NAME",
+		Short: "Copy what is readable of damaged records to another name",
+		Long:  "Copy what is readable of damaged records to another name, and say what was lost. The damaged ones are left as they are.",
+		Args:  exactly("NAME"),
+		RunE: func(_ *cobra.Command, args []string) error {
+			s, err := a.openStore(args[0])
+			if err != nil {
+				return err
+			}
+			name = cmp.Or(name, s.Name()+"-rescued")
+			if err := playbook.CheckName(name); err != nil {
+				return badInput(fmt.Errorf("--name: %w", err))
+			}
+			rescued, err := s.Rescue(a.home, name)
+			switch {
+			case errors.Is(err, store.ErrBusy):
+				return a.stillRunning(s)
+			case errors.Is(err, store.ErrTaken):
+				return badInput(err)
+			case err == nil:
+				a.printRescued(rescued, s, name)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&name, "name", "", "keep the copy under this `NAME` (default NAME-rescued)")
+	return cmd
+}
+
+func (a *app) printRescued(r *store.Rescued, from *store.Store, name string) {
+	out := a.stdout
+	if r.Damage == nil {
+		fmt.Fprintf(out, "%s: no damage was found.\n", plain(from.Name()))
+	} else {
+		fmt.Fprintf(out, "%s: %s.\n", plain(from.Name()), oneLine(r.Damage.Error()))
+	}
+	fmt.Fprintf(out, "Copied to %s: %s, %s, %s and %s.\n", plain(name), count(r.Runs, "run"), count(r.Turns, "turn"), count(r.Places, "place"), count(r.Lessons, "lesson"))
+	if len(r.Lost) == 0 {
+		fmt.Fprintln(out, "Nothing was lost.")
+	} else {
+		fmt.Fprintln(out, "Lost:")
+	}
+	for _, loss := range r.Lost {
+		a.hang(out, "  - ", loss)
+	}
+	if r.Damage != nil {
+		old := from.Dir()
+		fmt.Fprintf(out, "\nLook it over with `%s`. To carry on under the old name, as a build must:\n  mv %s %s && mv %s %[2]s\n",
+			a.typed("runs "+quote(name)), quote(old), quote(old+"-damaged"), quote(filepath.Join(filepath.Dir(old), name)))
+	}
+}
