@@ -73,6 +73,8 @@ func Main(bundled map[string]func() any) int {
 func exitStatus(err error) int {
 	if status, said := errors.AsType[explained](err); said || err == nil {
 		return int(status)
+	} else if errors.Is(err, store.ErrFull) {
+		return exitFault
 	}
 	if _, bad := errors.AsType[inputError](err); bad || errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNewer) {
 		return exitBadInput

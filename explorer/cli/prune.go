@@ -58,7 +58,7 @@ func sparedRuns(s *store.Store, keep uint32) (map[uint32]bool, error) {
 }
 
 func (a *app) printPruned(p store.Pruned, dry bool, keep uint32) {
-	what := fmt.Sprintf("%s (%s) and %s (%s)", count(p.Frames, "frame"), megabytes(p.FrameBytes), count(p.Prompts, "prompt"), megabytes(p.PromptBytes))
+	what := fmt.Sprintf("%s (%s) and %s (%s)", count(p.Frames, "frame"), bytesText(p.FrameBytes), count(p.Prompts, "prompt"), bytesText(p.PromptBytes))
 	switch {
 	case p.Frames+p.Prompts == 0:
 		fmt.Fprintf(a.stdout, "There are no frames or prompts to remove, but those of the best run and the latest %d.\n", keep)
@@ -69,4 +69,9 @@ func (a *app) printPruned(p store.Pruned, dry bool, keep uint32) {
 	}
 }
 
-func megabytes(n int64) string { return fmt.Sprintf("%.1f MB", float64(max(n, 0))/1e6) }
+func bytesText(bytes int64) string {
+	if bytes < 1e6 {
+		return fmt.Sprintf("%.0f kB", float64(max(bytes, 0))/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,13 +53,14 @@ func (a *app) printRescued(r *store.Rescued, from *store.Store, name string) {
 		fmt.Fprintf(out, "%s: %s.\n", plain(from.Name()), oneLine(r.Damage.Error()))
 	}
 	fmt.Fprintf(out, "Copied to %s: %s, %s, %s and %s.\n", plain(name), count(r.Runs, "run"), count(r.Turns, "turn"), count(r.Places, "place"), count(r.Lessons, "lesson"))
-	if len(r.Lost) == 0 {
+	if len(r.Lost)+len(r.Doubted) == 0 {
 		fmt.Fprintln(out, "Nothing was lost.")
-	} else {
-		fmt.Fprintln(out, "Lost:")
 	}
 	for _, loss := range r.Lost {
-		a.hang(out, "  - ", loss)
+		a.hang(out, "Lost: ", loss+".")
+	}
+	if len(r.Doubted) > 0 {
+		a.hang(out, "Perhaps incomplete or out of date: ", strings.Join(r.Doubted, "; ")+".")
 	}
 	if r.Damage != nil {
 		old := from.Dir()

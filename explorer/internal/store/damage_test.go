@@ -151,12 +151,23 @@ func checkRescued(rt *rapid.T, s *Store, rescued *Rescued, want []string) (same 
 	for _, line := range got {
 		if slices.Contains(want, line) {
 			same++
-		} else if strings.Contains(line[:30], `","run":`) {
+		} else if strings.Contains(line[:30], `","run":`) && !strings.Contains(line, "lost to damage") {
 			rt.Fatalf("this was never stored: %s", line)
 		}
 	}
-	if rescued.Damage == nil || len(rescued.Lost) == 0 && !slices.Equal(got, want) {
+	if rescued.Damage == nil || len(rescued.Lost)+len(rescued.Doubted) == 0 && !slices.Equal(got, want) {
 		rt.Fatalf("%d lines of %d are as they were, and it says %+v", same, len(want), rescued)
+	}
+	runs, err := s.Runs()
+	must(rt, err)
+	for _, run := range runs {
+		turns, err := s.Turns(run.Number)
+		must(rt, err)
+		for n := uint32(0); run.Turns > 0 && n <= run.Turns; n++ {
+			if int(n) >= len(turns) || turns[n].Turn.Number != n {
+				rt.Fatalf("run %d has no turn %d in its place", run.Number, n)
+			}
+		}
 	}
 	// Import refuses runs with a gap, and edges that lead to no place.
 	var export bytes.Buffer

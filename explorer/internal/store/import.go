@@ -52,7 +52,8 @@ func Import(home string, in io.Reader, choose func(exported string) (string, err
 var ErrTaken = errors.New("has records already")
 
 // adopt has records made in a home of their own, and then moves them in, never over any others.
-func adopt(home, name string, makeIn func(temp string) error) error {
+func adopt(home, name string, makeIn func(temp string) error) (err error) {
+	defer func() { err = locate(home, name).explainFull(err) }()
 	final := locate(home, name).dir
 	if _, err := os.Stat(final); err == nil {
 		return fmt.Errorf("%q %w; give another --name", name, ErrTaken)

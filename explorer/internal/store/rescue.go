@@ -9,7 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/cairn/cairn/plugins/sdk"
+	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
 // Rescued says what a rescue copied, and what it could not.
@@ -17,8 +20,9 @@ type Rescued struct {
 	// Damage is the first that was found, or nil.
 	Damage                       error
 	Runs, Turns, Places, Lessons int
-	// Lost has a phrase for each loss.
-	Lost []string
+	// Lost has a phrase for each loss. Doubted names what may be missing or out of date, when
+	// nothing tells what there was.
+	Lost, Doubted []string
 }
 
 // Rescue copies what is readable of the records to another name in a home, and changes nothing in
@@ -33,13 +37,14 @@ func (s *Store) Rescue(home, name string) (*Rescued, error) {
 	}
 	r := &rescue{salvage: v, Rescued: Rescued{Damage: v.first}}
 	r.mendMeta(s.ProgressFile())
-	r.mendRuns(r.mendLogs(), r.mendState())
+	r.mendRuns(r.mendJournal(), r.mendState())
+	r.mendIndexes()
 	r.mendSessions()
 	if r.Runs+r.Places+r.Lessons == 0 && v.first != nil {
 		return nil, fmt.Errorf("%s: %w, and no run, place or lesson in it can be read", s.path, v.first)
 	}
-	r.sayWhatElseIsLost()
-	return &r.Rescued, s.explainFull(adopt(home, name, func(temp string) error {
+	r.doubtTheRest()
+	return &r.Rescued, adopt(home, name, func(temp string) error {
 		to := locate(temp, name)
 		if err := os.MkdirAll(to.dir, 0o700); err != nil {
 			return err
@@ -47,7 +52,7 @@ func (s *Store) Rescue(home, name string) (*Rescued, error) {
 			return err
 		}
 		return shareFrames(s, to)
-	}))
+	})
 }
 
 // rescue makes salvaged records fit together again.
@@ -57,6 +62,8 @@ type rescue struct {
 }
 
 func (r *rescue) lose(what string, args ...any) { r.Lost = append(r.Lost, fmt.Sprintf(what, args...)) }
+
+func (r *rescue) doubt(what string) { r.Doubted = append(r.Doubted, what) }
 
 func (r *rescue) set(bucket string, key []byte, v any) {
 	value, _ := json.Marshal(v)
@@ -83,21 +90,64 @@ func (r *rescue) mendMeta(progressFile string) {
 	if goals, _ := os.ReadFile(progressFile); unsure(goalsKey) && json.Valid(goals) {
 		r.set(metaBucket, []byte(goalsKey), json.RawMessage(goals))
 	} else if unsure(goalsKey) {
-		r.lose("perhaps the latest standing of any goals")
+		r.doubt("goals")
 	}
 	if unsure(marksKey) {
-		r.lose("perhaps the marks that keep helpers off your own lessons and names")
+		r.doubt("which lessons and names are your own")
 	}
 	if _, found := r.records[metaBucket][originKey]; !found && unsure(originKey) {
 		r.lose("what the records are of: give the target again, with --name")
 	} else if unsure(originKey) {
-		r.lose("perhaps the last session's seed and settings")
+		r.doubt("the last seed and settings")
 	}
 }
 
-// mendLogs makes each index anew from the blocks, and counts each run's entries in the journal.
-func (r *rescue) mendLogs() (journaled map[uint32]uint32) {
-	journaled = map[uint32]uint32{}
+// journal is how far each run's turns go, and how many of those only stand in for lost ones.
+type journal struct{ next, lost map[uint32]uint32 }
+
+// fill adds stand-ins to a block for the run's turns before one, so that every turn keeps its number.
+func (j journal) fill(b *block, run, before uint32) {
+	for ; j.next[run] < before; j.next[run]++ {
+		turn := &sdk.Turn{Number: j.next[run], Observation: &sdk.Observation{Text: "(This turn was lost to damage.)"}}
+		if turn.Number > 0 {
+			turn.Actor = sdk.ByRoot
+		}
+		entry, _ := proto.Marshal(&pb.Played{Turn: turn})
+		b.add(run, entry)
+		j.lost[run]++
+	}
+}
+
+func (r *rescue) setBlock(key []byte, b *block) {
+	b.pack()
+	r.records[logNames[turnLog]][string(key)] = record{key: key, value: b.data}
+}
+
+// mendJournal fills the holes in runs' turns.
+func (r *rescue) mendJournal() journal {
+	j, blocks := journal{map[uint32]uint32{}, map[uint32]uint32{}}, r.records[logNames[turnLog]]
+	var cache blockCache
+	for _, key := range slices.Sorted(maps.Keys(blocks)) {
+		mended, changed := &block{}, false
+		_ = cache.each(blocks[key].value, func(run uint32, entry []byte) error { // It has passed its checksum.
+			var played pb.Played
+			_ = proto.Unmarshal(entry, &played)
+			n := played.Turn.GetNumber()
+			changed = changed || n > j.next[run]
+			j.fill(mended, run, n)
+			mended.add(run, entry)
+			j.next[run], r.Turns = n+1, r.Turns+int(min(n, 1))
+			return nil
+		})
+		if changed {
+			r.setBlock([]byte(key), mended)
+		}
+	}
+	return j
+}
+
+// mendIndexes makes each anew from its blocks, and says what the old one shows to be lost.
+func (r *rescue) mendIndexes() {
 	var cache blockCache
 	for l := range log(len(logNames)) {
 		blocks, index := r.records[logNames[l]], map[string]record{}
@@ -108,22 +158,22 @@ func (r *rescue) mendLogs() (journaled map[uint32]uint32) {
 			}
 		}
 		for _, b := range blocks {
-			_ = cache.each(b.value, func(run uint32, _ []byte) error { // It has passed its checksum.
+			_ = cache.each(b.value, func(run uint32, _ []byte) error {
 				key := append(number(run), b.key...)
-				if index[string(key)] = (record{key: key}); l == turnLog {
-					journaled[run]++
-				}
+				index[string(key)] = record{key: key}
 				return nil
 			})
 		}
-		r.records[l.index()] = index
-		if len(bereft) > 0 && l != turnLog {
+		if r.records[l.index()] = index; l == turnLog {
+			continue
+		}
+		if len(bereft) > 0 {
 			r.lose("%s of %s", logNames[l], spellRuns(bereft))
-		} else if len(r.gaps[logNames[l]]) > 0 && len(r.gaps[l.index()]) > 0 && l != turnLog {
-			r.lose("perhaps some %s", logNames[l])
+		}
+		if len(r.gaps[logNames[l]]) > 0 && len(r.gaps[l.index()]) > 0 {
+			r.doubt(logNames[l])
 		}
 	}
-	return journaled
 }
 
 // mendState drops what hangs on a lost place, and gives the last turn that lessons cite of each run.
@@ -163,26 +213,32 @@ func (r *rescue) mendState() (cited map[uint32]uint32) {
 }
 
 // mendRuns leaves no number without a run, and none that a lesson cites without its turn.
-func (r *rescue) mendRuns(journaled, cited map[uint32]uint32) {
+func (r *rescue) mendRuns(j journal, cited map[uint32]uint32) {
 	last := r.lastNumber(runsBucket)
-	for _, n := range slices.Concat(slices.Collect(maps.Keys(journaled)), slices.Collect(maps.Keys(cited))) {
+	for _, n := range slices.Concat(slices.Collect(maps.Keys(j.next)), slices.Collect(maps.Keys(cited))) {
 		last = max(last, n)
 	}
+	lastBlock := r.lastNumber(logNames[turnLog])
 	var noResult, fewerTurns []uint32
 	for n := uint32(1); n <= last; n++ {
-		run, turns := Run{Number: n, Helpers: []Help{}}, max(journaled[n], 1)-1
+		run := Run{Number: n, Helpers: []Help{}}
 		stored, found := r.records[runsBucket][string(number(n))]
 		_ = json.Unmarshal(stored.value, &run)
 		// An earlier copy of a record must not earn its run a second wrap-up.
 		if !found || run.End == "" && r.doubtful[runsBucket][string(stored.key)] {
-			run.End, run.Reason, run.Turns = Word(sdk.Interrupted), "its result was lost to damage", max(run.Turns, turns, cited[n])
+			run.End, run.Reason, run.Turns = Word(sdk.Interrupted), "its result was lost to damage", max(run.Turns, max(j.next[n], 1)-1, cited[n])
 			r.set(runsBucket, number(n), run)
 			noResult = append(noResult, n)
 		}
-		if run.Turns > 0 && journaled[n] <= run.Turns {
+		if ending := (&block{}); run.Turns > 0 && j.next[n] <= run.Turns {
+			j.fill(ending, n, run.Turns+1)
+			lastBlock++
+			r.setBlock(number(lastBlock), ending)
+		}
+		if j.lost[n] > 0 {
 			fewerTurns = append(fewerTurns, n)
 		}
-		r.Runs, r.Turns = r.Runs+1, r.Turns+int(turns)
+		r.Runs++
 	}
 	if len(noResult) > 0 {
 		r.lose("the result of %s", spellRuns(noResult))
@@ -191,7 +247,7 @@ func (r *rescue) mendRuns(journaled, cited map[uint32]uint32) {
 		r.lose("turns of %s", spellRuns(fewerTurns))
 	}
 	if gaps := r.gaps[runsBucket]; len(gaps) > 0 && gaps[len(gaps)-1].before == nil {
-		r.lose("any run after run %d", last)
+		r.doubt(fmt.Sprint("runs after run ", last))
 	}
 }
 
@@ -211,13 +267,13 @@ func (r *rescue) lastNumber(bucket string) (last uint32) {
 	return last
 }
 
-// sayWhatElseIsLost covers the buckets where nothing tells what there was.
-func (r *rescue) sayWhatElseIsLost() {
+// doubtTheRest covers the buckets where nothing tells what there was.
+func (r *rescue) doubtTheRest() {
 	for _, part := range [][2]string{
-		{stateBucket, "the map and the notebook"}, {memoryBucket, "what the plugins remember"}, {sessionsBucket, "the sessions' summaries"},
+		{stateBucket, "the map and the notebook"}, {memoryBucket, "plugins' memories"}, {sessionsBucket, "sessions' summaries"},
 	} {
 		if len(r.gaps[part[0]]) > 0 {
-			r.lose("perhaps part of %s, or its latest changes", part[1])
+			r.doubt(part[1])
 		}
 	}
 }

@@ -1,0 +1,261 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+)
+
+type statusJSON struct {
+	State   string
+	Session sessionJSON
+	LastRun runJSON `json:"last_run"`
+}
+
+// status is zero until a session has begun.
+func (r *rig) status(name string) statusJSON {
+	out, _ := r.command("status", name, "--json").withoutBuffers().Output()
+	if all := decode[[]statusJSON](r.t, string(out)); len(all) > 0 {
+		return all[0]
+	}
+	return statusJSON{}
+}
+
+func (r *rig) awaitAct(action string) {
+	r.t.Helper()
+	r.eventually("the domain gets "+action, func() bool { return strings.Contains(r.read("domain.log"), "act "+action) })
+}
+
+// wrappedUp checks that a session which was stopped after one turn has left all of it.
+func (r *rig) wrappedUp(reason string) {
+	r.t.Helper()
+	s := r.status("hall")
+	equal(r.t, "how it stopped", []any{s.State, s.Session.StopReason, s.LastRun.End, s.LastRun.Turns}, []any{"stopped", reason, "stopped", 1})
+	equal(r.t, "helpers", statuses(s.LastRun), allDone)
+}
+
+// inTerminal starts a command in a terminal of its own, and returns the user's end of that.
+func (p *process) inTerminal() *os.File {
+	terminal, tty, err := pty.Open()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	defer tty.Close()
+	_ = pty.Setsize(terminal, &pty.Winsize{Rows: 24, Cols: 80})
+	p.Stdin, p.Stdout, p.Stderr, p.SysProcAttr = tty, tty, tty, &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	p.begin()
+	p.t.Cleanup(func() { _ = terminal.Close() })
+	return terminal
+}
+
+// readUntil reads what a terminal shows, as far as some text.
+func readUntil(t *testing.T, terminal io.Reader, text string) (shown string) {
+	t.Helper()
+	for chunk := make([]byte, 4096); !strings.Contains(shown, text); {
+		n, err := terminal.Read(chunk)
+		if shown += string(chunk[:n]); err != nil {
+			t.Fatalf("%v before %q, in:\n%s", err, text, shown)
+		}
+	}
+	return shown
+}
+
+func TestOneSignalWrapsUp(t *testing.T) {
+	for name, signals := range map[string][]os.Signal{
+		"SIGTERM":  {syscall.SIGTERM},
+		"a logout": {syscall.SIGHUP, syscall.SIGTERM, syscall.SIGHUP},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := hall(t, "east, '!await never'")
+			p := r.start("run", "hall")
+			r.awaitAct("east")
+			for _, s := range signals {
+				r.must(p.Process.Signal(s))
+			}
+			contains(t, p.finish(0), "it was interrupted")
+			r.wrappedUp("interrupt")
+		})
+	}
+}
+
+func TestASecondCtrlCLeavesAtOnce(t *testing.T) {
+	r := hall(t, "east, '!await never'", "scorer: {plugin: probe, time: 1h, settings: {does: hang}}")
+	p := r.command("run", "hall")
+	terminal := p.inTerminal()
+	r.eventually("the turn is stored", func() bool { return r.status("hall").LastRun.Turns == 1 })
+	_, _ = terminal.WriteString("\x03")
+	readUntil(t, terminal, "again to leave at once")
+	_, _ = terminal.WriteString("\x03")
+	p.finish(1)
+	contains(t, r.cairn("status", "hall"), "hall: killed", "carries on")
+	r.slots("jump")
+	r.cairn("run", "hall", "--runs", "1")
+	cut := r.runs("hall")[0]
+	equal(t, "the cut run", []any{cut.End, cut.Turns, statuses(cut)}, []any{"interrupted", 1, allDone})
+}
+
+func TestAClosedTerminalWrapsUp(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) {
+		t.Skip("the tests run under nohup, and so would the session")
+	}
+	r := hall(t, "east, '!await never'")
+	p := r.command("run", "hall", "--coached")
+	terminal := p.inTerminal()
+	readUntil(t, terminal, "You walk east.")
+	r.must(terminal.Close())
+	p.finish(0)
+	r.wrappedUp("interrupt")
+}
+
+func TestASessionOutlivesAClosedPipe(t *testing.T) {
+	r := hall(t, "east, '!await go', jump")
+	p := r.command("run", "hall", "--runs", "3", "--verbose")
+	reader, writer, err := os.Pipe()
+	r.must(err)
+	p.Stdout, p.Stderr = writer, writer
+	p.begin()
+	r.must(writer.Close())
+	readUntil(t, reader, "You walk east.")
+	r.must(reader.Close())
+	r.write("go", "")
+	p.finish(0)
+	s := r.status("hall").Session
+	equal(t, "the session", []any{s.StopReason, s.Runs, s.Turns}, []any{"runs", 3, 6})
+}
+
+// tell is a command for --notify that writes down all that it is told, in a file for each event.
+const tell = `{ env | grep ^CAIRN_; cat; } > telling && cat telling >> "$CAIRN_EVENT.txt"`
+
+func (r *rig) told(event string) string {
+	r.t.Helper()
+	r.eventually("the user is told: "+event, func() bool { return r.read(event+".txt") != "" })
+	return r.read(event + ".txt")
+}
+
+// endAtLatest kills a detached session at the end of a test that has failed to stop it.
+func (r *rig) endAtLatest(name string, pid int) {
+	r.t.Cleanup(func() {
+		if state := r.status(name).State; state == "running" || state == "waiting" {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	})
+}
+
+func TestADetachedSessionOutlivesALogout(t *testing.T) {
+	r := hall(t, "'!await go', east, '!await never'")
+	contains(t, r.fails(2, "run", "hall", "--detach", "--turns", "0"), "above zero")
+	contains(t, r.fails(2, "run", "hall", "--detach", "--coached"), "cairn coach")
+	contains(t, r.fails(2, "run", "caves", "--detach", "--set", "wrld=2"), `did you mean "world"`)
+
+	// The shell stays, as a login's does, until its terminal closes.
+	login := r.command("run", "hall", "--detach", "--notify", tell)
+	login.Path, login.Args = "/bin/sh", append([]string{"sh", "-c", `"$@"; echo "status $?."; read more`, "sh"}, login.Args...)
+	terminal := login.inTerminal()
+	shown := readUntil(t, terminal, "status 0.")
+	pid, _ := strconv.Atoi(regexp.MustCompile(`as process (\d+)`).FindStringSubmatch(shown)[1])
+	r.endAtLatest("hall", pid)
+	log := filepath.Join(r.home, "logs", "hall", "session.out")
+	contains(t, shown, "the session ends after 10m", "cairn status hall", "cairn stop hall", "tail -f "+log)
+	r.must(terminal.Close())
+	_ = login.Wait()
+
+	r.write("go", "")
+	r.awaitAct("east")
+	contains(t, r.fails(2, "run", "hall", "--detach"), "already running")
+	r.cairn("stop", "hall")
+	contains(t, r.told("ended"), "CAIRN_NAME=hall\n", "CAIRN_STOP_REASON=stopped\n", "CAIRN_EXIT_STATUS=0\n", "CAIRN_MESSAGE=hall: 1 run and 1 turn", "The map has 2 places")
+	r.wrappedUp("stopped")
+	contains(t, r.read(log), "Exploring hall", "Run 1: 1 turn", "The map has 2 places")
+	contains(t, r.cairn("status", "hall"), "hall: stopped (the user stopped it)", log)
+	if strings.Contains(r.read("player.log")+r.read("ended.txt"), "CAIRN_DETACHED") {
+		t.Error("the session's children think that they are detached")
+	}
+}
+
+func TestADetachedBuildSaysWhenItWaits(t *testing.T) {
+	r := shop(t, "a\nb\nc\n", "fix, '!done'")
+	session := decode[struct{ PID int }](t, r.cairn("build", "--playbook", "shop", "--hitl-interval", "1", "--detach", "--json", "--notify", tell))
+	r.endAtLatest("shop", session.PID)
+	contains(t, r.told("checkpoint"), "CAIRN_MESSAGE=shop: it waits for your word. 1 passed", "Task b", "cairn review shop continue")
+	contains(t, r.cairn("status", "shop"), "shop: waiting", "cairn review shop continue")
+	r.cairn("review", "shop", "cancel")
+	contains(t, r.told("ended"), "CAIRN_EXIT_STATUS=3\n", "CAIRN_STOP_REASON=cancelled\n", "2 pending")
+	contains(t, r.cairn("status", "shop"), "the user cancelled it", "Task c")
+}
+
+func TestTheUserIsToldOnceOfAnActionThatNeedsPermission(t *testing.T) {
+	r := hall(t, "burn, east, burn, jump")
+	r.cairn("run", "hall", "--runs", "2", "--notify", tell)
+	contains(t, r.told("permission"), "--allow burn")
+	equal(t, "tellings", strings.Count(r.read("permission.txt"), "CAIRN_EVENT="), 1)
+}
+
+func TestAUsersCommandThatFailsOrHangsChangesNothing(t *testing.T) {
+	r := hall(t, "burn, jump")
+	p := r.start("run", "hall", "--runs", "1", "--notify", "echo no mailer >&2; exit 9")
+	p.finish(0)
+	contains(t, p.stderr.String(), `failed, on "permission": exit status 9: no mailer`, `on "ended"`)
+
+	// Whatever the command leaves behind holds this pipe open.
+	r.must(syscall.Mkfifo(r.path("held"), 0o600))
+	held, err := os.OpenFile(r.path("held"), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	r.must(err)
+	defer held.Close()
+	r.slots("jump")
+	p = r.start("run", "hall", "--runs", "1", "--notify", "sleep 3600 > held & wait", "--notify-time", "500ms")
+	p.finish(0)
+	contains(t, p.stderr.String(), "it was ended after 500ms")
+	_, err = io.ReadAll(held)
+	r.must(err)
+}
+
+func TestAReaderSuspendedInMidReadHoldsUpNothing(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("it takes /proc to see that the reader has the store open")
+	}
+	r := hall(t, "east, jump")
+	r.cairn("run", "hall", "--runs", "30")
+	store := filepath.Join(r.home, "records", "hall", "store.db")
+	var reader *process
+	r.eventually("a reader is caught with the store open", func() bool {
+		reader = r.start("export", "hall")
+		return reader.suspendWhileOpen(store)
+	})
+	session := r.start("run", "hall", "--runs", "3")
+	contains(t, session.finish(0), "3 runs")
+	r.must(reader.Process.Signal(syscall.SIGCONT))
+	r.write("read.jsonl", reader.finish(0))
+	r.cairn("import", "read.jsonl", "--name", "read")
+}
+
+// suspendWhileOpen stops the process at a moment when it has a file open. It is false if the process ends first.
+func (p *process) suspendWhileOpen(path string) bool {
+	proc := fmt.Sprint("/proc/", p.Process.Pid)
+	in := func(state string) bool {
+		stat, _ := os.ReadFile(proc + "/stat")
+		return strings.Contains(string(stat), ") "+state+" ")
+	}
+	for ; !in("Z"); time.Sleep(time.Millisecond) {
+		for _ = p.Process.Signal(syscall.SIGSTOP); !in("T") && !in("Z"); {
+			time.Sleep(time.Millisecond)
+		}
+		files, _ := filepath.Glob(proc + "/fd/*")
+		if slices.ContainsFunc(files, func(fd string) bool { to, _ := os.Readlink(fd); return to == path }) {
+			return true
+		}
+		_ = p.Process.Signal(syscall.SIGCONT)
+	}
+	return false
+}
