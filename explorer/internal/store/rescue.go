@@ -220,8 +220,13 @@ func (r *rescue) mendRuns(j journal, cited map[uint32]uint32) {
 	}
 	lastBlock := r.lastNumber(logNames[turnLog])
 	var noResult, fewerTurns []uint32
+	// A run with no record is dated by the one before it, or else by the first that has one.
+	var near Run
+	if keys := slices.Sorted(maps.Keys(r.records[runsBucket])); len(keys) > 0 {
+		_ = json.Unmarshal(r.records[runsBucket][keys[0]].value, &near)
+	}
 	for n := uint32(1); n <= last; n++ {
-		run := Run{Number: n, Helpers: []Help{}}
+		run := Run{Number: n, Session: near.Session, Began: near.Began, Helpers: []Help{}}
 		stored, found := r.records[runsBucket][string(number(n))]
 		_ = json.Unmarshal(stored.value, &run)
 		// An earlier copy of a record must not earn its run a second wrap-up.
@@ -238,7 +243,7 @@ func (r *rescue) mendRuns(j journal, cited map[uint32]uint32) {
 		if j.lost[n] > 0 {
 			fewerTurns = append(fewerTurns, n)
 		}
-		r.Runs++
+		r.Runs, near = r.Runs+1, run
 	}
 	if len(noResult) > 0 {
 		r.lose("the result of %s", spellRuns(noResult))

@@ -65,7 +65,7 @@ func (r *records) readVisits() error {
 		return err
 	}
 	v.mu.Lock()
-	if !v.since.Equal(runs[0].Began) {
+	if v.counted == nil || !v.since.Equal(runs[0].Began) {
 		v.since, v.counted, v.at = runs[0].Began, map[uint32]bool{}, map[string]*tally{}
 	}
 	v.mu.Unlock()
