@@ -80,6 +80,29 @@ func TestManualNamesOnlyCommandsFlagsAndTestsThatExist(t *testing.T) {
 	}
 }
 
+func TestManualsLedgersAndPlaybooksLoad(t *testing.T) {
+	r := newRig(t)
+	isLedger, isPlaybook := regexp.MustCompile(`(?m)^(providers|slots|traces):`), regexp.MustCompile(`(?m)^(domain|extends):`)
+	for _, p := range manual(t) {
+		for _, b := range p.blocks {
+			name := fmt.Sprintf("%s-%d.yaml", p.name(), b.line)
+			if b.language == "yaml" && isLedger.MatchString(b.text) {
+				r.cairn("ledger", "--ledger", r.write(name, b.text))
+			} else if b.language == "yaml" && isPlaybook.MatchString(b.text) {
+				r.write(filepath.Join(r.home, "playbooks", name), b.text)
+				for _, prompt := range regexp.MustCompile(`[\w-]+\.md`).FindAllString(b.text, -1) {
+					r.write(filepath.Join(r.home, "playbooks", prompt), "# Message\nWell?\n")
+				}
+			}
+		}
+	}
+	for _, book := range decode[[]struct{ Error string }](t, r.cairn("playbooks", "--json")) {
+		if book.Error != "" {
+			t.Error(book.Error)
+		}
+	}
+}
+
 // helpTexts asks for each command's help once.
 type helpTexts struct {
 	*rig

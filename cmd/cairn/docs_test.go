@@ -12,8 +12,8 @@
 //
 // A block whose first line is a comment such as "# lake.yaml" is that file too. In blocks that are
 // not run, and in `inline code`, cairn's commands and flags and the tests that `go test` names must
-// still exist. testdata/manual.txtar holds what the scratch folder starts with, and states the
-// rule by which long sessions are cut short.
+// still exist. Links must lead somewhere, and ledgers and playbooks must load. testdata/manual.txtar
+// holds what the scratch folder starts with, and states the rule by which long sessions are cut short.
 
 package main
 
