@@ -56,6 +56,7 @@ func TestMain(m *testing.M) {
 
 // BenchmarkSession plays one session of N turns, with everything real. Between its turns it times
 // one empty call to each of three idle plugins, which is the floor that costs are given against.
+// CAIRN_KEEP may name a new home folder, to keep the records in under the name "bench".
 func BenchmarkSession(b *testing.B) {
 	b.Run("story", func(b *testing.B) {
 		if os.Getenv("CAIRN_STORY") == "" {
@@ -75,6 +76,9 @@ func benchmarkSession(b *testing.B, target string, sets ...string) {
 		}
 	}
 	home := b.TempDir()
+	if kept := os.Getenv("CAIRN_KEEP"); kept != "" && b.N > 1 {
+		home = kept
+	}
 	book, err := playbook.Find(home, target)
 	must(err)
 	for _, set := range sets {
