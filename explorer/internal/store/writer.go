@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	commitEvery = 250 * time.Millisecond
+	// commitEvery leaves a commit 50 ms of the 250 that a kill may lose.
+	commitEvery = 200 * time.Millisecond
 	// overdue is how long a commit waits for the file before play pauses.
 	overdue = time.Second
 	// mostQueued bounds the bytes that wait for a commit.
