@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,10 +44,11 @@ func TestSoak(t *testing.T) {
 	dice, began := rand.New(rand.NewPCG(1, 1)), time.Now()
 	for i := 0; i < 18 || time.Since(began) < length; i++ {
 		tr.strikeAndRecover(p, soakVictims[i%len(soakVictims)], kinds[dice.IntN(len(kinds))])
-		samples = append(samples, tr.footprint(p, page))
+		samples = append(samples, tr.footprint(p))
 		tr.fetch(site + "/p/trial/" + []string{"map", "notebook", "runs", "runs/last", "runs/1"}[i%5])
 	}
 	t.Logf("load %s; the session and its plugins took %.0f%% of a core", tr.load(), 100*tr.cpu().Seconds()/time.Since(began).Seconds())
+	checkFlat(t, samples, length > 0)
 	if page != nil {
 		page.until(`+document.getElementById("drawing").dataset.runs >= %d`, len(tr.runs("trial"))-1)
 	}
@@ -55,10 +57,9 @@ func TestSoak(t *testing.T) {
 	t.Logf("%d faults in %s, %d runs and %d turns", len(samples), time.Since(began).Round(time.Second), s.Runs, s.Turns)
 	tr.awaitQuiet()
 	equal(t, "files left behind", tr.litter(), nil)
-	checkFlat(t, samples, length > 0)
 }
 
-// checkFlat compares the medians of the second sixth of the samples, and of the last.
+// checkFlat takes the median of each sixth of the samples, and compares the last with the first two.
 func checkFlat(t *testing.T, samples []footprint, long bool) {
 	for _, m := range []struct {
 		name string
@@ -66,8 +67,8 @@ func checkFlat(t *testing.T, samples []footprint, long bool) {
 		slack  int
 		judged bool
 	}{
-		{"processes", 0, true}, {"root descriptors", 5, true}, {"plugin descriptors", 5, true},
-		{"root MB", 15, long}, {"plugin MB", 15, long}, {"root threads", 6, long}, {"page MB", 5, long},
+		{"plugin processes", 0, true}, {"root descriptors", 5, true}, {"plugin descriptors", 5, true},
+		{"root MB", 15, long}, {"plugin MB", 15, long}, {"root threads", 6, long}, {"page MB", 50, long},
 	} {
 		var medians []int
 		for sixth := range 6 {
@@ -117,10 +118,9 @@ type footprint map[string]int
 var procStatus = regexp.MustCompile(`(?s)RssAnon:\s*(\d+).*Threads:\s*(\d+)`)
 
 // footprint counts resident memory that no file backs, since all the processes share one binary.
-func (tr *trial) footprint(root *process, page *browser) footprint {
+func (tr *trial) footprint(root *process) footprint {
 	f := footprint{}
-	for pid := range tr.processes() {
-		who := map[bool]string{true: "root", false: "plugin"}[pid == root.Process.Pid]
+	count := func(who string, pid int) {
 		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 		f[who+" descriptors"] += len(descriptors)
 		if status := procStatus.FindStringSubmatch(tr.proc(pid, "status")); status != nil {
@@ -129,12 +129,29 @@ func (tr *trial) footprint(root *process, page *browser) footprint {
 			f[who+" MB"], f[who+" threads"] = f[who+" MB"]+kB>>10, f[who+" threads"]+threads
 		}
 	}
-	// The root's children include any that have ended and were never waited for.
-	f["processes"] = 1 + len(strings.Fields(tr.output("sh", "-c", fmt.Sprintf("cat /proc/%d/task/*/children", root.Process.Pid))))
-	if page != nil {
-		f["page MB"], _ = strconv.Atoi(page.value("performance.memory.usedJSHeapSize >> 20"))
+	count("root", root.Process.Pid)
+	for _, pid := range tr.descendants(root.Process.Pid) {
+		count("plugin", pid)
+		f["plugin processes"]++
+	}
+	for _, pid := range tr.descendants(os.Getpid()) {
+		if strings.Contains(tr.proc(pid, "cmdline"), "--type=renderer") {
+			count("page", pid)
+		}
 	}
 	return f
+}
+
+// descendants include any that have ended and were never waited for.
+func (tr *trial) descendants(pid int) (all []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
+	for _, list := range lists {
+		for field := range strings.FieldsSeq(tr.read(list)) {
+			child, _ := strconv.Atoi(field)
+			all = append(append(all, child), tr.descendants(child)...)
+		}
+	}
+	return all
 }
 
 // cpu is the time that a session has taken so far, with that of the plugins that it has lost.
