@@ -81,7 +81,7 @@ func (d *domain) begin(ctx context.Context, run uint32, asked *sdk.Attempt) (*sd
 	if f := a.unprepared; f != nil {
 		opening = append(opening, "The set-up failed here: "+f.Summary+"\n"+lastLines(f.Detail))
 	}
-	facts, err := d.facts(ctx, slices.Concat(briefFor(goal, t, a.Folder()), opening), a.tools, a.Base, t.Gates)
+	facts, err := d.facts(ctx, slices.Concat(briefFor(goal, t), opening), a.tools, a.Base, t.Gates)
 	workspace := &sdk.Workspace{Folder: a.Folder(), Environment: a.shell.Env}
 	if walls := a.shell.Walls; walls != nil {
 		workspace.Sandbox = walls.Prefix(a.Folder())
@@ -120,14 +120,13 @@ func (d *domain) treeOf(ctx context.Context, commit string) string {
 	return d.repo.Resolve(ctx, commit+"^{tree}")
 }
 
-// briefFor tells the builder where it is, and what it may change.
-func briefFor(goal *sdk.Goal, t terms, folder string) []string {
-	lines := []string{"Your checkout: " + folder}
+// briefFor tells the builder what it may change.
+func briefFor(goal *sdk.Goal, t terms) []string {
 	if goal.Research {
-		return append(lines, "This is research. Write what you find to "+reportFile+" in the top folder, and change nothing else.")
+		return []string{"This is research. Write what you find to " + reportFile + " in the top folder, and change nothing else."}
 	}
-	lines = append(lines, "The gates run on a fresh copy of your files, less those that git ignores. "+
-		"You may add tests, in new files or at the end of old ones, but not change existing tests, the gates' definitions or the task list.")
+	lines := []string{"The gates run on a fresh copy of your files, less those that git ignores. " +
+		"You may add tests, in new files or at the end of old ones, but not change existing tests, the gates' definitions or the task list."}
 	if len(t.MayChange) > 0 {
 		lines = append(lines, "As an exception, this task may change: "+strings.Join(t.MayChange, ", ")+".")
 	}

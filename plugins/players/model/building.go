@@ -47,10 +47,13 @@ func (b *building) choose(req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
 		switch {
 		case err == nil:
 			calls, said = []*sdk.ToolCall{call}, why
-		case *b.settings.Tools && said != "":
+		case *b.settings.Tools && said != "" && b.talk.calls > 0:
 			// A model that is used to tools stops calling them when it has finished.
 			b.talk.add(&exchange{said: said})
 			return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Done, Reason: prompt.Clip(said, 200)}}, nil
+		case *b.settings.Tools && said != "":
+			b.talk.add(&exchange{said: said})
+			return &sdk.ChooseResponse{Forfeit: "A reply changes no file. Do the work by calling the tools."}, nil
 		default:
 			b.talk.add(&exchange{said: cmp.Or(prompt.Clip(said, 200), "(nothing)")})
 			return &sdk.ChooseResponse{Forfeit: err.Error()}, nil
