@@ -252,11 +252,12 @@ func TestTheRootRefusesEditsThatAreNotAHelpersToMake(t *testing.T) {
 func TestMemoryOutlivesSessionsAndForgetHidesIt(t *testing.T) {
 	r := hall(t, "east, jump", "scorer: {plugin: probe, settings: {does: remember}}")
 	r.cairn("run", "hall", "--runs", "2")
-	known := r.cairn("map", "hall") + r.cairn("notebook", "hall")
+	known, grade := r.cairn("map", "hall")+r.cairn("notebook", "hall"), r.cairn("grade", "hall")
 	r.slots("'east,east,east', jump", "scorer: {plugin: probe, settings: {does: remember}}")
 	r.must(os.Remove(r.path("player.log")))
 	r.cairn("run", "hall", "--runs", "2", "--forget")
 	equal(t, "map and notebook", r.cairn("map", "hall")+r.cairn("notebook", "hall"), known)
+	equal(t, "the map's grade", r.cairn("grade", "hall"), grade)
 	equal(t, "loads of the spawn point alone", strings.Count(r.read("player.log"), "loaded 1 places"), 2)
 	r.cairn("run", "hall", "--runs", "1")
 	var strokes []string

@@ -25,6 +25,11 @@ func gradeCommand(a *app) *cobra.Command {
   cairn grade zork1 zork2 zork3 --json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
+			for i, name := range names {
+				if slices.Contains(names[:i], name) {
+					return badInput(fmt.Errorf("%s is given twice, and would count twice in the total", quote(name)))
+				}
+			}
 			if open, err := a.onOpenGround(names[0]); err != nil {
 				return err
 			} else if open {
@@ -32,10 +37,7 @@ func gradeCommand(a *app) *cobra.Command {
 			}
 			var maps []graded
 			var total grade.Figures
-			for i, name := range names {
-				if slices.Contains(names[:i], name) {
-					return badInput(fmt.Errorf("%s is given twice, and would count twice in the total", quote(name)))
-				}
+			for _, name := range names {
 				report, err := a.gradeMap(name)
 				if err != nil {
 					return err
@@ -71,6 +73,9 @@ func (a *app) gradeMap(name string) (grade.Report, error) {
 	}
 	truth := grade.New(state.Map)
 	for _, run := range runs {
+		if run.Forget {
+			continue // Its places were those of a map that is gone.
+		}
 		played, err := s.Turns(run.Number)
 		if err != nil {
 			return grade.Report{}, err
@@ -79,7 +84,7 @@ func (a *app) gradeMap(name string) (grade.Report, error) {
 	}
 	report := truth.Report()
 	if report.Turns == 0 {
-		return report, badInput(fmt.Errorf("%s can't be graded: its journal has no room ids. Story files and caves give them", quote(name)))
+		return report, badInput(fmt.Errorf("%s can't be graded: its journal has no room ids, but in any runs with --forget. Story files and caves give them", quote(name)))
 	}
 	if s.Running() {
 		fmt.Fprintf(a.stderr, "A session of %s is running, so the journal may be ahead of the map.\n", quote(name))

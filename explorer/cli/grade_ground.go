@@ -50,10 +50,7 @@ func (a *app) gradeGround(names []string, asJSON bool) error {
 	}
 	var maps []named
 	var plays []*grade.Play
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			return badInput(fmt.Errorf("%s is given twice, and would count twice in the total", quote(name)))
-		}
+	for _, name := range names {
 		play, err := a.readPlay(name)
 		if err != nil {
 			return err
