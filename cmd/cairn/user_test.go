@@ -16,6 +16,8 @@ func TestTheUsersAmendmentsOutlastTheHelpers(t *testing.T) {
 	r.slots("east, poke, west, east, east, jump")
 	r.cairn("run", "hall", "--runs", "3")
 	contains(t, r.cairn("notebook", "hall"), "Never <b>sing</b> here. [yours]", "The floor is rotten. [yours 1:3]")
+	contains(t, r.fails(2, "notebook", "hall", "--format", "markdown", "--json"), "different things")
+	contains(t, r.fails(2, "notebook", "hall", "--format", "pdf", "--json"), "text, markdown, json")
 	contains(t, r.cairn("notebook", "hall", "--format", "markdown"), "## Room 0", `- Never \<b\>sing\</b\> here. *(yours)*`)
 	contains(t, r.cairn("briefing", "hall"), "Never <b>sing</b> here.", "east to The Landing")
 	contains(t, r.read("player.log"), "The floor is rotten.")

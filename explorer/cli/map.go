@@ -2,10 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,35 +10,26 @@ import (
 	"github.com/cairn/cairn/explorer/internal/mapview"
 )
 
-var mapFormats = []string{"text", "json", "svg", "dot", "mermaid"}
-
 func mapCommand(a *app) *cobra.Command {
-	var format string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "map NAME",
 		Short: "Show the map, as text or as a drawing",
 		Example: `  cairn map caves
   cairn map caves --format svg > caves.svg`,
 		Args: exactly("NAME"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if asJSON && cmd.Flags().Changed("format") && format != "json" {
-				return badInput(fmt.Errorf("--json and --format %s ask for different things; give one", quote(format)))
-			} else if asJSON {
-				format = "json"
-			}
-			return a.showMap(args[0], format)
-		},
 	}
-	cmd.Flags().StringVar(&format, "format", "text", "print it as `"+strings.Join(mapFormats, "|")+"`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "the same as --format json")
+	chosen := addFormat(cmd, "text", "json", "svg", "dot", "mermaid")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		format, err := chosen()
+		if err != nil {
+			return err
+		}
+		return a.showMap(args[0], format)
+	}
 	return cmd
 }
 
 func (a *app) showMap(name, format string) error {
-	if !slices.Contains(mapFormats, format) {
-		return badInput(fmt.Errorf("there is no format %q; give one of %s", format, strings.Join(mapFormats, ", ")))
-	}
 	s, err := a.openStore(name)
 	if err != nil {
 		return err

@@ -37,40 +37,43 @@ type shownCitation struct {
 }
 
 func notebookCommand(a *app) *cobra.Command {
-	var asJSON, all bool
-	var format string
 	cmd := &cobra.Command{
 		Use:   "notebook NAME",
 		Short: "Show the lessons, and the one thing to try",
 		Args:  exactly("NAME"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			s, err := a.openStore(args[0])
-			if err != nil {
-				return err
-			}
-			state, err1 := s.State()
-			marks, err2 := amend.Read(s)
-			if err := cmp.Or(err1, err2); err != nil {
-				return err
-			}
-			book, out := notebookOf(state, marks, all), bufio.NewWriter(a.stdout)
-			switch {
-			case asJSON || format == "json":
-				return a.printJSON(book)
-			case format == "markdown" || format == "md":
-				printMarkdown(out, s.Name(), book, state.Map)
-			case format == "text":
-				a.printNotebook(out, book, state.Map)
-			default:
-				return badInput(fmt.Errorf("--format %s: give text, markdown or json", format))
-			}
-			return out.Flush()
-		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "show retired lessons too")
-	cmd.Flags().StringVar(&format, "format", "text", "print it as `text|markdown|json`")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print it as JSON")
+	all := cmd.Flags().Bool("all", false, "show retired lessons too")
+	chosen := addFormat(cmd, "text", "markdown", "json")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		format, err := chosen()
+		if err != nil {
+			return err
+		}
+		return a.showNotebook(args[0], format, *all)
+	}
 	return cmd
+}
+
+func (a *app) showNotebook(name, format string, retired bool) error {
+	s, err := a.openStore(name)
+	if err != nil {
+		return err
+	}
+	state, err1 := s.State()
+	marks, err2 := amend.Read(s)
+	if err := cmp.Or(err1, err2); err != nil {
+		return err
+	}
+	book, out := notebookOf(state, marks, retired), bufio.NewWriter(a.stdout)
+	switch format {
+	case "json":
+		return a.printJSON(book)
+	case "markdown":
+		printMarkdown(out, s.Name(), book, state.Map)
+	default:
+		a.printNotebook(out, book, state.Map)
+	}
+	return out.Flush()
 }
 
 // notebookOf lists the whole ground's lessons, and then each place's, in the order of the map.
