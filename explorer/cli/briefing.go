@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/explorer/internal/briefing"
-	"github.com/cairn/cairn/explorer/internal/playbook"
 )
 
 func briefingCommand(a *app) *cobra.Command {
@@ -18,11 +17,7 @@ func briefingCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var rules []string
-			if p, err := playbook.Find(a.home, a.originOf(s.Name()).Target); err == nil {
-				rules = append([]string{}, p.Rules...)
-			}
-			text, err := briefing.Next(s, rules, at)
+			text, err := briefing.Next(a.home, s, at)
 			if err != nil {
 				return badInput(err)
 			}

@@ -7,13 +7,14 @@ import (
 
 	"github.com/cairn/cairn/explorer/internal/amend"
 	"github.com/cairn/cairn/explorer/internal/goals"
+	"github.com/cairn/cairn/explorer/internal/playbook"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // Next is what the next run will be told, standing rules first: where it begins or, if one is
-// named, at a place. With nil for the rules, they are those of the last session.
-func Next(s *store.Store, rules []string, place string) (string, error) {
+// named, at a place. If the playbook can't be read now, the rules are those of the last session.
+func Next(home string, s *store.Store, place string) (string, error) {
 	state, err1 := s.State()
 	origin, err2 := s.Origin()
 	last, err3 := lastWrappedUp(s)
@@ -32,8 +33,9 @@ func Next(s *store.Store, rules []string, place string) (string, error) {
 	if ready := board.Ready(1); len(ready) > 0 {
 		o.Lasting = Lasting(board.Facts, board.Attempt(ready[0]))
 	}
-	if rules == nil {
-		rules = origin.Rules
+	rules := origin.Rules
+	if book, err := playbook.Find(home, origin.Target); err == nil {
+		rules = book.Rules
 	}
 	var text strings.Builder
 	for _, rule := range rules {

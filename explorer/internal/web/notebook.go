@@ -6,7 +6,6 @@ import (
 
 	"github.com/cairn/cairn/explorer/internal/amend"
 	"github.com/cairn/cairn/explorer/internal/briefing"
-	"github.com/cairn/cairn/explorer/internal/playbook"
 	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -72,14 +71,4 @@ func (p *page) Notebook() (*notebookView, error) {
 }
 
 // Briefing is what the next run will be told.
-func (p *page) Briefing() (string, error) {
-	origin, err := p.Origin()
-	if err != nil {
-		return "", err
-	}
-	var rules []string
-	if found, err := playbook.Find(p.home, origin.Target); err == nil {
-		rules = append([]string{}, found.Rules...)
-	}
-	return briefing.Next(p.Store, rules, "")
-}
+func (p *page) Briefing() (string, error) { return briefing.Next(p.home, p.Store, "") }
