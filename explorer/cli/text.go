@@ -5,24 +5,16 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
-	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+
+	"github.com/cairn/cairn/explorer/internal/spell"
 )
 
 // plain makes text from a game, a plugin or a model safe for a terminal.
-func plain(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
-}
+func plain(s string) string { return strings.Map(spell.Printable, spell.Unstyled(s)) }
 
 // oneLine is plain text with no line breaks.
 func oneLine(s string) string { return strings.Join(strings.Fields(plain(s)), " ") }
@@ -60,28 +52,11 @@ func count[N int | int64 | uint32](n N, thing string) string {
 	return grouped(int64(n)) + " " + thing
 }
 
-func grouped(n int64) string {
-	s := strconv.FormatInt(n, 10)
-	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
-}
-
-// span spells a time as it would be typed: "30m", "1.5s".
-func span(d time.Duration) string {
-	switch {
-	case d >= time.Minute:
-		d = d.Round(time.Second)
-	case d >= time.Second:
-		d = d.Round(100 * time.Millisecond)
-	default:
-		d = d.Round(time.Millisecond)
-	}
-	return strings.Replace(strings.Replace(d.String(), "m0s", "m", 1), "h0m", "h", 1)
-}
-
-func seconds(s float64) string { return span(time.Duration(s * float64(time.Second))) }
+var (
+	grouped = spell.Number
+	span    = spell.Duration
+	seconds = spell.Seconds
+)
 
 func scoreText(score *int64) string {
 	if score == nil {

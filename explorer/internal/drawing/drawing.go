@@ -10,10 +10,10 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cairn/cairn/explorer/internal/spell"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -154,20 +154,13 @@ func (c *canvas) badge(p *sdk.Place, at point) {
 }
 
 func nameOf(p *sdk.Place) string {
-	if name := inert(p.Name); name != "" {
+	if name := spell.Inert(p.Name); name != "" {
 		return name
 	}
-	return inert(p.Id)
+	return spell.Inert(p.Id)
 }
 
-// inert puts text on one line, with nothing that XML forbids or a terminal would obey.
-func inert(s string) string {
-	return strings.Join(strings.FieldsFunc(ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == 0xFFFE || r == 0xFFFF
-	}), " ")
-}
-
-func text(s string) string { return html.EscapeString(inert(s)) }
+func text(s string) string { return html.EscapeString(spell.Inert(s)) }
 
 // textWidth is a generous guess, as the font is the reader's.
 func textWidth(s string) float64 { return 7 * float64(ansi.StringWidth(s)) }

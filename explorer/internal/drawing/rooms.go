@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cairn/cairn/explorer/internal/spell"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -132,7 +133,7 @@ func (c *canvas) passage(r *grid, l *link) {
 		class += " faint"
 	}
 	if e := l.there[0]; !flatThere && !flatBack && !inMaze {
-		label := ansi.Truncate(inert(cmp.Or(e.Bearing, sdk.Line(e.Action))), 14, "…")
+		label := ansi.Truncate(spell.Inert(cmp.Or(e.Bearing, sdk.Line(e.Action))), 14, "…")
 		if drop := l.drop(); drop != 0 && len(l.back) > 0 {
 			label = "up/down"
 		}

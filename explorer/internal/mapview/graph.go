@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/cairn/cairn/explorer/internal/spell"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -100,7 +101,7 @@ func (g *graph) join(joined map[[2]string]int, from, to string, e *sdk.Edge) {
 			g.nodes = append(g.nodes, node{id: to, label: "†", kind: deathNode})
 		}
 	}
-	a, action := &g.arrows[i], inert(sdk.Line(e.Action))
+	a, action := &g.arrows[i], spell.Inert(sdk.Line(e.Action))
 	if there {
 		a.there = append(a.there, action)
 	} else {

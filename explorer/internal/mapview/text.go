@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/cairn/cairn/explorer/internal/spell"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -21,7 +22,7 @@ func Text(m *sdk.Map, width int) string {
 	l, walls := layOut(m), wallReplies(m)
 	for _, p := range l.places {
 		fmt.Fprintf(&out, "%s%s\n", name(m, p.Id), remarks(p, l.steps))
-		if about := inert(cmp.Or(p.Summary, description(p))); about != "" {
+		if about := spell.Inert(cmp.Or(p.Summary, description(p))); about != "" {
 			fmt.Fprintf(&out, "  %s\n", ansi.Truncate(about, width-2, "…"))
 		}
 		rows := rowsOf(m, p.Id, walls)
@@ -69,7 +70,7 @@ type row struct{ actions, outcome, reply string }
 func rowsOf(m *sdk.Map, id string, walls map[string]int) []row {
 	var walked, fatal, blocked, seen []row
 	for _, b := range bundles(m, id) {
-		r := row{actions: b.label(), reply: inert(b.Reply)}
+		r := row{actions: b.label(), reply: spell.Inert(b.Reply)}
 		switch b.State {
 		case sdk.Walked:
 			r.outcome = "→ " + name(m, b.To)

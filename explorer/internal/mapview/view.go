@@ -6,10 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/charmbracelet/x/ansi"
-
+	"github.com/cairn/cairn/explorer/internal/spell"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -80,7 +78,7 @@ func bundles(m *sdk.Map, id string) []bundle {
 		if i < 0 {
 			i, all = len(all), append(all, bundle{Edge: e})
 		}
-		all[i].actions = append(all[i].actions, inert(sdk.Line(e.Action)))
+		all[i].actions = append(all[i].actions, spell.Inert(sdk.Line(e.Action)))
 	}
 	return all
 }
@@ -88,13 +86,8 @@ func bundles(m *sdk.Map, id string) []bundle {
 func (b bundle) label() string { return strings.Join(b.actions, ", ") }
 
 // name is what a place is called, or its id if it has no name or isn't on the map.
-func name(m *sdk.Map, id string) string { return cmp.Or(inert(m.Place(id).GetName()), inert(id)) }
-
-// inert puts text on one line, with nothing that a terminal would obey.
-func inert(s string) string {
-	return strings.Join(strings.FieldsFunc(ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-	}), " ")
+func name(m *sdk.Map, id string) string {
+	return cmp.Or(spell.Inert(m.Place(id).GetName()), spell.Inert(id))
 }
 
 // description is the first that a place showed.

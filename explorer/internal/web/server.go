@@ -13,9 +13,9 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"unicode"
 
 	"github.com/cairn/cairn/explorer/internal/drawing"
+	"github.com/cairn/cairn/explorer/internal/spell"
 	"github.com/cairn/cairn/explorer/internal/store"
 )
 
@@ -168,12 +168,7 @@ func show(tab string) func(http.ResponseWriter, *page) error {
 func execute(name string, data any) ([]byte, error) {
 	var out bytes.Buffer
 	err := templates().ExecuteTemplate(&out, name, data)
-	return bytes.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, out.Bytes()), err
+	return bytes.Map(spell.Printable, out.Bytes()), err
 }
 
 func render(w http.ResponseWriter, name string, data any) error {

@@ -3,25 +3,26 @@ package web
 import (
 	"fmt"
 	"html/template"
+	"reflect"
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
+	"github.com/cairn/cairn/explorer/internal/spell"
 )
 
 var words = template.FuncMap{
-	"plain": plain, "grouped": grouped, "count": count, "seconds": seconds, "join": strings.Join, "fields": strings.Fields, "checks": checks,
+	"plain": plain, "grouped": grouped, "count": count, "seconds": spell.Seconds, "join": strings.Join, "fields": strings.Fields, "checks": checks,
 	"when":  func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05") },
 	"cost":  func(cost float64) string { return fmt.Sprintf("%.4f", cost) },
 	"slot":  func(slot string) string { return strings.ReplaceAll(slot, "_", " ") },
-	"ms":    func(ms uint64) string { return seconds(float64(ms) / 1000) },
+	"ms":    func(ms uint64) string { return spell.Seconds(float64(ms) / 1000) },
 	"spans": spans, "odd": func(i int) bool { return i%2 == 1 },
 	"firstLine": func(s string) string { line, _, _ := strings.Cut(plain(s), "\n"); return line },
 	"pair":      func(p *page, v any) any { return map[string]any{"Page": p, "It": v} },
 }
 
 // plain drops a terminal's colours and other sequences.
-func plain(s string) string { return strings.Trim(ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")), "\n") }
+func plain(s string) string { return strings.Trim(spell.Unstyled(s), "\n") }
 
 // spans cuts a text at its backticks, if they pair up. Every second part is code.
 func spans(s string) []string {
@@ -38,11 +39,7 @@ func grouped(n any) string {
 	} else if ok {
 		n = *p
 	}
-	s := fmt.Sprint(n)
-	for i := len(s) - 3; i > 0 && s[i-1] != '-'; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
+	return spell.Number(reflect.ValueOf(n).Convert(reflect.TypeFor[int64]()).Int())
 }
 
 func count(n any, thing string) string {
@@ -50,15 +47,4 @@ func count(n any, thing string) string {
 		thing += "s"
 	}
 	return grouped(n) + " " + thing
-}
-
-func seconds(s float64) string {
-	d := time.Duration(s * float64(time.Second))
-	switch {
-	case d >= time.Minute:
-		return d.Round(time.Second).String()
-	case d >= time.Second:
-		return d.Round(100 * time.Millisecond).String()
-	}
-	return d.Round(time.Millisecond).String()
 }
