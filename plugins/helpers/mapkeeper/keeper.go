@@ -12,6 +12,8 @@ package mapkeeper
 import (
 	"context"
 
+	"github.com/cairn/cairn/plugins/helpers/mapkeeper/internal/reckoning"
+	"github.com/cairn/cairn/plugins/internal/form"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -19,7 +21,7 @@ import (
 func New() sdk.Helper {
 	k := &keeper{}
 	k.Load(sdk.NewState())
-	return onAnyGround(k)
+	return form.Helper(k, reckoning.New())
 }
 
 type keeper struct {

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/cairn/cairn/plugins/helpers/recorder/internal/footage"
+	"github.com/cairn/cairn/plugins/internal/form"
 	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // New returns the recorder, which is also an [sdk.Observer].
-func New() sdk.Helper { return onAnyGround(&recorder{}) }
+func New() sdk.Helper { return form.Helper(&recorder{}, footage.New()) }
 
 type recorder struct {
 	run   uint32
@@ -59,7 +61,7 @@ func (r *recorder) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpRespo
 	}
 	notes = append(notes, endNote(req.Run))
 	slices.SortStableFunc(notes, func(a, b *sdk.Note) int { return int(a.Turn) - int(b.Turn) })
-	return &sdk.HelpResponse{Notes: notes, Summary: count(earlier+len(notes)) + byModel}, nil
+	return &sdk.HelpResponse{Notes: notes, Summary: prompt.Count(earlier+len(notes), "note") + byModel}, nil
 }
 
 // catchUp gives the notes on turns that weren't observed, and counts those given before.
@@ -96,11 +98,4 @@ func endNote(run *sdk.Run) *sdk.Note {
 		note.Kind = "death"
 	}
 	return note
-}
-
-func count(notes int) string {
-	if notes == 1 {
-		return "1 note"
-	}
-	return fmt.Sprintf("%d notes", notes)
 }

@@ -24,7 +24,7 @@ func (s *scorer) Help(_ context.Context, req *sdk.HelpRequest) (*sdk.HelpRespons
 	}
 	t := count(s.state.Map, req.Run, &past)
 	assessment := t.assessment()
-	summary := fmt.Sprintf("reach %d, %d new of %s", assessment.Reach, assessment.NewPlaces, plural(len(t.visited), "place"))
+	summary := fmt.Sprintf("reach %d, %d new of %s", assessment.Reach, assessment.NewPlaces, prompt.Count(len(t.visited), "place"))
 	if req.HasModel {
 		question, err := ask(req, assessment.Text)
 		if err != nil || req.Answer == nil {

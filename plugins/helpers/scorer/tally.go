@@ -95,7 +95,7 @@ func (t *tally) reachText(a *sdk.Assessment) string {
 	}
 	text := "Got no farther than the spawn point"
 	if a.Reach > 0 {
-		text = fmt.Sprintf("Got %s from the spawn point, to %s", plural(int(a.Reach), "step"), t.name(t.visited[0]))
+		text = fmt.Sprintf("Got %s from the spawn point, to %s", prompt.Count(int(a.Reach), "step"), t.name(t.visited[0]))
 	}
 	if a.BeyondPrevious == nil {
 		return text + "."
@@ -119,13 +119,13 @@ func (t *tally) placesText() string {
 	case len(t.visited) == 0:
 		return ""
 	case len(t.fresh) == 0:
-		return fmt.Sprintf("Saw %s, none new.", plural(len(t.visited), "place"))
+		return fmt.Sprintf("Saw %s, none new.", prompt.Count(len(t.visited), "place"))
 	}
 	names := strings.Join(t.fresh[:min(len(t.fresh), named)], ", ")
 	if len(t.fresh) > named {
 		names += ", …"
 	}
-	return fmt.Sprintf("Saw %s, %d new (%s).", plural(len(t.visited), "place"), len(t.fresh), names)
+	return fmt.Sprintf("Saw %s, %d new (%s).", prompt.Count(len(t.visited), "place"), len(t.fresh), names)
 }
 
 func (t *tally) scoreText() string {
@@ -156,10 +156,3 @@ func (t *tally) deathText(before []uint32) string {
 }
 
 func (t *tally) name(place string) string { return prompt.Clip(t.m.Place(place).GetName(), 60) }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}

@@ -56,6 +56,14 @@ func head(text string, n int) string {
 	return text[:n]
 }
 
+// Count spells a number of things: "1 note", "3 notes".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
 // And lists items as a sentence does: "a, b and c".
 func And(items []string) string {
 	if len(items) < 2 {

@@ -14,6 +14,8 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/cairn/cairn/plugins/internal/form"
+	"github.com/cairn/cairn/plugins/players/scout/internal/roam"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -41,7 +43,7 @@ type scout struct {
 func New() sdk.Player {
 	s := &scout{}
 	s.Load(sdk.NewState())
-	return onAnyGround(s)
+	return form.Player(s, roam.New())
 }
 
 func (s *scout) Load(state *sdk.State) {

@@ -3,6 +3,8 @@ package caves
 import (
 	"fmt"
 	"strings"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
 )
 
 var (
@@ -64,13 +66,6 @@ func article(name string) string {
 	return "a " + name
 }
 
-func list(items []string) string {
-	if n := len(items) - 1; n > 0 {
-		return strings.Join(items[:n], ", ") + " and " + items[n]
-	}
-	return items[0]
-}
-
 // description is the part of a room's text that never changes.
 func (w *World) description(r *room) string {
 	if r.maze {
@@ -93,7 +88,7 @@ func (w *World) description(r *room) string {
 	if len(passages) == 1 {
 		parts = append(parts, "A passage leads "+passages[0]+".")
 	} else if len(passages) > 1 {
-		parts = append(parts, "Passages lead "+list(passages)+".")
+		parts = append(parts, "Passages lead "+prompt.And(passages)+".")
 	}
 	return strings.Join(append(parts, others...), " ")
 }
