@@ -17,11 +17,11 @@ import (
 
 // The kinds of amendment.
 const (
-	AddLesson     = "add"
-	CorrectLesson = "correct"
-	RetireLesson  = "retire"
-	RenamePlace   = "rename"
-	MergePlaces   = "merge"
+	addLesson     = "add"
+	correctLesson = "correct"
+	retireLesson  = "retire"
+	renamePlace   = "rename"
+	mergePlaces   = "merge"
 )
 
 const longestText = 2000
@@ -87,7 +87,7 @@ func Submit(home, name string, a Amendment) (err error) {
 func (m Marks) Make(state *sdk.State, a *Amendment) (edits []*sdk.Edit, err error) {
 	if a.Text = strings.Join(strings.Fields(strings.ToValidUTF8(a.Text, "")), " "); len(a.Text) > longestText {
 		return nil, fmt.Errorf("the text has %d bytes, and the most is %d", len(a.Text), longestText)
-	} else if a.Text == "" && a.Kind != RetireLesson && a.Kind != MergePlaces {
+	} else if a.Text == "" && a.Kind != retireLesson && a.Kind != mergePlaces {
 		return nil, errors.New("the text is empty")
 	}
 	for _, place := range []*string{&a.Place, &a.Into} {
@@ -96,9 +96,9 @@ func (m Marks) Make(state *sdk.State, a *Amendment) (edits []*sdk.Edit, err erro
 		}
 	}
 	switch a.Kind {
-	case AddLesson, CorrectLesson, RetireLesson:
+	case addLesson, correctLesson, retireLesson:
 		edits, err = m.lesson(state.Notebook, a)
-	case RenamePlace, MergePlaces:
+	case renamePlace, mergePlaces:
 		edits, err = m.place(state.Map, a)
 	default:
 		err = fmt.Errorf("%q is no kind of amendment", a.Kind)
@@ -109,7 +109,7 @@ func (m Marks) Make(state *sdk.State, a *Amendment) (edits []*sdk.Edit, err erro
 
 func (m Marks) lesson(book *sdk.Notebook, a *Amendment) ([]*sdk.Edit, error) {
 	l := &sdk.Lesson{Id: fmt.Sprint("user-", len(m.Lessons)+1), Place: a.Place}
-	if a.Kind != AddLesson {
+	if a.Kind != addLesson {
 		old, err := findLesson(book, a.Lesson)
 		if err != nil {
 			return nil, err
@@ -119,7 +119,7 @@ func (m Marks) lesson(book *sdk.Notebook, a *Amendment) ([]*sdk.Edit, error) {
 	if len(a.Do) > 0 && len(a.Avoid) > 0 {
 		return nil, errors.New("a lesson says what to do or what to avoid; make two")
 	}
-	if l.Standing = sdk.Retired; a.Kind != RetireLesson {
+	if l.Standing = sdk.Retired; a.Kind != retireLesson {
 		l.Text, l.Standing, l.Weight, l.Advice = a.Text, sdk.Confirmed, 1, nil
 	}
 	for _, name := range slices.Concat(a.Do, a.Avoid) {
@@ -131,9 +131,9 @@ func (m Marks) lesson(book *sdk.Notebook, a *Amendment) ([]*sdk.Edit, error) {
 
 func (m Marks) place(world *sdk.Map, a *Amendment) ([]*sdk.Edit, error) {
 	switch {
-	case a.Place == "" || a.Kind == MergePlaces && a.Into == "":
+	case a.Place == "" || a.Kind == mergePlaces && a.Into == "":
 		return nil, errors.New("a place is missing")
-	case a.Kind == RenamePlace:
+	case a.Kind == renamePlace:
 		p := proto.CloneOf(world.Place(a.Place))
 		p.Name, m.Names[p.Id] = a.Text, a.Text
 		return []*sdk.Edit{sdk.Put(p)}, nil

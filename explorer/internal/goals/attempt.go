@@ -34,7 +34,7 @@ func (b *Board) Attempt(t *Task) *sdk.Attempt {
 		feedback = append(feedback, "The user says: "+note)
 	}
 	for _, id := range t.Goal.Needs {
-		if need := b.Find(id); need != nil && need.Report != "" {
+		if need := b.find(id); need != nil && need.Report != "" {
 			feedback = append(feedback, fmt.Sprintf("The report of %s (%s):\n%s", id, need.Title, need.Report))
 		}
 	}

@@ -57,7 +57,7 @@ type Limits struct {
 }
 
 // Find returns the task with an id, or nil.
-func (b *Board) Find(id string) *Task {
+func (b *Board) find(id string) *Task {
 	if i := slices.IndexFunc(b.Tasks, func(t *Task) bool { return t.ID == id }); i >= 0 {
 		return b.Tasks[i]
 	}
@@ -88,7 +88,7 @@ func (b *Board) block() {
 
 // Ready lists, in order, up to so many tasks that can be attempted now.
 func (b *Board) Ready(most int) (ready []*Task) {
-	unmet := func(id string) bool { t := b.Find(id); return t != nil && t.Status != Passed }
+	unmet := func(id string) bool { t := b.find(id); return t != nil && t.Status != Passed }
 	for _, t := range b.Tasks {
 		if len(ready) < most && t.Status == Pending && !slices.ContainsFunc(t.Goal.Needs, unmet) {
 			ready = append(ready, t)
@@ -99,7 +99,7 @@ func (b *Board) Ready(most int) (ready []*Task) {
 
 // Retry gives a task its tries again, with a note from the user if there is one.
 func (b *Board) Retry(id, note string) error {
-	t := b.Find(id)
+	t := b.find(id)
 	switch {
 	case t == nil:
 		return fmt.Errorf("there is no task %q", id)

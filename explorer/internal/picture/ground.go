@@ -18,8 +18,8 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// ErrNoGround says that a map has rooms, or nothing, and no open ground.
-var ErrNoGround = errors.New("the map has no open ground to draw")
+// errNoGround says that a map has rooms, or nothing, and no open ground.
+var errNoGround = errors.New("the map has no open ground to draw")
 
 const (
 	// The ground is drawn about so many pixels across, with a border, above a legend.
@@ -58,7 +58,7 @@ func (s *sheet) at(x, y float64) image.Point {
 func Ground(m *sdk.Map) (*image.RGBA, error) {
 	places := slices.DeleteFunc(m.Places(), func(p *sdk.Place) bool { return p.Site == nil })
 	if len(places) == 0 {
-		return nil, ErrNoGround
+		return nil, errNoGround
 	}
 	s := sheetFor(places)
 	for _, p := range places {

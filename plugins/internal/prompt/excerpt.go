@@ -113,7 +113,7 @@ func tell(turn *sdk.Turn, before, after *sdk.Observation) string {
 		text += fmt.Sprintf(" (score %+d)", points)
 	}
 	if after.GetOutcome() != sdk.GoesOn {
-		text += " (" + OutcomeWord(after.GetOutcome()) + ")"
+		text += " (" + outcomeWord(after.GetOutcome()) + ")"
 	}
 	return text
 }
@@ -126,17 +126,17 @@ func ScoreChange(before, after *sdk.Observation) int64 {
 	return *after.Score - *before.Score
 }
 
-// OutcomeWord spells an outcome: "died", "limit" and so on.
-func OutcomeWord(o sdk.Outcome) string {
+// outcomeWord spells an outcome: "died", "limit" and so on.
+func outcomeWord(o sdk.Outcome) string {
 	return strings.ToLower(strings.TrimPrefix(o.String(), "OUTCOME_"))
 }
 
 // Ending says in a few words how a run ended.
 func Ending(run *sdk.Run) string {
 	if reason := Clip(run.GetReason(), 160); reason != "" {
-		return OutcomeWord(run.GetOutcome()) + " (" + reason + ")"
+		return outcomeWord(run.GetOutcome()) + " (" + reason + ")"
 	}
-	return OutcomeWord(run.GetOutcome())
+	return outcomeWord(run.GetOutcome())
 }
 
 // Notes tells the recorder's last notes, one a line, in at most limit bytes. Notes on scenes and

@@ -22,9 +22,9 @@ const mostOutput = 256 << 10
 
 // The ways in which a program can fail to come back to its prompt. Each comes with what it printed.
 var (
-	ErrExited  = errors.New("the game exited")
-	ErrSilent  = errors.New("the game did not come back to its prompt")
-	ErrEndless = errors.New("the game printed without end")
+	errExited  = errors.New("the game exited")
+	errSilent  = errors.New("the game did not come back to its prompt")
+	errEndless = errors.New("the game printed without end")
 )
 
 // Program says what to run, and how to tell that it wants a line.
@@ -85,7 +85,7 @@ func (p *Process) pump() {
 // Send types a line, and returns what is printed up to the next prompt, without the line's echo.
 func (p *Process) Send(ctx context.Context, line string) (string, error) {
 	if _, err := p.pty.WriteString(line + "\n"); err != nil {
-		return "", ErrExited
+		return "", errExited
 	}
 	return p.read(ctx, line+"\n")
 }
@@ -103,15 +103,15 @@ func (p *Process) read(ctx context.Context, echo string) (string, error) {
 		case <-ctx.Done():
 			return text, ctx.Err()
 		case <-timeout.C:
-			return text, ErrSilent
+			return text, errSilent
 		case chunk, ok := <-p.output:
 			if !ok {
-				return text, ErrExited
+				return text, errExited
 			}
 			raw = append(raw, chunk...)
 		}
 		if len(raw) > mostOutput {
-			return text[:min(len(text), 4096)], ErrEndless
+			return text[:min(len(text), 4096)], errEndless
 		}
 		if text = plain(raw); strings.HasPrefix(echo, text) {
 			text = "" // The echo may itself look like a prompt.

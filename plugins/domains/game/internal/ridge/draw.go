@@ -191,16 +191,16 @@ func (g *Game) drawSigns(c *canvas) {
 	for i := range mostHits {
 		pip(size/2+i*size*3/2, blood, i >= g.hits)
 	}
-	for i := range Rests {
-		pip(c.width-(Rests-i)*size*3/2, flame, i < g.Score())
+	for i := range rests {
+		pip(c.width-(rests-i)*size*3/2, flame, i < g.score())
 	}
-	for i := 0; g.Dead() && i < c.width*c.height; i++ {
+	for i := 0; g.dead() && i < c.width*c.height; i++ {
 		c.set(i%c.width, i/c.width, c.at(i%c.width, i/c.width).mix(blood, 0.4), 0)
 	}
 	var banner colour
 	switch e := g.events; {
 	case g.fallen:
-	case g.Dead():
+	case g.dead():
 		banner = blood
 	case e.Rested:
 		banner = flame

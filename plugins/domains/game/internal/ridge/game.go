@@ -75,11 +75,11 @@ func (g *Game) Respawn(seed, run uint64) {
 	g.hits, g.lastHit, g.clock, g.fallen, g.events = 0, -swingCycle, 0, false, Events{}
 }
 
-// Dead holds from a death until Respawn.
-func (g *Game) Dead() bool { return g.fallen || g.hits >= mostHits }
+// dead holds from a death until Respawn.
+func (g *Game) dead() bool { return g.fallen || g.hits >= mostHits }
 
-// Score counts the resting points reached.
-func (g *Game) Score() int { return len(g.lit) }
+// score counts the resting points reached.
+func (g *Game) score() int { return len(g.lit) }
 
 // Truth is the player's position and the camera's heading.
 func (g *Game) Truth() (x, y, heading float64) { return g.at.x, g.at.y, g.heading }
@@ -107,7 +107,7 @@ func (g *Game) Hold(key string, seconds float64) {
 		sway, gust = swayDegrees*g.random.NormFloat64(), gustsOnSpans*g.random.NormFloat64()
 	}
 	from := g.at
-	for ; seconds > 1e-9 && !g.Dead(); seconds -= tick {
+	for ; seconds > 1e-9 && !g.dead(); seconds -= tick {
 		dt := min(seconds, tick)
 		g.clock += dt
 		if walking {
@@ -158,7 +158,7 @@ func (g *Game) meet() {
 			}
 		}
 	}
-	if g.events.Rested && !g.Dead() {
+	if g.events.Rested && !g.dead() {
 		g.spawn, g.spawnHeading = g.at, g.heading
 	}
 }

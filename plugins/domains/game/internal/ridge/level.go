@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 )
 
-// Rests is how many resting points a level has.
-const Rests = 3
+// rests is how many resting points a level has.
+const rests = 3
 
 const (
 	// mesasPerRest is how many mesas lie on the way to each resting point, its own included.
@@ -87,7 +87,7 @@ func newLevel(world uint64) *level {
 func (b *builder) chain() bool {
 	b.mesas = []mesa{{radius: 6}}
 	heading := b.between(-180, 180)
-	for i := 1; i <= Rests*mesasPerRest; i++ {
+	for i := 1; i <= rests*mesasPerRest; i++ {
 		heading += b.between(-75, 75)
 		if !b.branch(b.mesas[i-1], heading, b.between(5.5, 8)) {
 			return false
@@ -101,7 +101,7 @@ func (b *builder) chain() bool {
 			b.put(sentinel, way.to.plus(along.times(0.6)).plus(along.right().times(math.Copysign(1.7, b.between(-1, 1)))), 3.5)
 		}
 	}
-	for _, from := range b.mesas[:Rests*mesasPerRest] {
+	for _, from := range b.mesas[:rests*mesasPerRest] {
 		switch luck := b.random.Float64(); {
 		case luck < 0.45:
 			b.branch(from, b.between(0, 360), b.between(4, 6))

@@ -31,7 +31,7 @@ func (g *Game) reachable() (beacons []point) {
 
 func TestEveryLevelCanBeWalkedToItsEnd(t *testing.T) {
 	for world := range uint64(12) {
-		if n := len(New(world).reachable()); n != Rests {
+		if n := len(New(world).reachable()); n != rests {
 			t.Errorf("level %d: %d resting points can be reached", world, n)
 		}
 	}
@@ -76,7 +76,7 @@ func TestARestingPointCountsOnceAndBecomesTheSpawnPoint(t *testing.T) {
 	}
 	g.at = point{}
 	g.Respawn(1, 2)
-	if g.Hold("", 0.1); g.at != want || g.heading != 33 || g.Score() != 1 || g.Events().Rested {
-		t.Errorf("respawned at %v facing %v with a score of %d", g.at, g.heading, g.Score())
+	if g.Hold("", 0.1); g.at != want || g.heading != 33 || g.score() != 1 || g.Events().Rested {
+		t.Errorf("respawned at %v facing %v with a score of %d", g.at, g.heading, g.score())
 	}
 }
