@@ -108,18 +108,8 @@ func read(path string) (text string, exists bool, err error) {
 	return text, true, err
 }
 
-// Bind returns what fills a slot in a playbook's sessions, and fails if its model's key is missing.
-func (l *Ledger) Bind(playbook, slot string) (Binding, error) {
-	b := l.Lookup(playbook, slot)
-	if b.Model != nil {
-		if err := b.Model.Key.Check(); err != nil {
-			return Binding{}, err
-		}
-	}
-	return b, nil
-}
-
-// Lookup is Bind without the check of the key. An entry for the playbook replaces the general one.
+// Lookup returns what fills a slot in a playbook's sessions.
+// An entry for the playbook replaces the general one.
 func (l *Ledger) Lookup(playbook, slot string) Binding {
 	found := Binding{Slot: slot}.withDefaults()
 	for _, b := range l.Entries {

@@ -52,8 +52,8 @@ func TestAMissingLedgerIsTheDefault(t *testing.T) {
 		t.Fatalf("got %+v, %v", l, err)
 	}
 	for slot, want := range map[string]string{Player: "scout", Recorder: "recorder", MapKeeper: "mapkeeper", Reflector: "reflector", Scorer: "scorer"} {
-		if b, err := l.Bind("caves", slot); err != nil || b.Plugin != want || b.Model != nil || b.Time <= 0 {
-			t.Errorf("%s: got %+v, %v", slot, b, err)
+		if b := l.Lookup("caves", slot); b.Plugin != want || b.Model != nil || b.Time <= 0 {
+			t.Errorf("%s: got %+v", slot, b)
 		}
 	}
 	if _, err := Load(path, true); err == nil {
@@ -61,19 +61,19 @@ func TestAMissingLedgerIsTheDefault(t *testing.T) {
 	}
 }
 
-func TestBind(t *testing.T) {
+func TestLookup(t *testing.T) {
 	t.Setenv("LEDGER_TEST_KEY", "")
 	path := write(t, sample)
 	l := load(t, path)
-	if _, err := l.Bind("caves", Reflector); err == nil || !strings.Contains(err.Error(), path+":4: the variable LEDGER_TEST_KEY is not set") {
+	if err := l.Lookup("caves", Reflector).Model.Key.Check(); err == nil || !strings.Contains(err.Error(), path+":4: the variable LEDGER_TEST_KEY is not set") {
 		t.Errorf("a missing key gave %v", err)
 	}
-	if b, err := l.Bind("zork1", Reflector); err != nil || b.Model.Name != "small" || b.Model.Price != nil || b.At != path+":7" {
-		t.Errorf("the playbook's entry didn't win whole: %+v, %v", b, err)
+	if b := l.Lookup("zork1", Reflector); b.Model.Name != "small" || b.Model.Price != nil || b.At != path+":7" {
+		t.Errorf("the playbook's entry didn't win whole: %+v", b)
 	}
 	t.Setenv("LEDGER_TEST_KEY", "the-key-itself\n")
-	b, err := l.Bind("caves", Reflector)
-	if err != nil {
+	b := l.Lookup("caves", Reflector)
+	if err := b.Model.Key.Check(); err != nil {
 		t.Fatal(err)
 	}
 	if m := b.Model; b.Time != 2*time.Minute || m.API != Responses || m.BaseURL != "http://127.0.0.1:2/v1" || m.Price.Cost(1e6, 5e5) != 3 || m.Key.Reveal() != "the-key-itself" {
