@@ -5,4 +5,5 @@ playbooks:
 arms:
   forget: {flags: --forget}
   remember: {}
-seeds: 10
+# Worlds that played no part in making the scout.
+seeds: [2001, 2002, 2003, 2004, 2005, 2006, 2007, 2008, 2009, 2010]
