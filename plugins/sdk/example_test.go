@@ -3,6 +3,8 @@ package sdk_test
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -125,4 +127,13 @@ func ExampleDecodeArguments() {
 	// 0 the arguments of climb don't fit: rungs: maximum: got 9, want 3
 	// 0 the arguments of climb don't fit: missing property 'rungs'
 	// 0 the arguments of climb must be a JSON object
+}
+
+func ExampleSettingPath() {
+	s := &sdk.Settings{Folders: map[string]string{"story": "/books"}}
+	fmt.Println(sdk.SettingPath(s, "story", "../zork.z3"), sdk.SettingPath(s, "story", "/games/zork.z3"))
+	fmt.Println(sdk.SettingPath(s, "story", "~/zork.z3") == filepath.Join(os.Getenv("HOME"), "zork.z3"))
+	// Output:
+	// /zork.z3 /games/zork.z3
+	// true
 }

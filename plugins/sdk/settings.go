@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 )
 
 // SettingError is what Describe returns for a setting that it can't use.
@@ -31,11 +33,16 @@ func DecodeSettings(s *Settings, v any) error {
 	return err
 }
 
-// SettingPath resolves a path that was given as the setting key. A relative one starts from the
-// playbook that set it or, after --set, from where the user stood.
+// SettingPath makes absolute a path that was given in the setting key. A relative one starts from
+// the file that set it or, after --set, from where the user stood. It may begin with "~/".
 func SettingPath(s *Settings, key, path string) string {
-	if filepath.IsAbs(path) {
-		return path
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		path = filepath.Join(os.Getenv("HOME"), rest)
+	} else if !filepath.IsAbs(path) {
+		path = filepath.Join(s.GetFolders()[key], path)
 	}
-	return filepath.Join(s.GetFolders()[key], path)
+	if absolute, err := filepath.Abs(path); err == nil {
+		return absolute
+	}
+	return path
 }

@@ -101,11 +101,7 @@ const gamesFolder = "/usr/games"
 
 func findProgram(raw *sdk.Settings, name string) (string, error) {
 	if strings.Contains(name, "/") {
-		path, err := filepath.Abs(sdk.SettingPath(raw, "terminal", name))
-		if err != nil {
-			return "", err
-		}
-		return exec.LookPath(path)
+		return exec.LookPath(sdk.SettingPath(raw, "terminal", name))
 	}
 	if path, err := exec.LookPath(name); err == nil {
 		return path, nil

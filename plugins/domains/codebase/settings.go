@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -66,23 +65,15 @@ func readSettings(raw *sdk.Settings) (s settings, err error) {
 			return s, bad("copy", pattern+" is not within the repository; give a path from its top folder")
 		}
 	}
-	if s.Repo = settingPath(raw, "repo", s.Repo); s.Spec != "" {
-		s.Spec = settingPath(raw, "spec", s.Spec)
+	if s.Repo = sdk.SettingPath(raw, "repo", s.Repo); s.Spec != "" {
+		s.Spec = sdk.SettingPath(raw, "spec", s.Spec)
 	}
 	for key, paths := range map[string][]string{"readable": s.Readable, "writable": s.Writable} {
 		for i, path := range paths {
-			paths[i] = settingPath(raw, key, path)
+			paths[i] = sdk.SettingPath(raw, key, path)
 		}
 	}
 	return s, nil
-}
-
-func settingPath(raw *sdk.Settings, key, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		path = filepath.Join(os.Getenv("HOME"), rest)
-	}
-	absolute, _ := filepath.Abs(sdk.SettingPath(raw, key, path))
-	return absolute
 }
 
 func (s settings) builds() bool { return s.Task != "" || s.Spec != "" }

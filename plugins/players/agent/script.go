@@ -27,7 +27,7 @@ func (s *settings) chooseCommand(given *sdk.Settings, command string) error {
 	next, copied := program, 0
 	for _, at := range words {
 		word := unquoter.Replace(command[at[0]:at[1]])
-		path := absolute(given, "builder", strings.TrimPrefix(word, assignment.FindString(word)))
+		path := sdk.SettingPath(given, "builder", strings.TrimPrefix(word, assignment.FindString(word)))
 		info, err := os.Stat(path)
 		role := next
 		switch {

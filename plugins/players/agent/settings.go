@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -94,20 +93,12 @@ func decode(given *sdk.Settings, fields map[string]any) error {
 // resolve makes a setting's paths absolute, in place.
 func resolve(given *sdk.Settings, key string, paths []string) error {
 	for i, path := range paths {
-		paths[i] = absolute(given, key, path)
+		paths[i] = sdk.SettingPath(given, key, path)
 		if _, err := os.Stat(paths[i]); err != nil {
 			return bad(key, "%s lists %s, which isn't there; make it, or take it off the list", key, paths[i])
 		}
 	}
 	return nil
-}
-
-func absolute(given *sdk.Settings, key, path string) string {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return filepath.Join(os.Getenv("HOME"), rest)
-	}
-	path, _ = filepath.Abs(sdk.SettingPath(given, key, path))
-	return path
 }
 
 // choose settles what is run.

@@ -1,6 +1,7 @@
 """What the SDK does for an author. The Go tests run its process against the real root."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -119,6 +120,7 @@ def test_needs_come_when_asked_for_and_even_beside_a_bad_setting():
 def test_a_relative_path_starts_from_the_file_that_gave_it():
     settings = cairn.Settings({"a": {"b": "x.txt"}, "c": "/y.txt"}, {"a.b": "/books", "c": "/books"})
     assert (str(settings.path("a.b")), str(settings.path("c"))) == ("/books/x.txt", "/y.txt")
+    assert cairn.Settings({"d": "~/z"}, {"d": "/books"}).path("d") == Path.home() / "z"
 
 
 class Scribe(cairn.Helper):

@@ -46,11 +46,13 @@ class Settings(dict[str, Any]):
         self._folders = folders or {}
 
     def path(self, key: str) -> Path:
-        """The path given as a setting. A relative one starts from the file that gave it."""
+        """A setting as an absolute path. It may be relative to the file that gave it, or to "~/"."""
         value: Any = self
         for part in key.split("."):
             value = value[part]
-        return Path(self._folders.get(key, ""), value)
+        if value.startswith("~/"):
+            return Path(value).expanduser()
+        return Path(self._folders.get(key, ""), value).absolute()
 
 
 @dataclass(frozen=True)
