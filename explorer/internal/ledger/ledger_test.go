@@ -184,3 +184,10 @@ func TestSetMakesAndMendsALedger(t *testing.T) {
 		}
 	}
 }
+
+func TestANestedSettingsPathStartsFromTheLedger(t *testing.T) {
+	path := write(t, "slots: {scorer: {settings: {sheet: {file: marks.csv}}}}")
+	if got := load(t, path).Lookup("", Scorer).Settings.Folders["sheet.file"]; got != filepath.Dir(path) {
+		t.Errorf("it starts from %q", got)
+	}
+}

@@ -125,16 +125,22 @@ func (l *Ledger) parseSlot(n *yamlfile.Node) (Binding, error) {
 }
 
 func (l *Ledger) parseSettings(b *Binding, n *yamlfile.Node) error {
-	entries, err := n.Entries()
-	if err != nil {
+	if _, err := n.Entries(); err != nil {
 		return err
 	}
 	data, err := json.Marshal(n.Value())
 	b.Settings = &sdk.Settings{Json: string(data), Folders: map[string]string{}}
-	for _, entry := range entries {
-		b.Settings.Folders[entry.Key] = yamlfile.Path("", filepath.Dir(l.Path))
-	}
+	noteFolder(b.Settings.Folders, n, "", yamlfile.Path("", filepath.Dir(l.Path)))
 	return err
+}
+
+// noteFolder gives a folder to each setting in a map, nested ones too.
+func noteFolder(folders map[string]string, n *yamlfile.Node, prefix, folder string) {
+	for _, item := range n.Items {
+		if folders[prefix+item.Key] = folder; item.Kind == yamlfile.Map {
+			noteFolder(folders, item, prefix+item.Key+".", folder)
+		}
+	}
 }
 
 // connect gives a model the address and key of the provider that n names.
