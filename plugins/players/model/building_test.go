@@ -70,7 +70,7 @@ func transcript(t *testing.T, q *sdk.Question) (lines []string) {
 
 func TestBuilderWorksThroughToolCalls(t *testing.T) {
 	table, first := build(t, "")
-	if !strings.Contains(first.Instructions, "Add a greeting") || !strings.Contains(first.Instructions, "Be kind.") ||
+	if !strings.Contains(first.Messages[0].Text, "Add a greeting") || !strings.Contains(first.Instructions, "Be kind.") ||
 		!strings.Contains(first.Messages[0].Text, "use tabs") || len(first.Tools) != 3 {
 		t.Fatalf("got %v", first)
 	}
@@ -103,6 +103,10 @@ func TestBuilderWorksThroughToolCalls(t *testing.T) {
 
 func TestBuildersOtherReplies(t *testing.T) {
 	table, _ := build(t, `{"tools": true}`)
+	if resp := table.says("Here is the code."); resp.Ending != nil || !strings.Contains(resp.Forfeit, "changes no file") {
+		t.Errorf("words before any call gave %v", resp)
+	}
+	table.gets("A reply changes no file.")
 	if resp := table.calls("fly {}"); !strings.Contains(resp.Forfeit, "no tool") {
 		t.Errorf("got %v", resp)
 	}

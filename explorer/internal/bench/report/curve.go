@@ -1,6 +1,10 @@
 package report
 
-import "github.com/cairn/cairn/explorer/internal/bench"
+import (
+	"slices"
+
+	"github.com/cairn/cairn/explorer/internal/bench"
+)
 
 const steps = 20
 
@@ -23,20 +27,48 @@ func scoreOver(curve []bench.Point, from, to float64) (score float64) {
 	return score
 }
 
-func (g *Group) traceCurves() {
-	longest := 0.0
+// lengthOf is the turns that a cell's curve covers.
+func lengthOf(cell *bench.Result) float64 {
+	if cell.Explored == nil || len(cell.Curve) == 0 {
+		return 0
+	}
+	return float64(cell.Curve[len(cell.Curve)-1].Turns)
+}
+
+func (g *Group) longest() (turns float64) {
 	for _, arm := range g.Arms {
-		for _, s := range arm.samples(bestScore) {
-			longest = max(longest, float64(s.cell.Turns))
+		for _, cell := range arm.cells {
+			turns = max(turns, lengthOf(cell))
 		}
 	}
+	return turns
+}
+
+// holdFinalScores has a session that finished its ground keep its last score for as long as the
+// longest went on. Else the best sessions would be the first to leave a curve.
+func (g *Group) holdFinalScores() {
+	longest := int64(g.longest())
+	for _, arm := range g.Arms {
+		for i, cell := range arm.cells {
+			if lengthOf(cell) > 0 && (cell.StopReason == "explored" || cell.StopReason == "met") {
+				held, measures := *cell, *cell.Measures
+				rest := bench.Point{Turns: longest, Score: cell.Curve[len(cell.Curve)-1].Score}
+				measures.Explored = &bench.Explored{BestScore: cell.BestScore, Curve: append(slices.Clip(cell.Curve), rest)}
+				held.Measures, arm.cells[i] = &measures, &held
+			}
+		}
+	}
+}
+
+func (g *Group) traceCurves() {
+	longest := g.longest()
 	for _, arm := range g.Arms {
 		samples := arm.samples(bestScore)
 		for i := range steps {
 			from, to := longest*float64(i)/steps, longest*float64(i+1)/steps
 			var scores []float64
 			for _, s := range samples {
-				if turns := float64(s.cell.Turns); turns > from {
+				if turns := lengthOf(s.cell); turns > from {
 					scores = append(scores, scoreOver(s.cell.Curve, from, min(to, turns)))
 				}
 			}

@@ -80,6 +80,7 @@ func New(title string, results []*bench.Result) *Report {
 		r.Groups[i].add(cell)
 	}
 	for _, g := range r.Groups {
+		g.holdFinalScores()
 		for i, arm := range g.Arms {
 			arm.sumUp()
 			for _, other := range g.Arms[:i] {
@@ -112,7 +113,7 @@ func measuresOf(cell *bench.Result) map[string]float64 {
 	if cell.Built != nil {
 		m[passRate] = float64(tally(cell.Passed))
 	} else if cell.BestScore != nil {
-		m[bestScore], m[meanScore] = float64(*cell.BestScore), scoreOver(cell.Curve, 0, float64(cell.Turns))
+		m[bestScore], m[meanScore] = float64(*cell.BestScore), scoreOver(cell.Curve, 0, lengthOf(cell))
 	}
 	return m
 }

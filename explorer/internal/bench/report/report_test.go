@@ -66,3 +66,15 @@ func TestACurveWeighsRunsByTheirTurns(t *testing.T) {
 		t.Errorf("the plot's texts are %q: %v", plot.Text, err)
 	}
 }
+
+func TestASessionThatFinishesEarlyKeepsItsScore(t *testing.T) {
+	session := func(seed, turns, score int64, stop string) *bench.Result {
+		return &bench.Result{Seed: seed, Status: bench.Done, Measures: &bench.Measures{StopReason: stop, Turns: turns, Explored: &bench.Explored{
+			BestScore: &score, Curve: []bench.Point{{Turns: turns, Score: &score}},
+		}}}
+	}
+	r := New("", []*bench.Result{session(1, 20, 9, "explored"), session(2, 20, 100, "time"), session(3, 200, 1, "turns")})
+	if last := r.Groups[0].Arms[0].Curve[steps-1]; last.Mean != 5 || last.N != 2 || len(r.Cells[0].Curve) != 1 {
+		t.Errorf("the curve ends at %+v, and the first cell has %+v", last, r.Cells[0].Curve)
+	}
+}
