@@ -193,6 +193,21 @@ func TestSandboxShowsTheScriptAndWhatIsListed(t *testing.T) {
 	}
 }
 
+func TestAProgramsPathMayHoldSpacesAndQuotes(t *testing.T) {
+	stood := t.TempDir()
+	path := write(t, filepath.Join(stood, "l'été (2)", "my agent"), "#!/bin/sh\necho ran > work\n")
+	for _, builder := range []string{path, "l'été (2)/my agent", `"l'été (2)/my agent" -q`, `./l\'été\ \(2\)/my\ agent -q`} {
+		p, err := configured(map[string]any{"builder": builder}, stood)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r := rigFor(t, p, t.TempDir())
+		if r.ends(&sdk.ChooseRequest{}, sdk.Done, ""); r.file("work") != "ran\n" {
+			t.Errorf("%s was not run", builder)
+		}
+	}
+}
+
 func TestOnlyTheProgramIsSoughtWhereTheUserStood(t *testing.T) {
 	stood := t.TempDir()
 	theirs := write(t, filepath.Join(stood, "main.py"), "theirs")

@@ -12,21 +12,24 @@ import (
 
 var (
 	// shellWord is a run of quoted and plain text, between spaces and the shell's operators.
-	shellWord   = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|[^\s'"|&;<>()])+`)
+	shellWord   = regexp.MustCompile(`(?:'[^']*'|"[^"]*"|\\.|[^\s'"|&;<>()])+`)
 	assignment  = regexp.MustCompile(`^\w+=`)
 	interpreter = regexp.MustCompile(`^(?:sh|bash|dash|zsh|python[\d.]*|node|ruby|perl)$`)
-	unquoter    = strings.NewReplacer(`'`, "", `"`, "")
+	quoted      = regexp.MustCompile(`'[^']*'|"[^"]*"|\\.`)
 )
 
 // chooseCommand takes a shell command as the builder. Its program, and an interpreter's script,
 // are looked for where the user stood; all else in it is relative to the workspace.
 func (s *settings) chooseCommand(given *sdk.Settings, command string) error {
 	s.name, s.events = "the builder", func() reader { return &plainText{} }
+	if _, err := os.Stat(sdk.SettingPath(given, "builder", command)); err == nil && strings.Contains(command, "/") {
+		command = quote(command) // It is one path, whatever spaces it holds.
+	}
 	words := shellWord.FindAllStringIndex(command, -1)
 	const program, script, argument = 0, 1, 2
 	next, copied := program, 0
 	for _, at := range words {
-		word := unquoter.Replace(command[at[0]:at[1]])
+		word := quoted.ReplaceAllStringFunc(command[at[0]:at[1]], unquote)
 		path := sdk.SettingPath(given, "builder", strings.TrimPrefix(word, assignment.FindString(word)))
 		info, err := os.Stat(path)
 		role := next
@@ -74,6 +77,13 @@ func namesData(path string) bool {
 		}
 	}
 	return strings.Count(path, "/") > 1 && !within(os.Getenv("HOME"), path)
+}
+
+func unquote(part string) string {
+	if part[0] == '\\' {
+		return part[1:]
+	}
+	return part[1 : len(part)-1]
 }
 
 func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
