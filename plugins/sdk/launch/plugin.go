@@ -64,7 +64,7 @@ func Start(spec Spec) (*Plugin, error) {
 		env = append(env, name+"="+os.Getenv(name))
 	}
 	tempDir := os.TempDir()
-	if len(tempDir) > longestTempDir {
+	if len(tempDir) > longestTempDir || strings.ContainsAny(tempDir, "|\n") { // Those part a handshake.
 		tempDir = "/tmp"
 	}
 	var err error
