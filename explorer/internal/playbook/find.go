@@ -33,7 +33,7 @@ func Find(home, target string) (*Playbook, error) {
 
 func (s shelf) find(target string) (*Playbook, error) {
 	for _, src := range s.sources {
-		if src.name == target {
+		if src.name == composed(target) {
 			return s.load(src)
 		}
 	}
@@ -62,7 +62,7 @@ func (s shelf) find(target string) (*Playbook, error) {
 		return nil, fmt.Errorf("%s: this is a folder; name a file", target)
 	}
 	if p.Name, p.Target = fileSource(path).name, path; info.IsDir() {
-		p.Name = strings.TrimLeft(filepath.Base(path), ".")
+		p.Name = composed(strings.TrimLeft(filepath.Base(path), "."))
 	}
 	p.merge(p.settings, yamlfile.Text(target, path).Under(strings.Split(p.claims.setting, ".")...), "", filepath.Dir(path))
 	return p, nil

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/cairn/cairn/explorer/internal/yamlfile"
 	"github.com/cairn/cairn/playbooks"
 )
@@ -20,8 +22,11 @@ type source struct {
 
 func fileSource(path string) source {
 	base := filepath.Base(path)
-	return source{name: strings.TrimSuffix(base, filepath.Ext(base)), path: path}
+	return source{name: composed(strings.TrimSuffix(base, filepath.Ext(base))), path: path}
 }
+
+// composed spells a file's accents as a keyboard types them, and not as macOS may save them.
+func composed(name string) string { return norm.NFC.String(name) }
 
 func (src source) String() string {
 	if src.bundled {
@@ -109,7 +114,7 @@ func (s shelf) parent(child source, name string) (source, error) {
 		return fileSource(path), nil
 	}
 	for _, src := range s.sources {
-		if src.name == name && src != child && (src.bundled || !child.bundled) {
+		if src.name == composed(name) && src != child && (src.bundled || !child.bundled) {
 			return src, nil
 		}
 	}

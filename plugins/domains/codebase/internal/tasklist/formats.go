@@ -102,7 +102,7 @@ func prose(t *Task) setter {
 
 func priority(t *Task) setter {
 	return func(n *node) (err error) {
-		if t.priority, err = strconv.ParseFloat(strings.TrimSpace(n.Text), 64); err != nil {
+		if t.priority, err = strconv.ParseFloat(strings.TrimSpace(n.Text), 64); err != nil || math.IsNaN(t.priority) {
 			return mistake(n.Line, "%q takes a number; 1 comes first", n.Key)
 		}
 		return nil

@@ -184,6 +184,7 @@ var mistakes = map[string]string{
 	"tasks:\n- {id: a, title: A, needs: b}\n- {id: b, title: B, needs: a}\n": "list:2: tasks need each other in a circle (a needs b needs a)",
 	"tasks:\n- title: A: B\n  description: |\n    - [ ] C\n":                 "list:2: this is not valid YAML",
 	`{"userStories": [{"title": "A", "acceptanceCritera": []}]}`:             `did you mean "acceptanceCriteria"?`,
+	`{"userStories": [{"title": "A", "priority": NaN}]}`:                     `list:1: "priority" takes a number`,
 	"tasks:\n- {title: A, folders: [../up]}\n":                               "list:2: \"../up\" is outside the repository",
 	"tasks:\n- {title: A, optional: perhaps}\n":                              `list:2: "optional" takes true or false`,
 	"tasks: [A]\ngates:\n- {run: x, timeout: 90}\n":                          `list:3: the duration "90" has no unit`,
