@@ -1,0 +1,30 @@
+package recorder_test
+
+import (
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/cairn/cairn/plugins/helpers/recorder"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// FuzzReply holds the recorder to notes on turns that were lived.
+func FuzzReply(f *testing.F) {
+	f.Add(`{"notes":[{"turn":0,"text":"A draught."},{"turn":99,"text":"Made up."},{"turn":4294967296,"text":"Far."},{"text":"Untimed."}]}`)
+	f.Fuzz(func(t *testing.T, reply string) {
+		run, h := eventful(), recorder.New()
+		resp, err := h.Help(t.Context(), &sdk.HelpRequest{Run: run, HasModel: true, Answer: &sdk.Answer{Text: reply}})
+		if err != nil {
+			return
+		}
+		if _, err := proto.Marshal(resp); err != nil {
+			t.Error(err)
+		}
+		for _, n := range resp.Notes {
+			if int(n.Turn) >= len(run.Turns) || n.Kind == "remark" && n.Text == "" {
+				t.Errorf("got %v", n)
+			}
+		}
+	})
+}

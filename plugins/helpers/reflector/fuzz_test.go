@@ -1,0 +1,36 @@
+package reflector_test
+
+import (
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+)
+
+// FuzzReply holds every lesson to a turn that was lived, in edits that can be sent.
+func FuzzReply(f *testing.F) {
+	f.Add(`{"lessons":[{"turn":1,"lesson":"Taking the gem scores 5."},{"turn":9,"lesson":"Take the gem."}],"try":"Go up from the Hall."}`)
+	f.Add(`{"lessons":[{"turn":3,"lesson":"At Den, 'down' kills."}],"wrong":[{"number":1,"turn":2},{"number":1,"turn":2}],"try":"é"}`)
+	f.Fuzz(func(t *testing.T, reply string) {
+		s := newSession(t)
+		if _, _, err := s.consult(`{"lessons":[{"turn":1,"lesson":"Going east is blocked."}]}`, "east: none"); err != nil {
+			t.Fatal(err)
+		}
+		lines := []string{"take gem: changed +5 +gem", "east: >Den", "down: died"}
+		_, _, _ = s.consult(reply, lines...)
+		for _, edit := range s.sent {
+			if _, err := proto.Marshal(edit); err != nil {
+				t.Error(err)
+			}
+		}
+		for _, l := range s.Notebook.Lessons() {
+			if l.Text == "" || len(l.Evidence) == 0 {
+				t.Errorf("got %v", l)
+			}
+			for _, cite := range l.Evidence {
+				if cite.Run < 1 || cite.Run > s.runs || int(cite.Turn) > len(lines) {
+					t.Errorf("got %v", l)
+				}
+			}
+		}
+	})
+}

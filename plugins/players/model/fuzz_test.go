@@ -1,0 +1,38 @@
+package model_test
+
+import (
+	"encoding/json"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// FuzzBuildersReplies holds a builder to the ground's actions, and to a conversation that can go on.
+func FuzzBuildersReplies(f *testing.F) {
+	f.Add("", "read", `{"path": "a"}`, true)
+	f.Add("<think>Hm.</think>Done.", "give_up", `{"reason": 3`, true)
+	f.Add(`<tool_call>{"name": "read", "arguments": {"path": "a"}}</tool_call>`, "", "", true)
+	f.Add(`{"why": "to see", "action": "read", "arguments": "{\"path\": \"a\"}"}`, "", "", false)
+	f.Fuzz(func(t *testing.T, text, tool, arguments string, tools bool) {
+		settings, _ := json.Marshal(map[string]bool{"tools": tools})
+		table, _ := build(t, string(settings))
+		answer := &sdk.Answer{Text: text}
+		if tool != "" {
+			answer.ToolCalls = []*sdk.ToolCall{{Name: tool, Arguments: arguments}}
+		}
+		if !utf8.ValidString(text) || !utf8.ValidString(tool) || !utf8.ValidString(arguments) {
+			return // The wire carries no such answer.
+		}
+		resp := table.choose(&sdk.ChooseRequest{Answer: answer})
+		if len(resp.Steps) == 0 && resp.Forfeit == "" && resp.Ending == nil && resp.Question == nil {
+			t.Fatal("the builder chose nothing")
+		}
+		for _, step := range resp.Steps {
+			if step.Action.Name != "read" {
+				t.Errorf("the builder chose %v", step)
+			}
+		}
+		transcript(t, table.gets("its text"))
+	})
+}
