@@ -10,9 +10,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
@@ -20,13 +17,10 @@ import (
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
-const longestLine = 2 * sdk.MaxMessage
-
 // Import makes records from an export, under the name that choose gives for the exported one.
 // It makes them whole or not at all, and never over any that are there.
 func Import(home string, in io.Reader, choose func(exported string) (string, error)) (name string, err error) {
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(encoding.Nop.NewDecoder())))
-	lines.Buffer(nil, longestLine)
+	lines := scanLines(in)
 	var first struct {
 		Type string
 		Data header
