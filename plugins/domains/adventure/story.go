@@ -33,7 +33,9 @@ func openStory(path string) (*ground, error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return bad("there is no such file; check the path")
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > largestStory):
+	case err == nil && info.Size() > largestStory:
+		return bad("the file is larger than %d MiB; check that it is the right file", largestStory>>20)
+	case err == nil && !info.Mode().IsRegular():
 		return bad("this is not a story file; name a .z3, .z4, .z5, .z8 or .zblorb file")
 	}
 	file, err := os.ReadFile(path)
