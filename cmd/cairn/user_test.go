@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -69,6 +70,8 @@ func TestExportedRecordsCarryOnElsewhere(t *testing.T) {
 	contains(t, r.fails(2, "import", "saved.jsonl"), "has records already")
 	r.write("cut.jsonl", exported[:strings.LastIndex(exported, `{"type":"run"`)])
 	contains(t, r.fails(2, "import", "cut.jsonl", "--name", "cut"), "cut short")
+	r.write("thin.jsonl", strings.Join(slices.Delete(strings.Split(exported, "\n"), 1, 2), "\n"))
+	contains(t, r.fails(2, "import", "thin.jsonl", "--name", "cut"), "its last line counts")
 	r.write("out.jsonl", strings.Replace(exported, `"here"`, `"../out"`, 1))
 	contains(t, r.fails(2, "import", "out.jsonl"), "slash")
 	contains(t, r.fails(2, "runs", "cut"), "no records")

@@ -61,10 +61,10 @@ func (d Definition) MarshalJSON() ([]byte, error) {
 	return protojson.MarshalOptions{UseProtoNames: true}.Marshal(d.Goal)
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote.
+// UnmarshalJSON reads what MarshalJSON wrote, in this release or a later one.
 func (d *Definition) UnmarshalJSON(data []byte) error {
 	d.Goal = &sdk.Goal{}
-	return protojson.Unmarshal(data, d.Goal)
+	return protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(data, d.Goal)
 }
 
 func newTask(g *sdk.Goal) *Task {

@@ -74,15 +74,18 @@ type importer struct {
 }
 
 func (im *importer) all(lines *bufio.Scanner) error {
-	for n := 2; lines.Scan(); n++ {
+	for n, before := 2, 1; lines.Scan(); n++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
 		}
 		var l line
 		err := json.Unmarshal(lines.Bytes(), &l)
 		if err == nil && l.Type == "end" {
+			if string(l.Data) != fmt.Sprint(before) {
+				return fmt.Errorf("its last line counts %s lines before it, and there are %d", l.Data, before)
+			}
 			return nil
-		} else if err == nil {
+		} else if before++; err == nil {
 			im.gather(func(b *batch) { err = im.take(b, l) })
 		}
 		if err != nil {
