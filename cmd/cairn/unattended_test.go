@@ -90,6 +90,19 @@ func TestOneSignalWrapsUp(t *testing.T) {
 	}
 }
 
+func TestASignalBeforeTheSessionHasBegunBlamesNoInput(t *testing.T) {
+	r := hall(t, "east")
+	r.write("slow", "#!/bin/sh\ntouch started\nuntil [ -e go ]; do sleep 0.05; done\nexec \"$CAIRN_HOME/plugins/cairn-corridor\"\n")
+	r.write("slow.yaml", "domain: ./slow\n")
+	p := r.start("run", "slow.yaml")
+	r.eventually("the domain is starting", func() bool { return exists(r.path("started")) })
+	r.must(p.Process.Signal(os.Interrupt))
+	r.eventually("it has the signal", func() bool { return strings.Contains(p.stderr.String(), "Ctrl-C again") })
+	r.write("go", "")
+	p.finish(1)
+	contains(t, p.stderr.String(), "interrupted before the session had begun")
+}
+
 func TestASecondCtrlCLeavesAtOnce(t *testing.T) {
 	r := hall(t, "east, '!await never'", "scorer: {plugin: probe, time: 1h, settings: {does: hang}}")
 	p := r.command("run", "hall")

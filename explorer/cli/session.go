@@ -101,7 +101,9 @@ func (a *app) explore(cmd *cobra.Command, f *sessionFlags) error {
 	go a.passOnTyping(&f.plan, watcher.progress)
 	result, err := explorer.Explore(ctx, &f.plan, watcher)
 	watcher.close()
-	if _, refused := errors.AsType[plan.Refusal](err); refused {
+	if result == nil && ctx.Err() != nil {
+		return errors.New("it was interrupted before the session had begun")
+	} else if _, refused := errors.AsType[plan.Refusal](err); refused {
 		return badInput(err)
 	} else if result == nil {
 		return err
