@@ -73,11 +73,13 @@ func TestManualsCommandsWork(t *testing.T) {
 	}
 }
 
+// homesVariable gives the confined test a folder, which outlasts any session that a page detaches.
+const homesVariable = "CAIRN_TEST_HOMES"
+
 // rerunConfined runs the test again with a loopback and processes of its own, and reports whether
 // it did. So the manual's ports are free, no other host is in reach, and nothing is left running.
 func rerunConfined(t *testing.T) bool {
-	const variable = "CAIRN_TEST_CONFINED"
-	if os.Getenv(variable) != "" {
+	if os.Getenv(homesVariable) != "" {
 		return false
 	}
 	t.Parallel()
@@ -91,7 +93,7 @@ func rerunConfined(t *testing.T) bool {
 	}
 	cmd := exec.Command("bwrap", "--die-with-parent", "--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc",
 		self, "-test.run="+pattern, fmt.Sprint("-test.v=", testing.Verbose()))
-	cmd.Env = append(os.Environ(), variable+"=1")
+	cmd.Env = append(os.Environ(), homesVariable+"="+t.TempDir())
 	out, err := cmd.CombinedOutput()
 	if t.Logf("%s", out); err != nil {
 		t.Error(err)
@@ -141,7 +143,7 @@ func (p page) script() string {
 
 // follow runs a page's script as a new user, in the folder NAME.
 func follow(t *testing.T, script string) {
-	user := t.TempDir()
+	user := filepath.Join(os.Getenv(homesVariable), filepath.Base(t.Name()))
 	fixtures, err1 := txtar.ParseFile("testdata/manual.txtar")
 	self, err2 := os.Executable()
 	clone, err3 := filepath.Abs(top)
