@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -13,9 +14,17 @@ import (
 )
 
 // Compiling for another system takes minutes. Checking types finds the same calls that it lacks.
+// CAIRN_PLATFORMS names others than macOS on arm64, as in "darwin/amd64 linux/arm64".
 func TestItBuildsForMacOS(t *testing.T) {
 	needs(t, "go")
 	t.Parallel()
+	for _, platform := range strings.Fields(cmp.Or(os.Getenv("CAIRN_PLATFORMS"), "darwin/arm64")) {
+		t.Run(platform, func(t *testing.T) { checkTypes(t, platform) })
+	}
+}
+
+func checkTypes(t *testing.T, platform string) {
+	system, processor, _ := strings.Cut(platform, "/")
 	clone, err := filepath.Abs(top)
 	if err != nil {
 		t.Fatal(err)
@@ -23,7 +32,7 @@ func TestItBuildsForMacOS(t *testing.T) {
 	programs, err := packages.Load(&packages.Config{
 		Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps | packages.NeedTypes | packages.NeedSyntax | packages.NeedModule,
 		Dir:  clone,
-		Env:  append(os.Environ(), "GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0"),
+		Env:  append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0"),
 		ParseFile: func(files *token.FileSet, path string, source []byte) (*ast.File, error) {
 			file, err := parser.ParseFile(files, path, source, parser.SkipObjectResolution)
 			if err == nil && !strings.HasPrefix(path, clone+"/") {
