@@ -57,7 +57,7 @@
     document.getElementById("shown-run").value = (+slider.value).toLocaleString("en");
   }
 
-  async function choose(id) {
+  async function choose(id, recount) {
     chosen = id;
     light(id);
     if (!base) {
@@ -67,14 +67,15 @@
     const query = id ? "?place=" + encodeURIComponent(id) : "";
     history.replaceState(null, "", base + "/map" + query);
     const html = await (await fetch(base + "/place" + query)).text();
-    if (chosen !== id) return;
+    // A form may have been opened while the new count was on its way.
+    if (chosen !== id || (recount && panel.querySelector("details[open]"))) return;
     panel.innerHTML = html;
     keepCounting();
   }
 
   function keepCounting() {
     const counting = panel.querySelector("[data-counting]");
-    if (counting) setTimeout(() => counting.isConnected && !panel.querySelector("details[open]") && choose(chosen), 1000);
+    if (counting) setTimeout(() => counting.isConnected && !panel.querySelector("details[open]") && choose(chosen, true), 1000);
   }
 
   function begin() {
