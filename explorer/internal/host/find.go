@@ -68,7 +68,8 @@ func (f Finder) List() (found []Found) {
 		for _, entry := range entries {
 			name, ok := strings.CutPrefix(entry.Name(), "cairn-")
 			path := filepath.Join(folder, entry.Name())
-			if !ok || !filepath.IsAbs(path) || slices.ContainsFunc(found, func(old Found) bool { return old.Path == path }) {
+			// cairn-temporal is Cairn's second program, and no plugin.
+			if !ok || name == "temporal" || !filepath.IsAbs(path) || slices.ContainsFunc(found, func(old Found) bool { return old.Path == path }) {
 				continue
 			}
 			if _, err := executable(path); err == nil {

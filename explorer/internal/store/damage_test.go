@@ -17,7 +17,7 @@ import (
 
 // wellUsed makes records of every kind over many commits, so that free pages hold earlier copies.
 func wellUsed(t fataler, home string, runs uint32) *Store {
-	w, random := begin(t, home), rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	noise := func(words int) (text string) {
 		for range words {
 			text += fmt.Sprintf("%x ", random.Uint32())
@@ -25,6 +25,8 @@ func wellUsed(t fataler, home string, runs uint32) *Store {
 		return text
 	}
 	for n := uint32(1); n <= runs; n++ {
+		// With a writer for each run, its turns have a block of their own.
+		w := begin(t, home)
 		w.Open(Origin{Domain: "d", Seed: uint64(n)}, Session{Number: 1 + n/10, Runs: int64(n)})
 		run, here, state := &Run{Number: n, Helpers: []Help{}}, fmt.Sprint("p", n), sdk.NewState()
 		for i := range 6 {
@@ -50,10 +52,9 @@ func wellUsed(t fataler, home string, runs uint32) *Store {
 			Notes: []*sdk.Note{{Text: noise(5)}}, Changes: []Changes{{Owner: "o", Edits: edits}},
 			Goals: map[string]uint32{"run": n}, Review: &sdk.Review{Facts: noise(5)}, Verdict: &sdk.Verdict{Marks: map[string]uint32{"m": n}},
 		})
-		must(t, w.Flush())
+		must(t, w.Close())
 	}
-	must(t, w.Close())
-	return w.Store
+	return locate(home, "x")
 }
 
 // exported gives an export's lines, but for the first and the last.
@@ -182,13 +183,13 @@ func TestARescueSaysWhichRunsLostWhat(t *testing.T) {
 	s := wellUsed(t, home, 12)
 	data, err := os.ReadFile(s.path)
 	must(t, err)
-	block, err := s.get(logNames[turnLog], number(8))
+	block, err := s.get(logNames[turnLog], number(4))
 	must(t, err)
 	data = bytes.ReplaceAll(data, block, make([]byte, len(block)))
 	must(t, os.WriteFile(s.path, bytes.ReplaceAll(data, []byte(`{"number":9,`), []byte(`{"number":0,`)), 0o600))
 	rescued, err := s.Rescue(home, "y")
 	must(t, err)
-	if want := []string{"the result of run 9", "turns of run 4"}; !slices.Equal(rescued.Lost, want) || rescued.Runs != 12 || rescued.Turns != 12*5-3 {
+	if want := []string{"the result of run 9", "turns of run 4"}; !slices.Equal(rescued.Lost, want) || rescued.Runs != 12 || rescued.Turns != 11*5 {
 		t.Errorf("it says %+v", rescued)
 	}
 	if _, err := s.Rescue(home, "y"); !errors.Is(err, ErrTaken) {

@@ -46,6 +46,23 @@ type block struct {
 	data   []byte
 	packed bool
 	runs   []uint32
+	// replaces says that it takes the place of the log's last block, with whose entries it opens.
+	replaces bool
+}
+
+// tail is the entries of the last block that a session has written to a log.
+type tail []byte
+
+// extend has the next blocks carry on from the tail while that is short. One commit's entries pack
+// badly by themselves, so slow play would else take several times the room.
+func (t *tail) extend(next []*block) {
+	if len(next) == 0 {
+		return
+	}
+	if first := next[0]; len(*t) > 0 && len(*t) < blockSize/2 {
+		first.data, first.replaces = append(*t, first.data...), true
+	}
+	*t = next[len(next)-1].data
 }
 
 func appendEntry(blocks []*block, run uint32, entry []byte) []*block {
@@ -74,7 +91,9 @@ func (l log) write(tx *bolt.Tx, b *block) error {
 	blocks, index := tableOf(tx, logNames[l]), tableOf(tx, l.index())
 	blocks.FillPercent, index.FillPercent = 1, 1
 	key := number(1)
-	if last, _ := blocks.Cursor().Last(); last != nil {
+	if last, _ := blocks.Cursor().Last(); b.replaces {
+		key = bytes.Clone(last)
+	} else if last != nil {
 		key = number(numberOf(last) + 1)
 	}
 	for _, run := range b.runs {

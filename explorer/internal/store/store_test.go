@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -212,5 +213,33 @@ func TestFramesLieBesideTheStoreUnderACap(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(filepath.Join(w.dir, framesDir)); kept != 2 || len(files) != 2 {
 		t.Errorf("%d frames read back from %d files, want 2", kept, len(files))
+	}
+}
+
+func TestSlowPlaySharesBlocks(t *testing.T) {
+	home := t.TempDir()
+	var want []string
+	for session := range 2 {
+		w := begin(t, home)
+		for i := range 7 {
+			// Five turns make a block long enough.
+			want = append(want, strings.Repeat(fmt.Sprint(session, i%10), blockSize/20))
+			w.Journal(&Run{Number: 1}, turn(len(want)-1, want[len(want)-1]))
+			must(t, w.Flush())
+		}
+		must(t, w.Close())
+	}
+	s, err := Open(home, "x")
+	must(t, err)
+	played, err := s.Turns(1)
+	must(t, err)
+	var got []string
+	for _, p := range played {
+		got = append(got, p.Turn.Observation.Text)
+	}
+	blocks := 0
+	must(t, s.each(logNames[turnLog], nil, func(record) error { blocks++; return nil }))
+	if !slices.Equal(got, want) || blocks != 4 {
+		t.Errorf("%d turns in %d blocks, want the same %d in 4", len(got), blocks, len(want))
 	}
 }

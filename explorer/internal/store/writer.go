@@ -51,6 +51,8 @@ type Writer struct {
 	frames  frames
 	flushes chan chan struct{}
 	stopped chan struct{}
+	// turns belongs to the goroutine that commits.
+	turns tail
 
 	mu      sync.Mutex
 	room    *sync.Cond
@@ -267,6 +269,7 @@ func (w *Writer) commit() {
 	if b == nil {
 		return
 	}
+	w.turns.extend(b.logs[turnLog])
 	b.pack()
 	err := w.withRoom(func() error {
 		if w.full != nil {
