@@ -124,6 +124,9 @@ func (p *Plugin) whyNoStart(err error) error {
 		return err
 	}
 	how := "it gave no handshake"
+	if strings.HasPrefix(err.Error(), "timeout") {
+		how += " in " + startPatience.String()
+	}
 	if end, ok := p.process.ended(time.Second); ok && p.process.cmd.ProcessState.Exited() {
 		how = "it ended (" + end + ") before its handshake"
 	}
