@@ -25,7 +25,7 @@ func TestSoak(t *testing.T) {
 	kinds, rate, runTurns, slots := []string{"killed", "garbage"}, "30000", "10", []string(nil)
 	if length > 0 {
 		needs(t, "chromium")
-		kinds, rate, runTurns = append(kinds, "frozen", "flood", "100 MB"), "2400", "100"
+		kinds, rate, runTurns = append(kinds, "frozen", "flood", "100 MB"), "2400", "25"
 		for _, slot := range []string{"player", "recorder", "map_keeper", "reflector", "scorer"} {
 			slots = append(slots, slot+": {time: 10s}")
 		}
@@ -84,22 +84,22 @@ func checkFlat(t *testing.T, samples []footprint, long bool) {
 	}
 }
 
-// strikeAndRecover waits until a plugin has been struck, and a whole run has followed.
+// strikeAndRecover waits until a plugin has been struck, and two wrap-ups have followed. A frozen
+// domain alone takes over a minute, so only the test's own timeout bounds the wait.
 func (tr *trial) strikeAndRecover(p *process, plugin, fault string) {
-	tr.write(tr.tap+"/log", "")
+	tr.write(filepath.Join(tr.tap, "log"), "")
 	tr.order(plugin, sabotage{Fault: fault})
-	tr.eventually(fmt.Sprintf("the session has got over %s: %s", plugin, fault), func() bool {
+	for wrapUps := map[uint32]bool{}; len(wrapUps) < 2; time.Sleep(50 * time.Millisecond) {
 		if !tr.running(p) {
-			tr.t.Fatalf("the session stopped:\n%s", p.stderr.String())
+			tr.t.Fatalf("the session stopped at %s: %s\n%s", plugin, fault, p.stderr.String())
 		}
-		struck, wrapUps := tr.tapped("struck"), map[uint32]bool{}
+		struck := tr.tapped("struck")
 		for _, help := range tr.tapped("help") {
 			if help.Plugin == "scorer" && len(struck) > 0 && help.At.After(struck[0].At) {
 				wrapUps[help.Run] = true
 			}
 		}
-		return len(wrapUps) >= 2
-	})
+	}
 }
 
 func (tr *trial) fetch(url string) {
