@@ -92,6 +92,10 @@ func (c *consultation) call(ctx context.Context) (resp *sdk.HelpResponse, err er
 		c.req.News = c.helper.takeNews()
 		resp, err = c.helper.Help(ctx, c.req)
 	}
+	if err != nil && ctx.Err() != nil {
+		// The allowance is for all of its work, of which this call may have had only the end.
+		return nil, fmt.Errorf("no answer in %s", c.helper.Time)
+	}
 	return resp, errors.Unwrap(err)
 }
 
