@@ -70,8 +70,11 @@ func (k *killer) begin(orders map[string]sabotage) *process {
 	return k.play(orders)
 }
 
+// await may have to outlast two whole runs, so only the test's own timeout bounds it.
 func (k *killer) await(p *process, what string) {
-	k.eventually("a "+what, func() bool { return len(k.tapped(what)) > 0 || !k.running(p) })
+	for len(k.tapped(what)) == 0 && k.running(p) {
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // inStartUp favours the earliest moments, when most is going on.
