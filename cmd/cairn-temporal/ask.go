@@ -112,12 +112,12 @@ func (a *asker) earlierWorkflow(ctx context.Context) (string, error) {
 		return "", err
 	}
 	id := strings.TrimSpace(string(ticket))
-	described, err := a.DescribeWorkflowExecution(ctx, id, "")
+	described, err := a.DescribeWorkflow(ctx, id, "")
 	if _, gone := errors.AsType[*serviceerror.NotFound](err); gone {
 		fmt.Fprintf(os.Stderr, "The server no longer has the workflow %s.\n", id)
 		return "", nil
 	}
-	if a.cancel && described.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
+	if err == nil && a.cancel && described.Status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
 		// Terminating needs no worker. Those at work learn of it at their next heartbeat.
 		err = a.TerminateWorkflow(ctx, id, "", "cancelled by the user")
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cairn/cairn/explorer/internal/bench"
+	"github.com/cairn/cairn/explorer/internal/playbook"
 	"github.com/cairn/cairn/explorer/internal/yamlfile"
 )
 
@@ -62,6 +63,9 @@ func (a *app) bench(ctx context.Context, name string, f *benchFlags) error {
 	cells, err := file.Cells(ledger)
 	if err != nil {
 		return badInput(fmt.Errorf("%s: %w", name, err))
+	}
+	if err := playbook.CheckName(file.Name); err != nil && f.out == "" {
+		return badInput(fmt.Errorf("%w; rename the file, or give --out", err))
 	}
 	out := bench.Folder(yamlfile.Path(".", cmp.Or(f.out, filepath.Join(a.home, "bench", file.Name))))
 	results, err := out.Results(cells)

@@ -11,7 +11,7 @@ import (
 )
 
 // notForCells are the flags that a benchmark gives itself, or that need a person.
-var notForCells = []string{"home", "ledger", "name", "json", "repo", "spec", "dry-run", "coached", "web", "detach", "help"}
+var notForCells = []string{"home", "ledger", "name", "json", "repo", "spec", "dry-run", "coached", "web", "listen", "detach", "help"}
 
 // vet finds the mistakes that would fail cell after cell, before any is run.
 func (a *app) vet(file *bench.File, cells []*bench.Cell) error {

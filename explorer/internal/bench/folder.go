@@ -160,15 +160,15 @@ func (f Folder) keep(r *Result, home string) error {
 	return f.Write(filepath.Join("cells", r.Cell, "result.json"), append(data, '\n'))
 }
 
-// lock waits until no other process has the cell in hand.
-func (f Folder) lock(ctx context.Context, c *Cell) (unlock func() error, err error) {
+// lock waits until no other process has the cell in hand. Closing the file lets go.
+func (f Folder) lock(ctx context.Context, c *Cell) (held *os.File, err error) {
 	if err := os.MkdirAll(f.at("cells", c.ID), 0o700); err != nil {
 		return nil, err
 	}
 	file, err := os.Open(f.at("cells", c.ID))
 	for err == nil {
 		if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
-			return file.Close, nil
+			return file, nil
 		} else if errors.Is(err, syscall.EWOULDBLOCK) {
 			time.Sleep(100 * time.Millisecond)
 			err = ctx.Err()

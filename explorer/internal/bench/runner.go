@@ -54,11 +54,11 @@ func (r *Runner) run(ctx context.Context, c *Cell) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	unlock, err := r.Out.lock(ctx, c)
+	held, err := r.Out.lock(ctx, c)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer held.Close()
 	if old, err := r.Out.Result(c); err != nil || old.Status == Done {
 		return err
 	}

@@ -191,13 +191,13 @@ func (r *rescue) mendState() (cited map[uint32]uint32) {
 	gone := func(id string) bool { return id != "" && state.Map.Place(id) == nil }
 	dropped := 0
 	for key, e := range edits {
-		edge, lesson := e.GetEdge(), e.GetLesson()
-		if state.Map.Resolve(edge.GetFrom()) != edge.GetFrom() {
+		switch edge, lesson := e.GetEdge(), e.GetLesson(); {
+		case state.Map.Resolve(edge.GetFrom()) != edge.GetFrom():
 			delete(records, key)
-		} else if slices.ContainsFunc([]string{edge.GetFrom(), edge.GetTo(), lesson.GetPlace(), e.GetMerge().GetInto(), e.GetSuggestion().GetPlace()}, gone) {
+		case slices.ContainsFunc([]string{edge.GetFrom(), edge.GetTo(), lesson.GetPlace(), e.GetMerge().GetInto(), e.GetSuggestion().GetPlace()}, gone):
 			delete(records, key)
 			dropped++
-		} else if lesson != nil {
+		case lesson != nil:
 			for _, c := range lesson.Evidence {
 				cited[c.Run] = max(cited[c.Run], c.Turn)
 			}

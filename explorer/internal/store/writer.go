@@ -272,10 +272,11 @@ func (w *Writer) commit() {
 	w.turns.extend(b.logs[turnLog])
 	b.pack()
 	err := w.withRoom(func() error {
-		if w.full != nil {
-			return nil // The last of the room is not for images.
+		// The last of the room is not for images.
+		if w.full == nil {
+			return w.frames.write(b.frames)
 		}
-		return w.frames.write(b.frames)
+		return nil
 	})
 	if err == nil {
 		err = w.withRoom(func() error { return w.write(b) })
