@@ -211,8 +211,8 @@ func TestEveryCommandNamesADamagedStoreAndLeavesItAlone(t *testing.T) {
 // CAIRN_DAMAGES says how many to try.
 func TestSessionsCarryOnFromRescuedRecords(t *testing.T) {
 	r := newRig(t)
-	r.cairn("run", "caves", "--turns", "400", "--run-turns", "40")
-	r.cairn("run", "caves", "--turns", "400", "--run-turns", "40")
+	// A new store's pages lie as the timing of its commits had it, and the fixture's always alike.
+	r.must(os.CopyFS(r.records("caves", ""), os.DirFS("testdata/format1/caves")))
 	store := r.records("caves", "store.db")
 	sound := []byte(strings.TrimRight(r.read(store), "\x00"))
 	sound = []byte(r.read(store))[:(len(sound)+4095)/4096*4096]
@@ -237,7 +237,7 @@ func TestSessionsCarryOnFromRescuedRecords(t *testing.T) {
 		contains(t, said, "damaged", "Copied to "+name)
 		t.Log(said)
 		old := len(r.runs(name))
-		for _, command := range []string{"status", "map", "notebook", "briefing", "report", "grade"} {
+		for _, command := range []string{"status", "map", "notebook", "briefing", "report"} {
 			r.cairn(command, name)
 		}
 		r.cairn("show", name, "best")
@@ -245,6 +245,7 @@ func TestSessionsCarryOnFromRescuedRecords(t *testing.T) {
 		for _, run := range r.runs(name)[old:] {
 			equal(t, fmt.Sprint(name, ", run ", run.Number), []any{run.End == "fault", statuses(run), run.Incidents}, []any{false, allDone, []string(nil)})
 		}
+		r.cairn("grade", name)
 		equal(t, "the store is as it was", r.read(store) == string(data), true)
 	}
 }

@@ -139,3 +139,10 @@ func TestBattlestar(t *testing.T) {
 	}
 	same(t, "back", g.play("back").Scene.Title, spawn)
 }
+
+func TestALineThatIsEchoedTwiceIsNoPartOfTheReply(t *testing.T) {
+	g := sit(t, `{"terminal": {"prompt": "^> ", "command": ["sh", "-c", "while printf 'You are in a cell.\\n> '; read l; do echo $l; done"]}}`)
+	if text := g.play("sing").Text; strings.Contains(text, "sing") || !strings.Contains(text, "a cell") {
+		t.Errorf("got %q", text)
+	}
+}

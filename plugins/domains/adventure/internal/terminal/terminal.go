@@ -117,7 +117,8 @@ func (p *Process) read(ctx context.Context, echo string) (string, error) {
 			text = "" // The echo may itself look like a prompt.
 			continue
 		}
-		text = strings.TrimPrefix(text, echo)
+		// A line that comes before a line editor is ready is echoed twice: by the terminal, and by the editor.
+		text = strings.TrimPrefix(strings.TrimPrefix(text, echo), echo)
 		tail := max(len(text)-256, 0)
 		if all := p.program.Prompt.FindAllStringIndex(text[tail:], -1); all != nil && tail+all[len(all)-1][1] == len(text) {
 			return text[:tail+all[len(all)-1][0]], nil
