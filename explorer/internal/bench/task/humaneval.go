@@ -56,13 +56,13 @@ func (p problem) task() *Task {
 		Fix:   Files{"solution.py": source + p.Solution},
 		Hidden: Files{"hidden_tests/test_hidden.py": fmt.Sprintf(`import unittest
 
-import solution
+import solution as _work
 from solution import *
 %s
 
 class Hidden(unittest.TestCase):
     def test_check(self):
-        check(solution.%s)
+        check(_work.%s)
 `, p.Test, p.Function)},
 	}
 }
