@@ -136,7 +136,7 @@ func TestTheThreeArmsAreGradedByTestsThatNoneSees(t *testing.T) {
 		look, write("5"), done, // raw
 		write("5"), done, look, write("4"), done, // the harness, which is content with the example
 		write("5"), done, write("n * 2"), done, look, // raw again, until the tokens are spent
-	}, "player: {provider: local, model: some-model, settings: {tools: false}}")
+	}, "player: {provider: local, model: some-model, settings: {form: json}}")
 	r.write("tasks/double.txtar", doubling)
 	bundled, err := os.ReadFile("../../playbooks/benchmarks/harness.yaml")
 	r.must(err)

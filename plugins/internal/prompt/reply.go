@@ -45,14 +45,16 @@ func unthought(reply string) string {
 	return kept.String() + reply
 }
 
-// afterThinking skips the thinking that comes before an answer, and leaves tags within it alone.
-func afterThinking(text string) string {
-	if closes := thinkingCloses.FindStringIndex(text); closes != nil && !thinkingOpens.MatchString(text[:closes[0]]) {
+// Spoken skips the thinking that comes before an answer, and leaves the rest as it is, with any
+// tags that stand in its JSON or its code.
+func Spoken(reply string) string {
+	text := Valid(reply)
+	if closes := thinkingCloses.FindStringIndex(text); closes != nil && !thinkingOpens.MatchString(text[:closes[0]]) && strings.Count(text[:closes[0]], "```")%2 == 0 {
 		text = text[closes[1]:]
 	}
 	for {
 		opens := thinkingOpens.FindStringIndex(text)
-		if opens == nil || strings.Contains(text[:opens[0]], "{") {
+		if opens == nil || strings.Contains(text[:opens[0]], "{") || strings.Count(text[:opens[0]], "```")%2 == 1 {
 			return text
 		}
 		closes := thinkingCloses.FindStringIndex(text)
@@ -68,7 +70,7 @@ func afterThinking(text string) string {
 func JSON(reply string, v any) error {
 	text := strings.TrimSpace(Valid(reply))
 	if !json.Valid([]byte(text)) {
-		text = afterThinking(text)
+		text = Spoken(text)
 	}
 	problem := errors.New("no JSON object")
 	for range mostStarts {

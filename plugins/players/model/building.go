@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,11 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+const nothingSaid = "(nothing)"
+
+// garbledCall matches a reply that was meant as a call.
+var garbledCall = regexp.MustCompile(`<tool_call>|"arguments"\s*:`)
+
 // building is a run with a goal and a workspace. It is one conversation, in which the domain's
 // actions are the model's tools.
 type building struct {
@@ -18,6 +24,7 @@ type building struct {
 	brief    builder.Brief
 	tools    []*sdk.Tool
 	talk     conversation
+	writing  writing
 	// reminded says that the model has once been asked again to call a tool.
 	reminded bool
 }
@@ -29,47 +36,59 @@ func newBuilding(o *sdk.Opening, s *settings) *building {
 }
 
 func (b *building) choose(req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
-	if b.settings.Tools == nil && req.Opening == nil && req.Answer == nil {
+	if b.settings.Form == "" && req.Opening == nil && req.Answer == nil {
 		// The root couldn't use the reply, which had no call then either.
-		b.probe(false)
+		b.probe(nil)
 		req.Turns = nil
 	}
 	b.hear(req)
-	if req.Answer == nil {
+	if req.Answer == nil || b.settings.Form == "" && !b.probe(req.Answer) {
 		return b.ask()
 	}
-	calls, said := req.Answer.ToolCalls, prompt.Clean(req.Answer.Text)
-	if b.settings.Tools == nil && !b.probe(len(calls) > 0) {
-		return b.ask()
+	reply := prompt.Spoken(req.Answer.Text)
+	if b.settings.Form == asText {
+		return b.carryOutBlocks(reply), nil
 	}
-	if len(calls) == 0 {
-		call, why, err := callIn(req.Answer.Text)
-		switch {
-		case err == nil:
-			calls, said = []*sdk.ToolCall{call}, why
-		case *b.settings.Tools && said != "" && b.talk.calls > 0:
-			// A model that is used to tools stops calling them when it has finished.
-			b.talk.add(&exchange{said: said})
-			return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Done, Reason: prompt.Clip(said, 200)}}, nil
-		case *b.settings.Tools && said != "":
-			b.talk.add(&exchange{said: said})
-			return &sdk.ChooseResponse{Forfeit: "A reply changes no file. Do the work by calling the tools."}, nil
-		default:
-			b.talk.add(&exchange{said: cmp.Or(prompt.Clip(said, 200), "(nothing)")})
-			return &sdk.ChooseResponse{Forfeit: err.Error()}, nil
-		}
+	calls, said := req.Answer.ToolCalls, prompt.Clean(reply)
+	if len(calls) > 0 {
+		return b.carryOut(said, calls), nil
 	}
-	return b.carryOut(said, calls), nil
+	switch call, why, err := callIn(req.Answer.Text); {
+	case err == nil:
+		return b.carryOut(why, []*sdk.ToolCall{call}), nil
+	case b.settings.Form == asJSON || said == "" || garbledCall.MatchString(said):
+		return b.forfeit(prompt.Clip(said, 200), err.Error()), nil
+	case b.talk.calls > 0:
+		// A model that is used to tools stops calling them when it has finished.
+		b.talk.add(&exchange{said: said})
+		return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Done, Reason: prompt.Clip(said, 200)}}, nil
+	}
+	return b.forfeit(said, "A reply changes no file. Do the work by calling the tools."), nil
 }
 
-// probe learns from the first replies whether the model, and its server, have tool calls. It
-// reports whether this reply can be used.
-func (b *building) probe(called bool) bool {
-	if called || b.reminded {
-		b.settings.Tools = &called
+// forfeit has the model told why its reply is of no use, unless it has just been told so of the same.
+func (b *building) forfeit(said, why string) *sdk.ChooseResponse {
+	said = cmp.Or(said, nothingSaid)
+	if last := lastOf(b.talk.exchanges, 1); len(last) == 1 && last[0].said == said && len(last[0].uses) == 0 {
+		return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Stuck, Reason: "it gave the same unusable reply twice: " + prompt.Clip(said, 120)}}
+	}
+	b.talk.add(&exchange{said: said})
+	return &sdk.ChooseResponse{Forfeit: why}
+}
+
+// probe learns the model's form from its first replies. It reports whether this one can be used.
+func (b *building) probe(answer *sdk.Answer) bool {
+	listings := slices.ContainsFunc(blocksIn(answer.GetText()), func(b block) bool { return b.mark != "json" })
+	switch {
+	case len(answer.GetToolCalls()) > 0:
+		b.settings.Form = asTools
+	case b.reminded && listings:
+		b.settings.Form = asText
+	case b.reminded:
+		b.settings.Form = asJSON
 	}
 	b.reminded = true
-	return called
+	return b.settings.Form == asTools
 }
 
 func (b *building) hear(req *sdk.ChooseRequest) {
@@ -78,9 +97,13 @@ func (b *building) hear(req *sdk.ChooseRequest) {
 		b.brief.Briefing, req.Coaching = req.Briefing, nil
 	}
 	for first := range sdk.Groups(req.Turns) {
-		if first.Number == 0 {
+		switch {
+		case first.Number == 0:
 			b.brief.First = first.Observation.GetText()
-		} else {
+		case b.writing.unread > 0:
+			b.see(first)
+		default:
+			b.writing.changed = b.writing.changed || first.Observation.GetEffect() == sdk.EffectChanged
 			b.talk.answer(first)
 		}
 	}
@@ -90,19 +113,26 @@ func (b *building) hear(req *sdk.ChooseRequest) {
 }
 
 func (b *building) ask() (*sdk.ChooseResponse, error) {
-	native := b.settings.Tools == nil || *b.settings.Tools
-	b.brief.Tools = howToCall(b.tools, native)
+	form := cmp.Or(b.settings.Form, asTools)
+	if form == asText {
+		if resp := b.lead(); resp != nil {
+			return resp, nil
+		}
+	}
+	b.brief.Tools = howToAct(b.tools, form)
 	question, err := b.brief.Question()
 	if err != nil {
 		return nil, err
 	}
-	question.Messages = b.talk.messages(question.Messages[0], native)
-	if b.settings.Tools == nil && b.reminded {
+	question.Messages[0].Text = b.writing.shown + question.Messages[0].Text
+	question.Messages = b.talk.messages(question.Messages[0], form)
+	if b.settings.Form == "" && b.reminded {
 		question.Messages[len(question.Messages)-1].Text += "\n\nReply with a tool call."
 	}
-	if native {
+	switch form {
+	case asTools:
 		question.Tools = b.tools
-	} else {
+	case asJSON:
 		question.Schema = callSchema(b.tools)
 	}
 	return &sdk.ChooseResponse{Question: question}, nil

@@ -19,13 +19,17 @@ var bench = &sdk.Ground{Actions: []*sdk.ActionSpec{
 // build opens a run with a goal, and gives its first question.
 func build(t *testing.T, settings string) (*table, *sdk.Question) {
 	table := sit(t, bench)
-	if err := table.player.(sdk.Configurer).Configure(sdk.Setup{Settings: &sdk.Settings{Json: settings}}); err != nil {
-		t.Fatal(err)
-	}
-	table.opening.Attempt, table.opening.Workspace = &sdk.Attempt{}, &sdk.Workspace{Folder: "work"}
+	table.builds(settings, "")
 	req := table.lived("", &sdk.Observation{Text: "The checkout is ready."})
 	req.Briefing = &sdk.Briefing{Lasting: "Goal: Add a greeting.\n", Text: "Goal: Add a greeting.\nLessons: use tabs.\n"}
 	return table, table.choose(req).Question
+}
+
+func (t *table) builds(settings, task string) {
+	if err := t.player.(sdk.Configurer).Configure(sdk.Setup{Settings: &sdk.Settings{Json: settings}}); err != nil {
+		t.tb.Fatal(err)
+	}
+	t.opening.Attempt, t.opening.Workspace = &sdk.Attempt{Goal: &sdk.Goal{Description: task}}, &sdk.Workspace{Folder: "work"}
 }
 
 // calls answers with tool calls, each spelt as its name, a space and its arguments.
@@ -102,7 +106,7 @@ func TestBuilderWorksThroughToolCalls(t *testing.T) {
 }
 
 func TestBuildersOtherReplies(t *testing.T) {
-	table, _ := build(t, `{"tools": true}`)
+	table, _ := build(t, `{"form": "tools"}`)
 	if resp := table.says("Here is the code."); resp.Ending != nil || !strings.Contains(resp.Forfeit, "changes no file") {
 		t.Errorf("words before any call gave %v", resp)
 	}
@@ -115,6 +119,10 @@ func TestBuildersOtherReplies(t *testing.T) {
 		t.Errorf("got %v", resp)
 	}
 	table.gets("text")
+	if resp := table.says(`<tool_call>{"name": "read", "arguments": "{"path": "a"}"}</tool_call>`); !strings.Contains(resp.Forfeit, "broken JSON") {
+		t.Errorf("a garbled call gave %v", resp)
+	}
+	table.gets("broken JSON")
 	if resp := table.says("That is all."); resp.Ending.GetOutcome() != sdk.Done {
 		t.Errorf("got %v", resp)
 	}
@@ -144,6 +152,10 @@ func TestBuilderWithoutToolCallsAnswersInJSON(t *testing.T) {
 	}
 	if resp := table.says("I am done."); resp.Forfeit == "" {
 		t.Errorf("got %v", resp)
+	}
+	table.gets("no JSON object")
+	if resp := table.says("I am done."); resp.Ending.GetOutcome() != sdk.Stuck {
+		t.Errorf("the same again gave %v", resp)
 	}
 }
 
@@ -176,7 +188,7 @@ func TestBuildersWindowIsBoundedAndMostlyGrowsAtItsEnd(t *testing.T) {
 }
 
 func TestBadSettings(t *testing.T) {
-	for settings, key := range map[string]string{`{"tools": "yes"}`: "tools", `{"window": 10}`: "window", `{"widow": 1}`: "widow"} {
+	for settings, key := range map[string]string{`{"form": "xml"}`: "form", `{"window": 10}`: "window", `{"widow": 1}`: "widow"} {
 		err := sit(t, bench).player.(sdk.Configurer).Configure(sdk.Setup{Settings: &sdk.Settings{Json: settings}})
 		if bad, ok := errors.AsType[*sdk.SettingError](err); !ok || bad.Key != key {
 			t.Errorf("%s gave %v", settings, err)

@@ -121,8 +121,8 @@ func (c *conversation) fit() {
 	c.exchanges, c.dropped = slices.Delete(c.exchanges, 0, n), c.dropped+n
 }
 
-// messages tells the conversation after its first message, as tool calls or as plain text.
-func (c *conversation) messages(first *sdk.Message, native bool) []*sdk.Message {
+// messages tells the conversation after its first message, in the form that the model answers in.
+func (c *conversation) messages(first *sdk.Message, form string) []*sdk.Message {
 	c.fit()
 	opening := slices.Concat([]string{first.Text}, c.opening)
 	if c.dropped > 0 {
@@ -135,11 +135,14 @@ func (c *conversation) messages(first *sdk.Message, native bool) []*sdk.Message 
 		var told []string
 		for _, u := range e.uses {
 			arguments, result := cmp.Or(u.action.Arguments, "{}"), cmp.Or(u.result, "This call was not carried out.")
-			if native {
+			switch form {
+			case asTools:
 				reply.ToolCalls = append(reply.ToolCalls, &sdk.ToolCall{Id: u.id, Name: u.action.Name, Arguments: arguments})
 				messages = append(messages, &sdk.Message{Role: sdk.RoleTool, ToolCallId: u.id, Text: result})
-			} else {
+			case asJSON:
 				reply.Text = fmt.Sprintf(`{"why": %q, "action": %q, "arguments": %s}`, e.said, u.action.Name, arguments)
+				fallthrough
+			default:
 				told = append(told, result)
 			}
 		}

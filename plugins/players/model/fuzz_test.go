@@ -10,12 +10,13 @@ import (
 
 // FuzzBuildersReplies holds a builder to the ground's actions, and to a conversation that can go on.
 func FuzzBuildersReplies(f *testing.F) {
-	f.Add("", "read", `{"path": "a"}`, true)
-	f.Add("<think>Hm.</think>Done.", "give_up", `{"reason": 3`, true)
-	f.Add(`<tool_call>{"name": "read", "arguments": {"path": "a"}}</tool_call>`, "", "", true)
-	f.Add(`{"why": "to see", "action": "read", "arguments": "{\"path\": \"a\"}"}`, "", "", false)
-	f.Fuzz(func(t *testing.T, text, tool, arguments string, tools bool) {
-		settings, _ := json.Marshal(map[string]bool{"tools": tools})
+	f.Add("", "read", `{"path": "a"}`, byte(0))
+	f.Add("<think>Hm.</think>Done.", "give_up", `{"reason": 3`, byte(0))
+	f.Add(`<tool_call>{"name": "read", "arguments": {"path": "a"}}</tool_call>`, "", "", byte(0))
+	f.Add(`{"why": "to see", "action": "read", "arguments": "{\"path\": \"a\"}"}`, "", "", byte(1))
+	f.Add("a.py\n```\nb\n```\n```sh\nls\n```", "", "", byte(2))
+	f.Fuzz(func(t *testing.T, text, tool, arguments string, form byte) {
+		settings, _ := json.Marshal(map[string]string{"form": []string{"tools", "json", "text"}[form%3]})
 		table, _ := build(t, string(settings))
 		answer := &sdk.Answer{Text: text}
 		if tool != "" {

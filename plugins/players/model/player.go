@@ -1,7 +1,7 @@
 // Package model is the player that puts each decision to its slot's model.
 //
 // It needs no tool calling: the model answers with one JSON object. With a goal and a workspace it
-// is a builder, and uses tool calls if the model has them.
+// is a builder, whose model answers with tool calls, JSON or code blocks.
 package model
 
 import (

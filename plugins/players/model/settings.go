@@ -3,6 +3,8 @@ package model
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -12,10 +14,17 @@ const (
 	smallestWindow = 2000
 )
 
+// The forms in which a builder's model can answer.
+const (
+	asTools = "tools"
+	asJSON  = "json"
+	asText  = "text"
+)
+
 // settings bear on building only.
 type settings struct {
-	// Tools says whether the model has tool calls. It is nil until the user, or a reply, has said.
-	Tools *bool
+	// Form is empty until the user, or a reply, has said.
+	Form string
 	// Window is the most bytes of calls and results in a question.
 	Window int
 }
@@ -28,16 +37,21 @@ func (p *player) Configure(setup sdk.Setup) error {
 	for key, value := range given {
 		var problem string
 		switch {
-		case key == "tools" && json.Unmarshal(value, &p.settings.Tools) != nil:
-			problem = fmt.Sprintf("tools takes true or false, and not %s", value)
+		case key == "form" && !p.settings.readForm(value):
+			problem = fmt.Sprintf("form takes tools, json or text, and not %s", value)
 		case key == "window" && (json.Unmarshal(value, &p.settings.Window) != nil || p.settings.Window < smallestWindow):
 			problem = fmt.Sprintf("window takes a number of bytes, at least %d, and not %s", smallestWindow, value)
-		case key != "tools" && key != "window":
-			problem = fmt.Sprintf("the model player has no setting %q; it has tools and window", key)
+		case key != "form" && key != "window":
+			problem = fmt.Sprintf("the model player has no setting %q; it has form and window", key)
 		default:
 			continue
 		}
 		return &sdk.SettingError{Key: key, Problem: problem}
 	}
 	return nil
+}
+
+func (s *settings) readForm(value json.RawMessage) bool {
+	s.Form = strings.ToLower(strings.Trim(string(value), `"`))
+	return slices.Contains([]string{asTools, asJSON, asText}, s.Form)
 }

@@ -32,10 +32,13 @@ func reasonIn(ending *sdk.Action) string {
 	return arguments.Reason
 }
 
-// howToCall is the part of the instructions that says how to act.
-func howToCall(tools []*sdk.Tool, native bool) string {
-	if native {
+// howToAct is the part of the instructions that says so.
+func howToAct(tools []*sdk.Tool, form string) string {
+	switch form {
+	case asTools:
 		return "Act by calling the tools."
+	case asText:
+		return howToWrite
 	}
 	lines := []string{
 		"Act one step at a time. Reply with one JSON object and nothing else, and you will be told what came of it.",

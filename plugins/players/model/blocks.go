@@ -1,0 +1,89 @@
+package model
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	fenceLine = regexp.MustCompile("^( *)(`{3,}|~{3,})[ \t]*([^`\\s]*)[^`]*$")
+	// fileWord is a word that may be a file's path.
+	fileWord   = regexp.MustCompile(`(?:[\pL\pN_.-]+/)*[\pL\pN_-][\pL\pN_.-]*\.[a-zA-Z][a-zA-Z0-9]{0,4}\b`)
+	shellMarks = []string{"sh", "bash", "shell"}
+	// otherMarks are those of blocks that only tell of a file.
+	otherMarks = []string{"diff", "patch", "console"}
+)
+
+// block is a fenced code block, with its language and the prose that leads up to it.
+type block struct{ lead, mark, text string }
+
+// blocksIn leaves out a block that is never closed: it may be only a part of a file.
+func blocksIn(reply string) (blocks []block) {
+	var b block
+	var indent, open string
+	for line := range strings.Lines(reply) {
+		switch m := fenceLine.FindStringSubmatch(strings.TrimRight(line, "\r\n")); {
+		case open == "" && m != nil:
+			indent, open, b.mark = m[1], m[2], strings.ToLower(m[3])
+		case open == "":
+			b.lead += line
+		case m != nil && m[3] == "" && strings.HasPrefix(m[2], open) && len(m[1]) < len(indent)+4:
+			blocks, b, open = append(blocks, b), block{}, ""
+		default:
+			b.text += strings.TrimPrefix(line, indent)
+		}
+	}
+	return blocks
+}
+
+// heading is the path that stands by itself on the line above the block, or empty.
+func (b block) heading() string {
+	lead := strings.TrimSpace(b.lead)
+	line := strings.Trim(lead[strings.LastIndex(lead, "\n")+1:], "#*`: ")
+	if fileWord.FindString(line) != line {
+		return ""
+	}
+	return line
+}
+
+// mentioned is the last of these files that the lead speaks of, or empty.
+func (b block) mentioned(files []string) string {
+	for _, word := range slices.Backward(fileWord.FindAllString(b.lead, -1)) {
+		if i := slices.IndexFunc(files, func(file string) bool { return strings.HasSuffix("/"+word, "/"+file) || path.Base(file) == word }); i >= 0 {
+			return files[i]
+		}
+	}
+	return ""
+}
+
+// listing is the whole of a file's text.
+type listing struct{ path, text string }
+
+// meaningOf sorts a reply's blocks into listings and commands. files are those that the task
+// names: if there is just one, a first block that names none is for it. Of two blocks for a file
+// the longer holds, since the other is an excerpt or an example of its use.
+func meaningOf(reply string, files []string) (listings []listing, commands []string) {
+	for i, b := range blocksIn(reply) {
+		if b.heading() == "" && slices.Contains(shellMarks, b.mark) {
+			commands = append(commands, strings.TrimSpace(b.text))
+			continue
+		} else if slices.Contains(otherMarks, b.mark) {
+			continue
+		}
+		l := listing{cmp.Or(b.heading(), b.mentioned(files)), b.text}
+		if l.path == "" && i == 0 && len(files) == 1 {
+			l.path = files[0]
+		}
+		switch at := slices.IndexFunc(listings, func(old listing) bool { return old.path == l.path }); {
+		case l.path == "":
+		case at < 0:
+			listings = append(listings, l)
+		case len(l.text) >= len(listings[at].text):
+			listings[at] = l
+		}
+	}
+	return listings, commands
+}
