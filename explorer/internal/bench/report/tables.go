@@ -26,6 +26,9 @@ func (g *Group) armsTable() table {
 	for _, a := range g.Arms {
 		t = append(t, []string{a.Name, a.standing()})
 	}
+	if !slices.ContainsFunc(g.Arms, func(a *Arm) bool { return a.Done > 0 }) {
+		return t
+	}
 	column := func(heading string, text func(*Arm) string) {
 		t[0] = append(t[0], heading)
 		for i, a := range g.Arms {
