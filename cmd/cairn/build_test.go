@@ -131,6 +131,19 @@ esac`, "Add half")
 	}
 }
 
+func TestAfreshATryStartsFromTheBranchAndTheFailedOneIsKept(t *testing.T) {
+	const script = `
+case $prompt in *"The last attempt did not pass"*) exit 1 ;; esac
+case $prompt in
+*"kept failing"*) test -e wrong || echo 2 > right ;;
+*) echo 1 > wrong ;;
+esac`
+	r := repository(t, map[string]string{"README": "Hello.\n"})
+	s := r.buildWith(0, script, "--afresh", "--gate", "test ! -e wrong -a -e right", "Add right")
+	equal(t, "attempts and files", fmt.Sprint(s.Tasks[0].Attempts, r.git("diff", "--name-only", "trunk", "cairn/work")), "2right")
+	contains(t, r.git("log", "--name-only", "--glob=refs/cairn/attempts"), "wrong")
+}
+
 func TestTheBuilderIsToldOfTheRightPythonAndRunsIt(t *testing.T) {
 	for _, virtual := range []bool{false, true} {
 		t.Run(fmt.Sprint("virtual environment ", virtual), func(t *testing.T) {

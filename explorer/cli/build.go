@@ -94,6 +94,7 @@ func (f *buildFlags) add(cmd *cobra.Command) {
 	flags.Var(positive[int64]{&g.Max}, "max", "end the session after `N` iterations (default: 10, or enough for every try at every task)")
 	flags.Var(positive[int64]{&g.Parallel}, "parallel", "attempt up to `N` ready tasks side by side (default 1)")
 	flags.Var(positive[int64]{&g.Tries}, "tries", fmt.Sprintf("skip a task after `N` tries (default %d)", g.Tries))
+	flags.BoolVar(&g.Afresh, "afresh", false, "start each try from the branch, and not from the work of the one that failed")
 	flags.Var(positive[int64]{&g.PassMark}, "pass-mark", fmt.Sprintf("the `mark` out of 10 that work needs from the evaluator (default %d)", g.PassMark))
 	flags.Var(duration{&g.AtLeast}, "at-least", "have the planner find more to do until this much `time` has been worked")
 	f.addLimits(cmd)

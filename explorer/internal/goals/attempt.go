@@ -27,7 +27,10 @@ func (t *Task) Begin(run uint32) { t.Begun, t.Open = t.Begun+1, &Open{Run: run} 
 // Attempt is the open attempt at a task, as plugins get it.
 func (b *Board) Attempt(t *Task) *sdk.Attempt {
 	var feedback []string
-	if t.Feedback != "" {
+	previous := t.LastRun
+	if b.Limits.Afresh && t.Rejected {
+		previous = 0
+	} else if t.Feedback != "" {
 		feedback = append(feedback, "The last attempt did not pass.\n"+t.Feedback)
 	}
 	for _, note := range append(b.Guidance[:len(b.Guidance):len(b.Guidance)], t.Notes...) {
@@ -38,7 +41,7 @@ func (b *Board) Attempt(t *Task) *sdk.Attempt {
 			feedback = append(feedback, fmt.Sprintf("The report of %s (%s):\n%s", id, need.Title, need.Report))
 		}
 	}
-	return &sdk.Attempt{Goal: t.Goal.Goal, Number: t.Begun, PreviousRun: t.LastRun, Feedback: strings.Join(feedback, "\n\n")}
+	return &sdk.Attempt{Goal: t.Goal.Goal, Number: t.Begun, PreviousRun: previous, Feedback: strings.Join(feedback, "\n\n")}
 }
 
 // Judge records what the evidence on the open attempt comes to.
@@ -53,7 +56,7 @@ func (t *Task) Judge(c Conclusion, work *sdk.Work) {
 func (b *Board) Settle(t *Task, result *sdk.SettleResponse, tries int64) {
 	open := t.Open
 	t.Open, t.LastRun, t.Where = nil, open.Run, cmp.Or(result.Where, t.Where)
-	if !open.Judged {
+	if t.Rejected = open.Judged && !open.Land; !open.Judged {
 		return
 	}
 	t.Attempts, t.Tries = t.Attempts+1, t.Tries+1

@@ -46,6 +46,7 @@ type Board struct {
 type Limits struct {
 	Iterations     int64   `json:"iterations"`
 	Tries          int64   `json:"tries"`
+	Afresh         bool    `json:"afresh,omitempty"`
 	Parallel       int64   `json:"parallel"`
 	PassMark       int64   `json:"pass_mark"`
 	Interval       int64   `json:"hitl_interval"`

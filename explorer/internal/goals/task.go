@@ -36,6 +36,8 @@ type Task struct {
 	// Begun counts every attempt, and LastRun is the run of the latest that has been settled.
 	Begun   uint32 `json:"begun"`
 	LastRun uint32 `json:"last_run,omitempty"`
+	// Rejected says that the evidence was against that attempt.
+	Rejected bool `json:"rejected,omitempty"`
 	// Open is the attempt that has begun and has not been settled.
 	Open     *Open    `json:"open,omitempty"`
 	Feedback string   `json:"feedback,omitempty"`

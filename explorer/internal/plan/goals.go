@@ -29,6 +29,7 @@ type Goals struct {
 	Max                                 int64
 	Interval, Parallel, Tries, PassMark int64
 	AtLeast                             time.Duration
+	Afresh                              bool
 }
 
 // DefaultGoals is what holds where the user says nothing.
@@ -43,7 +44,7 @@ func (p *Plan) BoardLimits(tasks int, lanes int64) goals.Limits {
 		g.Max = max(defaultIterations, g.Tries*int64(tasks))
 	}
 	return goals.Limits{
-		Iterations: g.Max, Tries: g.Tries, Parallel: min(g.Parallel, lanes), PassMark: g.PassMark, Interval: g.Interval,
+		Iterations: g.Max, Tries: g.Tries, Afresh: g.Afresh, Parallel: min(g.Parallel, lanes), PassMark: g.PassMark, Interval: g.Interval,
 		Seconds: p.Limits.For.Seconds(), AtLeastSeconds: g.AtLeast.Seconds(),
 		Tokens: p.Limits.Tokens, Cost: p.Limits.Cost, CallsPerHour: p.Limits.CallsPerHour,
 	}
