@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -56,6 +57,20 @@ tasks:
 	equal(t, "the work", r.git("show", "cairn/l-été-2-x:café.txt"), "coffee")
 }
 
+func TestBenchmarksWorkUnderAwkwardPathsAndNames(t *testing.T) {
+	needs(t, "git", "bwrap", "python3")
+	r := newRig(t)
+	r.moveTo(awkward)
+	r.write("mes tâches/é 1.txtar", doubling)
+	r.write("b.yaml", `
+tasks: mes tâches
+arms: {../../un bras: {flags: [--builder, "echo 'double = lambda n: n * 2' > sums.py"]}}
+`)
+	cell := r.bench(0, "b.yaml").Cells[0]
+	equal(t, "the cell", fmt.Sprint(cell.Cell, " ", cell.Passed), "é-1-..-..-un-bras-1 true")
+	contains(t, r.cairn("review", cell.Cell, "--home", "out", "--all"), "passed")
+}
+
 func TestNoNameEscapesTheHome(t *testing.T) {
 	r := newRig(t)
 	r.cairn("run", "caves", "--turns", "5")
@@ -68,6 +83,7 @@ func TestNoNameEscapesTheHome(t *testing.T) {
 	r.write("named.jsonl", strings.Replace(export, `"caves"`, `"../../new"`, 1))
 	r.write("slot.yaml", "extends: caves\nhelpers: {../../../slot: {plugin: scorer}}\n")
 	r.write("ledger.yaml", "slots: {caves/../../../slot: {plugin: scorer}}\n")
+	r.cairn("import", "export.jsonl")
 	before := snapshot(r, other)
 	for _, command := range []string{
 		"run " + out, "runs " + out, "show " + out + " 1", "calls " + out + " 1", "map " + out, "notebook " + out,
@@ -76,6 +92,7 @@ func TestNoNameEscapesTheHome(t *testing.T) {
 		"picture " + out, "plugin log " + out, "lesson add " + out + " hello", "place rename " + out + " p1 x",
 		"run caves --name " + out, "run caves --name ..", "play caves --name " + out, "import export.jsonl --name ../../new",
 		"import named.jsonl", "run slot.yaml", "run caves --ledger ledger.yaml",
+		"prune " + out + " --keep 1", "rescue " + out, "rescue caves --name ../../new",
 	} {
 		if said := r.fails(2, strings.Fields(command)...); !strings.Contains(said, "..") || strings.Contains(said, "Usage:") {
 			t.Errorf("cairn %s was refused, but not for the name: %s", command, said)

@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -52,8 +53,8 @@ func (c *cluster) temporal(args ...string) *process {
 }
 
 // worker shares no folder with the one who asks.
-func (c *cluster) worker() *process {
-	p := c.temporal("worker", "--home", c.t.TempDir())
+func (c *cluster) worker(flags ...string) *process {
+	p := c.temporal(append([]string{"worker", "--home", c.t.TempDir()}, flags...)...)
 	// A socket's path is short, and the test's own folders have long names.
 	scratch, err := os.MkdirTemp("", "") //nolint:usetesting // See above.
 	c.must(err)
@@ -107,4 +108,24 @@ seeds: 2
 		equal(t, "the map of "+cell, c.cairn("map", cell, "--home", "out"), c.cairn("map", cell, "--home", "local"))
 	}
 	contains(t, c.read("out/cells/double-long-2/work.diff"), "* 2")
+}
+
+func TestCancellingKeepsTheCellsThatEndedAndStopsTheRest(t *testing.T) {
+	c := newCluster(t)
+	c.write("b.yaml", "playbooks: caves\narms: {short: {flags: --turns 5}, endless: {flags: --for 1h --run-turns 20}}")
+	ask := func(more ...string) *process {
+		return c.temporal(append([]string{"bench", "b.yaml", "--out", "out", "--silence", "5s", "--json"}, more...)...).begin()
+	}
+	worker, asker := c.worker("--parallel", "2"), ask()
+	c.eventually("one cell is here, and the other under way", func() bool {
+		return strings.Contains(asker.stderr.String(), "caves-short-1: done") && strings.Contains(worker.stderr.String(), "caves-endless-1: begun")
+	})
+	c.must(asker.Process.Signal(os.Interrupt))
+	asker.finish(1)
+	cells := decode[reportJSON](t, ask("--cancel").finish(1)).Cells
+	equal(t, "the cells", cells[0].Status+", "+cells[1].Status, "done, pending")
+	c.eventually("the worker lets go of the cell", func() bool {
+		left, _ := filepath.Glob(filepath.Join(worker.Dir, "cairn-cell-*"))
+		return len(left) == 0
+	})
 }
