@@ -5,6 +5,9 @@ import (
 	"slices"
 )
 
+// MostSteps is the most steps that a player may choose at once.
+const MostSteps = 256
+
 // Line spells an action on one line. Equal lines are the same action.
 func Line(a *Action) string {
 	if a.GetArguments() == "" {

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	mostSteps = 256
-	topMark   = 10
+	topMark = 10
 	// No usage limit lasts longer, and no report is of more tokens.
 	longestWait = 32 * 24 * time.Hour
 	mostTokens  = 1 << 40
@@ -79,8 +78,8 @@ func choice(c *pb.ChooseResponse) error {
 		return fmt.Errorf("it ended the run as %s; a player ends one as died, stuck, lost or done", c.Ending.Outcome)
 	case c.Question == nil && c.Ending == nil && c.Forfeit == "" && len(c.Steps) == 0 && c.Report == nil:
 		return errors.New("it chose nothing: no steps, question, ending, forfeit or report")
-	case len(c.Steps) > mostSteps:
-		return fmt.Errorf("it chose %d steps, and the most is %d", len(c.Steps), mostSteps)
+	case len(c.Steps) > sdk.MostSteps:
+		return fmt.Errorf("it chose %d steps, and the most is %d", len(c.Steps), sdk.MostSteps)
 	case slices.ContainsFunc(c.Steps, func(s *pb.Step) bool { return s.GetAction() == nil }):
 		return errors.New("it chose a step with no action")
 	}

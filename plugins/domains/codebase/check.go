@@ -13,6 +13,7 @@ import (
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/tools"
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -96,7 +97,7 @@ func (d *domain) workIn(ctx context.Context, t trial) (*sdk.Work, []git.Change, 
 	}
 	work := &sdk.Work{Diff: diff}
 	for _, c := range changes[:min(len(changes), mostFiles)] {
-		work.Files = append(work.Files, valid(c.Path))
+		work.Files = append(work.Files, prompt.Valid(c.Path))
 	}
 	return work, changes, errors.Join(err1, err2)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/git"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/tools"
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -97,7 +98,7 @@ func (d *domain) Act(ctx context.Context, action *sdk.Action) (*sdk.Reply, error
 func (d *domain) Close() error { return d.folder.close() }
 
 func (d *domain) topScene() *sdk.Scene {
-	return &sdk.Scene{Title: valid(filepath.Base(d.repo.Top)) + " (top)", Description: "The top folder of the repository."}
+	return &sdk.Scene{Title: prompt.Valid(filepath.Base(d.repo.Top)) + " (top)", Description: "The top folder of the repository."}
 }
 
 func (d *domain) branch() string { return "cairn/" + d.name }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -37,10 +38,10 @@ type way struct{ action, to, bearing string }
 
 func waysFrom(p *survey.Package) (ways []way) {
 	for _, path := range p.Imports {
-		ways = append(ways, way{"import " + valid(path), path, ""})
+		ways = append(ways, way{"import " + prompt.Valid(path), path, ""})
 	}
 	for _, path := range p.Children {
-		ways = append(ways, way{"open " + valid(path), path, ""})
+		ways = append(ways, way{"open " + prompt.Valid(path), path, ""})
 	}
 	if p.Parent != "" {
 		ways = append(ways, way{"up", p.Parent, "up"})
@@ -48,7 +49,7 @@ func waysFrom(p *survey.Package) (ways []way) {
 	return ways
 }
 
-func wayKey(p *survey.Package, w way) string { return "way " + valid(p.Path) + " " + w.action }
+func wayKey(p *survey.Package, w way) string { return "way " + prompt.Valid(p.Path) + " " + w.action }
 
 func (d *domain) explore(ctx context.Context, carryOn bool) (*sdk.Reply, error) {
 	if d.tour == nil {
@@ -195,7 +196,7 @@ func (d *domain) observe(text string, effect sdk.Effect) *sdk.Observation {
 	t, p := d.tour, d.tour.here
 	o := &sdk.Observation{Text: text, Effect: effect, Scene: d.topScene(), Score: new(int64(len(t.working)))}
 	if p.Path != "." {
-		o.Scene = &sdk.Scene{Title: valid(p.Path), Description: "A package in " + p.Language + "."}
+		o.Scene = &sdk.Scene{Title: prompt.Valid(p.Path), Description: "A package in " + p.Language + "."}
 	}
 	for _, w := range waysFrom(p) {
 		link := &sdk.Way{Action: &sdk.Action{Name: w.action}, Bearing: w.bearing}

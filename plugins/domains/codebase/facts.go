@@ -10,6 +10,7 @@ import (
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
+	"github.com/cairn/cairn/plugins/internal/prompt"
 )
 
 // mostFacts is what the root keeps.
@@ -42,6 +43,6 @@ func (d *domain) facts(ctx context.Context, opening []string, tools survey.Tools
 	for _, g := range gates {
 		lines = append(lines, "- "+g.String())
 	}
-	text := sandbox.Clip(valid(strings.Join(lines, "\n")), mostFacts-500) + "\nFiles:\n"
-	return text + valid(survey.FolderMap(files, min(mostFacts-len(text), 2000))), nil
+	text := sandbox.Clip(prompt.Valid(strings.Join(lines, "\n")), mostFacts-500) + "\nFiles:\n"
+	return text + prompt.Valid(survey.FolderMap(files, min(mostFacts-len(text), 2000))), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/gate"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/survey"
 	"github.com/cairn/cairn/plugins/domains/codebase/internal/tasklist"
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -66,7 +67,7 @@ func (d *domain) Goals(ctx context.Context) (*sdk.GoalsResponse, error) {
 	}
 	if d.DryRun {
 		if list.Format != "" {
-			resp.Concerns = slices.Insert(resp.Concerns, 0, fmt.Sprintf("%s was read as %s.", valid(filepath.Base(d.Spec)), list.Format))
+			resp.Concerns = slices.Insert(resp.Concerns, 0, fmt.Sprintf("%s was read as %s.", prompt.Valid(filepath.Base(d.Spec)), list.Format))
 		}
 		return resp, nil
 	}
@@ -75,7 +76,7 @@ func (d *domain) Goals(ctx context.Context) (*sdk.GoalsResponse, error) {
 		return nil, err
 	}
 	for _, concern := range concerns {
-		resp.Concerns = append(resp.Concerns, valid(concern))
+		resp.Concerns = append(resp.Concerns, prompt.Valid(concern))
 	}
 	resp.Facts, err = d.facts(ctx, nil, d.findTools(ctx), tip, common.Gates)
 	return resp, err
@@ -95,7 +96,7 @@ func (d *domain) readList() (list *tasklist.List, err error) {
 			list.Description = strings.TrimSpace(d.Task + "\n\n" + list.Description)
 		}
 	}
-	list.Title = cmp.Or(list.Title, "The tasks in "+valid(filepath.Base(d.Spec)))
+	list.Title = cmp.Or(list.Title, "The tasks in "+prompt.Valid(filepath.Base(d.Spec)))
 	list.Gates, list.Criteria = slices.Concat(d.gates, list.Gates), slices.Concat(d.criteria, list.Criteria)
 	return list, nil
 }

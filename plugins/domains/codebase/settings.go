@@ -99,5 +99,3 @@ func refWord(name string) string {
 	runes := []rune(name)
 	return cmp.Or(notInRef.ReplaceAllString(string(runes[:min(len(runes), 60)]), "-"), "-")
 }
-
-func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }

@@ -36,7 +36,7 @@ func (r *reflector) ofAttempt(run *sdk.Run, review *sdk.Review) (written changes
 		return written
 	}
 	if old := r.state.Notebook.Lesson(l.Id); old != nil && old.Text == l.Text {
-		l.Evidence, l.Standing = lastOf(slices.Concat(old.Evidence, l.Evidence), mostEvidence), sdk.Confirmed
+		l.Evidence, l.Standing = prompt.Last(slices.Concat(old.Evidence, l.Evidence), mostEvidence), sdk.Confirmed
 	}
 	written.put(r.state, l)
 	try := &sdk.Suggestion{}

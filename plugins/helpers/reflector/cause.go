@@ -1,6 +1,10 @@
 package reflector
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/cairn/cairn/plugins/internal/prompt"
+)
 
 const (
 	mostHere      = 8
@@ -26,8 +30,8 @@ func (c *cause) named(d deed) bool { return d.onGround() && act{Name: c.Refusal}
 
 // newCause starts from a first success.
 func newCause(l *life, place string) cause {
-	here := lastOf(only(l.deeds, func(d deed) bool { return d.Place == place }), mostHere)
-	elsewhere := lastOf(only(l.deeds, func(d deed) bool { return d.Place != place }), mostElsewhere)
+	here := prompt.Last(only(l.deeds, func(d deed) bool { return d.Place == place }), mostHere)
+	elsewhere := prompt.Last(only(l.deeds, func(d deed) bool { return d.Place != place }), mostElsewhere)
 	return cause{Always: only(l.deeds, func(d deed) bool { return slices.Contains(here, d) || slices.Contains(elsewhere, d) })}
 }
 
@@ -99,7 +103,7 @@ func (c *cause) preparation(at spot) []deed {
 			end = i + 1
 		}
 	}
-	return lastOf(only(c.Always[:end], func(d deed) bool {
+	return prompt.Last(only(c.Always[:end], func(d deed) bool {
 		return d.Place == at.place && d.Act != at.act && (d.onGround() || slices.Contains(needs, d))
 	}), mostAdvised)
 }

@@ -67,7 +67,7 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 	} else if fate.roamsPast(s.from) {
 		return
 	}
-	f := b.open(&finding{Kind: death, Place: s.from, Things: lastOf(s.before.GetCarried(), mostThings)})
+	f := b.open(&finding{Kind: death, Place: s.from, Things: prompt.Last(s.before.GetCarried(), mostThings)})
 	f.died(s)
 	f.Things = only(f.Things, func(t string) bool { return slices.Contains(s.before.GetCarried(), t) })
 	p := f.peril(s.act)
@@ -89,12 +89,12 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 	if p.Deaths++; len(p.Cites) < mostEvidence {
 		p.Cites = append(p.Cites, s.cite)
 	}
-	p.DiedWith = lastOf(append(without(p.DiedWith, s.before.GetCarried()), s.before.GetCarried()...), 2*mostThings)
+	p.DiedWith = prompt.Last(append(without(p.DiedWith, s.before.GetCarried()), s.before.GetCarried()...), 2*mostThings)
 }
 
 func (p *peril) survive(s *step) {
 	if p.Survived == 0 {
-		p.LivedWith = lastOf(s.before.GetCarried(), mostThings)
+		p.LivedWith = prompt.Last(s.before.GetCarried(), mostThings)
 	}
 	p.LivedWith = only(p.LivedWith, func(t string) bool { return slices.Contains(s.before.GetCarried(), t) })
 	p.Survived = min(p.Survived+1, enough)

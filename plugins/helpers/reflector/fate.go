@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -46,7 +47,7 @@ func (b *book) noteFate(s *step) *finding {
 	for n < min(len(mine), len(f.Things)) && mine[len(mine)-1-n] == f.Things[len(f.Things)-1-n] {
 		n++
 	}
-	if f.Things = lastOf(f.Things, n); s.wasDark() {
+	if f.Things = prompt.Last(f.Things, n); s.wasDark() {
 		f.For++
 	} else if f.Sites == nil {
 		f.Sites = map[string]int{s.from: 1}

@@ -99,7 +99,7 @@ func (b *book) deeds(deeds []deed, here string) string {
 		}
 		names = append(names, name)
 	}
-	return prompt.And(lastOf(slices.Compact(names), mostNamed))
+	return prompt.And(prompt.Last(slices.Compact(names), mostNamed))
 }
 
 func (f *finding) runs() string {

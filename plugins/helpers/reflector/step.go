@@ -32,7 +32,7 @@ func (a act) names(thing string) bool {
 	return slices.Contains(words(a.line()), noun(thing))
 }
 
-func noun(thing string) string { return strings.Join(lastOf(words(thing), 1), "") }
+func noun(thing string) string { return strings.Join(prompt.Last(words(thing), 1), "") }
 
 func words(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -133,5 +133,3 @@ func without[T comparable](list, others []T) []T {
 func only[T any](list []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(list), func(v T) bool { return !keep(v) })
 }
-
-func lastOf[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }

@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -99,7 +100,7 @@ func (r *reflector) learn(text string, s *step, written *changes) {
 		cited := slices.ContainsFunc(old.Evidence, func(c *sdk.Citation) bool { return c.Run == cite.Run })
 		if same && !cited && (len(old.Evidence) < mostEvidence || old.Standing == sdk.Retired) {
 			l := proto.CloneOf(old)
-			l.Standing, l.Evidence = sdk.Confirmed, lastOf(append(l.Evidence, cite), mostEvidence)
+			l.Standing, l.Evidence = sdk.Confirmed, prompt.Last(append(l.Evidence, cite), mostEvidence)
 			written.put(r.state, l)
 		}
 		return

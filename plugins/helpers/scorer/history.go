@@ -3,6 +3,7 @@ package scorer
 import (
 	"slices"
 
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -40,7 +41,7 @@ func (h *history) diedAt(m *sdk.Map, place string) []uint32 {
 		}
 	}
 	slices.Sort(runs)
-	return lastOf(runs, mostDeathsThere)
+	return prompt.Last(runs, mostDeathsThere)
 }
 
 // after is the history with one more run in it.
@@ -50,11 +51,9 @@ func (h history) after(t *tally) history {
 		h.BestScore, h.BestRun = score, h.Run
 	}
 	if t.diedAt != "" {
-		runs := lastOf(append(h.diedAt(t.m, t.diedAt), h.Run), mostDeathsThere)
+		runs := prompt.Last(append(h.diedAt(t.m, t.diedAt), h.Run), mostDeathsThere)
 		others := slices.DeleteFunc(slices.Clone(h.Deaths), func(d deaths) bool { return t.m.Resolve(d.Place) == t.diedAt })
-		h.Deaths = lastOf(append(others, deaths{t.diedAt, runs}), mostDeathPlaces)
+		h.Deaths = prompt.Last(append(others, deaths{t.diedAt, runs}), mostDeathPlaces)
 	}
 	return h
 }
-
-func lastOf[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }

@@ -83,3 +83,6 @@ func Runs(numbers []uint32) string {
 	}
 	return "runs " + And(items)
 }
+
+// Last is the last n of a list, or all of a shorter one.
+func Last[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }

@@ -213,5 +213,5 @@ func (r *run) note(done *sdk.Report) {
 		}
 		r.steps = append(r.steps, step)
 	}
-	r.steps = r.steps[max(len(r.steps)-mostRecalled, 0):]
+	r.steps = prompt.Last(r.steps, mostRecalled)
 }

@@ -69,7 +69,7 @@ func (b *building) choose(req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
 // forfeit has the model told why its reply is of no use, unless it has just been told so of the same.
 func (b *building) forfeit(said, why string) *sdk.ChooseResponse {
 	said = cmp.Or(said, nothingSaid)
-	if last := lastOf(b.talk.exchanges, 1); len(last) == 1 && last[0].said == said && len(last[0].uses) == 0 {
+	if last := prompt.Last(b.talk.exchanges, 1); len(last) == 1 && last[0].said == said && len(last[0].uses) == 0 {
 		return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Stuck, Reason: "it gave the same unusable reply twice: " + prompt.Clip(said, 120)}}
 	}
 	b.talk.add(&exchange{said: said})
@@ -142,7 +142,7 @@ func (b *building) ask() (*sdk.ChooseResponse, error) {
 func (b *building) carryOut(said string, calls []*sdk.ToolCall) *sdk.ChooseResponse {
 	e, resp := &exchange{said: said}, &sdk.ChooseResponse{}
 	var refusals []string
-	for _, c := range calls[:min(len(calls), mostSteps)] {
+	for _, c := range calls[:min(len(calls), sdk.MostSteps)] {
 		action, err := b.actionOf(c)
 		u := &use{id: c.Id, action: action}
 		outcome, ends := toolEndings[action.Name]

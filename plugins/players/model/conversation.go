@@ -114,7 +114,7 @@ func (c *conversation) fit() {
 		size -= old[n].size()
 		for _, text := range old[n].remarks {
 			if strings.HasPrefix(text, userSays) {
-				c.opening = lastOf(append(c.opening, text), mostCoaching)
+				c.opening = prompt.Last(append(c.opening, text), mostCoaching)
 			}
 		}
 	}

@@ -18,8 +18,6 @@ import (
 
 const (
 	longestAction = 200
-	// mostSteps is the contract's limit on one decision.
-	mostSteps = 256
 )
 
 var (
@@ -95,7 +93,7 @@ func (p *player) walk(name string, places []string) (*sdk.ChooseResponse, error)
 	edges, found := route.Nearest(p.state.Map, here, func(id string) bool { return id != here && slices.Contains(places, id) })
 	switch {
 	case found:
-		return &sdk.ChooseResponse{Steps: route.Steps(p.state.Map, edges[:min(len(edges), mostSteps)])}, nil
+		return &sdk.ChooseResponse{Steps: route.Steps(p.state.Map, edges[:min(len(edges), sdk.MostSteps)])}, nil
 	case len(places) == 0:
 		return nil, fmt.Errorf("the map has no place called %q", name)
 	case slices.Contains(places, here):

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/cairn/cairn/plugins/internal/prompt"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -55,7 +56,7 @@ func (p *player) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseR
 		p.briefing = req.Briefing
 	}
 	if req.Answer == nil {
-		p.coaching = lastOf(append(p.coaching, req.Coaching...), mostCoaching)
+		p.coaching = prompt.Last(append(p.coaching, req.Coaching...), mostCoaching)
 		question, err := p.ask()
 		return &sdk.ChooseResponse{Question: question}, err
 	}
@@ -68,5 +69,3 @@ func (p *player) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseR
 	p.coaching = append(p.coaching, req.Coaching...)
 	return resp, nil
 }
-
-func lastOf[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }

@@ -37,7 +37,7 @@ func (p *player) ask() (*sdk.Question, error) {
 		"carried":   prompt.Clip(strings.Join(now.GetCarried(), ", "), 400),
 		"score":     score,
 		"offers":    p.offers(),
-		"spent":     clipped(lastOf(p.window.spentHere(), mostOffers), 80),
+		"spent":     clipped(prompt.Last(p.window.spentHere(), mostOffers), 80),
 		"places":    p.places(),
 		"coaching":  clipped(p.coaching, 400),
 		"directive": p.briefing.GetDirective(),
@@ -45,7 +45,7 @@ func (p *player) ask() (*sdk.Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	question.Messages[0].Images = lastOf(p.window.images, mostImages)
+	question.Messages[0].Images = prompt.Last(p.window.images, mostImages)
 	question.Schema = p.schema()
 	return question, nil
 }

@@ -64,7 +64,7 @@ func (w *window) spend(first, last *sdk.Turn) {
 	}
 	here := whereabouts(last)
 	if line != "" && (effect == sdk.EffectNone || effect == sdk.EffectShown) && !slices.Contains(w.spent[here], line) {
-		w.spent[here] = lastOf(append(w.spent[here], line), mostTried)
+		w.spent[here] = prompt.Last(append(w.spent[here], line), mostTried)
 	}
 }
 
@@ -86,7 +86,7 @@ func recall(t *sdk.Turn) string {
 // tell spells a turn without its number, which would lengthen the prompt as the run goes on.
 func tell(t *sdk.Turn, limit int) string {
 	var text strings.Builder
-	for _, line := range lastOf(t.GetCoaching(), 2) {
+	for _, line := range prompt.Last(t.GetCoaching(), 2) {
 		fmt.Fprintf(&text, "Coach: %s\n", prompt.Clip(line, 120))
 	}
 	if line := sdk.Line(t.GetAction()); line != "" {

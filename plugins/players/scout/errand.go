@@ -10,7 +10,6 @@ import (
 const (
 	// mostLapses is how often in a row a known way may fail before it is given up for the life.
 	mostLapses = 3
-	mostSteps  = 256
 )
 
 // waypoint is a place to be at, an action to take, or both.
@@ -147,7 +146,7 @@ func (s *scout) walk(e *errand) (steps []*sdk.Step) {
 		if len(edges) > 0 {
 			at = edges[len(edges)-1].To
 		}
-		if foreseen < len(edges) || len(steps) >= mostSteps || len(steps) == 0 && p.action == "" {
+		if foreseen < len(edges) || len(steps) >= sdk.MostSteps || len(steps) == 0 && p.action == "" {
 			break
 		}
 		if p.action == "" {
@@ -168,7 +167,7 @@ func (s *scout) walk(e *errand) (steps []*sdk.Step) {
 			break
 		}
 	}
-	return steps[:min(len(steps), mostSteps)]
+	return steps[:min(len(steps), sdk.MostSteps)]
 }
 
 var (
@@ -179,7 +178,7 @@ var (
 // replay sends the steps to repeat, up to the first that a lesson warns against. It stops short of
 // a chore, which the domain may type again itself.
 func (s *scout) replay(e *errand) (steps []*sdk.Step) {
-	for i := 1; i < len(e.exact) && i <= mostSteps; i++ {
+	for i := 1; i < len(e.exact) && i <= sdk.MostSteps; i++ {
 		was := &e.exact[i]
 		step := &sdk.Step{Action: was.Action.action(), Title: &was.Title, Score: &was.Score}
 		if was.Kind == chore && i > 1 || s.vetoed(s.state.Map.Resolve(e.exact[i-1].Place), i == 1 && s.life.dark, step.Action, was.Kind == moved) {

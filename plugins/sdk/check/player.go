@@ -14,7 +14,6 @@ import (
 
 const (
 	playerCalls = 30
-	mostSteps   = 256
 )
 
 // babble is a model's answer that is of no use.
@@ -124,8 +123,8 @@ func soundChoice(c *sdk.ChooseResponse, model bool) error {
 		return errors.New("it asked a question, and its slot has no model")
 	case c.Ending != nil && !mayEnd(c.Ending.Outcome):
 		return fmt.Errorf("it ended the run as %s; a player ends one as died, stuck, lost or done", c.Ending.Outcome)
-	case len(c.Steps) > mostSteps:
-		return fmt.Errorf("it chose %d steps, and the most is %d", len(c.Steps), mostSteps)
+	case len(c.Steps) > sdk.MostSteps:
+		return fmt.Errorf("it chose %d steps, and the most is %d", len(c.Steps), sdk.MostSteps)
 	case slices.ContainsFunc(c.Steps, func(s *sdk.Step) bool { return s.GetAction() == nil }):
 		return errors.New("it chose a step with no action")
 	}
