@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,6 +92,10 @@ func readFolder(folder fs.FS, where string) (tasks []*Task, err error) {
 	return tasks, nil
 }
 
+// looseMarker is a part's first line with spaces after it. Taken for text, it would put a hidden
+// test into the file above.
+var looseMarker = regexp.MustCompile(`(?m)^(-- .+ --)[ \t]+$`)
+
 func readArchive(name string, data []byte) (*Task, error) {
 	t := &Task{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Repo: Files{}, Hidden: Files{}, Fix: Files{}}
 	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\uFEFF"), "\r\n", "\n")
@@ -98,7 +103,7 @@ func readArchive(name string, data []byte) (*Task, error) {
 		return nil, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
 	}
 	parts := map[string]Files{"repo": t.Repo, "hidden": t.Hidden, "fix": t.Fix}
-	for _, f := range txtar.Parse([]byte(text)).Files {
+	for _, f := range txtar.Parse([]byte(looseMarker.ReplaceAllString(text, "$1"))).Files {
 		part, rest, _ := strings.Cut(f.Name, "/")
 		switch files := parts[part]; {
 		case f.Name == "task.yaml":

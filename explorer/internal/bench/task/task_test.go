@@ -135,3 +135,10 @@ func TestBadArchivesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestSpacesAfterAMarkerLeaveAHiddenTestHidden(t *testing.T) {
+	got, err := readArchive("t.txtar", []byte("\uFEFF-- task.yaml --\t\r\ntask: a\ngate: b\ngrade: c\n-- repo/a --\nseen \n-- hidden/b -- \nsecret\n"))
+	if err != nil || got.Repo["a"] != "seen \n" || got.Hidden["b"] != "secret\n" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
