@@ -82,7 +82,7 @@ func (b *building) probe(answer *sdk.Answer) bool {
 	switch {
 	case len(answer.GetToolCalls()) > 0:
 		b.settings.Form = asTools
-	case b.reminded && listings:
+	case b.reminded && listings && b.canWrite():
 		b.settings.Form = asText
 	case b.reminded:
 		b.settings.Form = asJSON
@@ -107,6 +107,7 @@ func (b *building) hear(req *sdk.ChooseRequest) {
 			b.talk.answer(first)
 		}
 	}
+	b.writing.unread = 0
 	for _, line := range req.Coaching {
 		b.talk.remark(userSays + line)
 	}
@@ -115,7 +116,9 @@ func (b *building) hear(req *sdk.ChooseRequest) {
 func (b *building) ask() (*sdk.ChooseResponse, error) {
 	form := cmp.Or(b.settings.Form, asTools)
 	if form == asText {
-		if resp := b.lead(); resp != nil {
+		if !b.canWrite() {
+			return nil, errCannotWrite
+		} else if resp := b.lead(); resp != nil {
 			return resp, nil
 		}
 	}

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 	"unicode/utf8"
 
@@ -17,7 +18,9 @@ func FuzzBuildersReplies(f *testing.F) {
 	f.Add("a.py\n```\nb\n```\n```sh\nls\n```", "", "", byte(2))
 	f.Fuzz(func(t *testing.T, text, tool, arguments string, form byte) {
 		settings, _ := json.Marshal(map[string]string{"form": []string{"tools", "json", "text"}[form%3]})
-		table, _ := build(t, string(settings))
+		table := sit(t, repository)
+		table.builds(string(settings), "")
+		table.choose(table.lived("", &sdk.Observation{}))
 		answer := &sdk.Answer{Text: text}
 		if tool != "" {
 			answer.ToolCalls = []*sdk.ToolCall{{Name: tool, Arguments: arguments}}
@@ -30,7 +33,7 @@ func FuzzBuildersReplies(f *testing.F) {
 			t.Fatal("the builder chose nothing")
 		}
 		for _, step := range resp.Steps {
-			if step.Action.Name != "read" {
+			if !slices.Contains([]string{"read", "write", "shell"}, step.Action.Name) {
 				t.Errorf("the builder chose %v", step)
 			}
 		}

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -32,6 +33,14 @@ type writing struct {
 	finishing bool
 	// claimed says that it has said done, and changed that a file has changed since.
 	claimed, changed bool
+}
+
+var errCannotWrite = errors.New(`the form "text" needs a domain with the actions read, write and shell; give the player another form in the ledger`)
+
+func (b *building) canWrite() bool {
+	return !slices.ContainsFunc([]string{"read", "write", "shell"}, func(name string) bool {
+		return !slices.ContainsFunc(b.tools, func(t *sdk.Tool) bool { return t.Name == name })
+	})
 }
 
 // lead gives what the player does next without asking its model, or nil.

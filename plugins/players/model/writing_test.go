@@ -88,10 +88,19 @@ func TestAFileThatTheTaskQuotesIsNotShownTwice(t *testing.T) {
 	}
 }
 
-func TestAModelThatAnswersInCodeBlocksIsAskedForThem(t *testing.T) {
-	table, _ := build(t, "")
-	table.says("```\na\n```")
-	if q := table.says("```\na\n```").Question; len(q.GetTools()) > 0 || !strings.Contains(q.GetInstructions(), "code block") {
-		t.Errorf("got %v", q)
+func TestAModelThatAnswersInCodeBlocksIsAskedForThemWhereTheyCanBeUsed(t *testing.T) {
+	for ground, want := range map[*sdk.Ground]string{repository: "code block", bench: "JSON object"} {
+		table := sit(t, ground)
+		table.builds("", "")
+		table.choose(table.lived("", &sdk.Observation{}))
+		table.says("```\na\n```")
+		if q := table.says("```\na\n```").Question; len(q.GetTools()) > 0 || !strings.Contains(q.GetInstructions(), want) {
+			t.Errorf("got %v", q)
+		}
+	}
+	table := sit(t, bench)
+	table.builds(`{"form": "text"}`, "")
+	if _, err := table.player.Choose(t.Context(), &sdk.ChooseRequest{Opening: table.opening}); err == nil || !strings.Contains(err.Error(), "read, write and shell") {
+		t.Errorf("got %v", err)
 	}
 }
