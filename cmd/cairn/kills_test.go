@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -10,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -209,4 +212,24 @@ func troubles(run runJSON) []string {
 		}
 	}
 	return list
+}
+
+func TestAPushThatHangsEndsWithTheRoot(t *testing.T) {
+	r := repository(t, map[string]string{"README": "Hello.\n"})
+	remote := t.TempDir()
+	r.git("remote", "add", "origin", remote)
+	// The remote's side holds this pipe open for as long as it lives.
+	pipe := filepath.Join(remote, "alive")
+	r.must(syscall.Mkfifo(pipe, 0o600))
+	r.git("config", "remote.origin.receivepack", "exec 3>"+pipe+"; touch "+pipe+".open; sleep 120 #")
+	alive, err := os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	r.must(err)
+	defer alive.Close()
+	p := r.start("build", "--mode", "autonomous", "--builder", "echo 1 > new", "--gate", "test -e new", "--push", "origin", "Add new")
+	r.eventually("the push has begun", func() bool { return exists(pipe + ".open") })
+	r.must(p.Process.Kill())
+	r.must(alive.SetReadDeadline(time.Now().Add(30 * time.Second)))
+	if _, err := alive.Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
+		t.Errorf("the push lives on: %v", err)
+	}
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cairn/cairn/plugins/domains/codebase/internal/sandbox"
 )
 
 // Commit makes a commit that no ref points to.
@@ -57,10 +59,18 @@ func (r *Repo) Merge(ctx context.Context, ours, theirs string) (tree string, con
 	return "", nil, fmt.Errorf("merging %.10s into %.10s: %w", theirs, ours, err)
 }
 
-// Push sends a ref to a remote, and never forces it.
+// Push sends a ref to a remote, and never forces it. A remote can hang, so this call alone runs
+// as a shell's commands do: it ends with this process, and has no terminal for ssh to wait at.
 func (r *Repo) Push(ctx context.Context, remote, ref string) error {
-	_, err := r.git().run(ctx, "push", "--quiet", "--no-follow-tags", "--", remote, ref+":"+ref)
-	return err
+	line := "git"
+	for _, word := range overridden("push", "--quiet", "--no-follow-tags", "--", remote, ref+":"+ref) {
+		line += " " + sandbox.Quote(word)
+	}
+	shell := &sandbox.Shell{Folder: r.Top, Env: quiet}
+	if ended := shell.Run(ctx, sandbox.Command{Line: line}); ended.Problem != "" {
+		return fmt.Errorf("git push: %s (%s)", strings.TrimSpace(ended.Output), ended.Problem)
+	}
+	return nil
 }
 
 // Remotes lists the names of the remotes.
