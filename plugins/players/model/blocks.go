@@ -70,7 +70,7 @@ func meaningOf(reply string, files []string) (listings []listing, commands []str
 		if b.heading() == "" && slices.Contains(shellMarks, b.mark) {
 			commands = append(commands, strings.TrimSpace(b.text))
 			continue
-		} else if slices.Contains(otherMarks, b.mark) {
+		} else if slices.Contains(otherMarks, b.mark) || b.heading() == "" && strings.TrimSpace(b.text) == "" {
 			continue
 		}
 		l := listing{cmp.Or(b.heading(), b.mentioned(files)), b.text}

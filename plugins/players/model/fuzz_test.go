@@ -16,6 +16,7 @@ func FuzzBuildersReplies(f *testing.F) {
 	f.Add(`<tool_call>{"name": "read", "arguments": {"path": "a"}}</tool_call>`, "", "", byte(0))
 	f.Add(`{"why": "to see", "action": "read", "arguments": "{\"path\": \"a\"}"}`, "", "", byte(1))
 	f.Add("a.py\n```\nb\n```\n```sh\nls\n```", "", "", byte(2))
+	f.Add("a.py\n```\n```", "", "", byte(2))
 	f.Fuzz(func(t *testing.T, text, tool, arguments string, form byte) {
 		settings, _ := json.Marshal(map[string]string{"form": []string{"tools", "json", "text"}[form%3]})
 		table := sit(t, repository)
@@ -37,6 +38,10 @@ func FuzzBuildersReplies(f *testing.F) {
 				t.Errorf("the builder chose %v", step)
 			}
 		}
-		transcript(t, table.gets("its text"))
+		next := table.gets("its text")
+		if next == nil {
+			next = table.gets("Not done.") // Listings say done with no question between.
+		}
+		transcript(t, next)
 	})
 }

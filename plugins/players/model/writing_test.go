@@ -42,6 +42,7 @@ func TestCodeBlocksBecomeFilesAndCommands(t *testing.T) {
 		{two, "/home/me/shop/sums.py\n```\na\n```", `write {"content":"a\n","path":"shop/sums.py"}`},
 		{one, "shop/till.py\n```diff\n-a\n+b\n```", ""},
 		{one, "```python\ncut sho", ""},
+		{one, "```python\n```", ""},
 		{"Tidy up.", "I will.", ""},
 	} {
 		table, _ := writer(t, c.task)
