@@ -13,6 +13,10 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
 )
 
 // soakVictims are struck in turn, at whichever of their calls comes next.
@@ -38,6 +42,9 @@ func TestSoak(t *testing.T) {
 	if length > 0 {
 		page = tr.browse(p)
 		page.open("/p/trial/map")
+		// While DevTools watches the network, the renderer keeps the body of every response.
+		_, err := chromedp.Call(page.ctx, network.Disable, cdp.Empty{})
+		tr.must(err)
 	}
 
 	var samples []footprint
