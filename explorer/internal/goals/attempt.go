@@ -56,7 +56,8 @@ func (t *Task) Judge(c Conclusion, work *sdk.Work) {
 func (b *Board) Settle(t *Task, result *sdk.SettleResponse, tries int64) {
 	open := t.Open
 	t.Open, t.LastRun, t.Where = nil, open.Run, cmp.Or(result.Where, t.Where)
-	if t.Rejected = open.Judged && !open.Land; !open.Judged {
+	t.Rejected = open.Judged && !open.Land
+	if !open.Judged {
 		return
 	}
 	t.Attempts, t.Tries = t.Attempts+1, t.Tries+1

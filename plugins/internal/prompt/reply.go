@@ -49,12 +49,12 @@ func unthought(reply string) string {
 // tags that stand in its JSON or its code.
 func Spoken(reply string) string {
 	text := Valid(reply)
-	if closes := thinkingCloses.FindStringIndex(text); closes != nil && !thinkingOpens.MatchString(text[:closes[0]]) && strings.Count(text[:closes[0]], "```")%2 == 0 {
+	if closes := thinkingCloses.FindStringIndex(text); closes != nil && !thinkingOpens.MatchString(text[:closes[0]]) && !endsInCode(text[:closes[0]]) {
 		text = text[closes[1]:]
 	}
 	for {
 		opens := thinkingOpens.FindStringIndex(text)
-		if opens == nil || strings.Contains(text[:opens[0]], "{") || strings.Count(text[:opens[0]], "```")%2 == 1 {
+		if opens == nil || strings.Contains(text[:opens[0]], "{") || endsInCode(text[:opens[0]]) {
 			return text
 		}
 		closes := thinkingCloses.FindStringIndex(text)
@@ -64,6 +64,8 @@ func Spoken(reply string) string {
 		text = text[closes[1]:]
 	}
 }
+
+func endsInCode(text string) bool { return strings.Count(text, "```")%2 == 1 }
 
 // JSON decodes into v the first JSON object in a reply, whatever thinking, fences or prose lie
 // around it. An object that was cut short is an error: nothing inside it stands in for it.

@@ -22,18 +22,20 @@ type block struct{ lead, mark, text string }
 
 // blocksIn leaves out a block that is never closed: it may be only a part of a file.
 func blocksIn(reply string) (blocks []block) {
-	var b block
-	var indent, open string
+	var lead, text strings.Builder
+	var indent, open, mark string
 	for line := range strings.Lines(reply) {
 		switch m := fenceLine.FindStringSubmatch(strings.TrimRight(line, "\r\n")); {
 		case open == "" && m != nil:
-			indent, open, b.mark = m[1], m[2], strings.ToLower(m[3])
+			indent, open, mark = m[1], m[2], strings.ToLower(m[3])
 		case open == "":
-			b.lead += line
+			lead.WriteString(line)
 		case m != nil && m[3] == "" && strings.HasPrefix(m[2], open) && len(m[1]) < len(indent)+4:
-			blocks, b, open = append(blocks, b), block{}, ""
+			blocks, open = append(blocks, block{lead.String(), mark, text.String()}), ""
+			lead.Reset()
+			text.Reset()
 		default:
-			b.text += strings.TrimPrefix(line, indent)
+			text.WriteString(strings.TrimPrefix(line, indent))
 		}
 	}
 	return blocks
@@ -67,13 +69,14 @@ type listing struct{ path, text string }
 // the longer holds, since the other is an excerpt or an example of its use.
 func meaningOf(reply string, files []string) (listings []listing, commands []string) {
 	for i, b := range blocksIn(reply) {
-		if b.heading() == "" && slices.Contains(shellMarks, b.mark) {
+		heading := b.heading()
+		if heading == "" && slices.Contains(shellMarks, b.mark) {
 			commands = append(commands, strings.TrimSpace(b.text))
 			continue
-		} else if slices.Contains(otherMarks, b.mark) || b.heading() == "" && strings.TrimSpace(b.text) == "" {
+		} else if slices.Contains(otherMarks, b.mark) || heading == "" && strings.TrimSpace(b.text) == "" {
 			continue
 		}
-		l := listing{cmp.Or(b.heading(), b.mentioned(files)), b.text}
+		l := listing{cmp.Or(heading, b.mentioned(files)), b.text}
 		if l.path == "" && i == 0 && len(files) == 1 {
 			l.path = files[0]
 		}

@@ -16,9 +16,7 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-const (
-	longestAction = 200
-)
+const longestAction = 200
 
 var (
 	endCommand  = regexp.MustCompile(`(?i)^end (?:the )?run\b\W*(?:as )?(\w*)`)

@@ -66,7 +66,7 @@ func (r *Repo) Push(ctx context.Context, remote, ref string) error {
 	for _, word := range overridden("push", "--quiet", "--no-follow-tags", "--", remote, ref+":"+ref) {
 		line += " " + sandbox.Quote(word)
 	}
-	shell := &sandbox.Shell{Folder: r.Top, Env: quiet}
+	shell := &sandbox.Shell{Folder: r.Top, Env: environment}
 	if ended := shell.Run(ctx, sandbox.Command{Line: line}); ended.Problem != "" {
 		return fmt.Errorf("git push: %s (%s)", strings.TrimSpace(ended.Output), ended.Problem)
 	}

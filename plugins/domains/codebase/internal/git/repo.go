@@ -37,7 +37,8 @@ type call struct {
 	env           []string
 }
 
-var quiet = []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C"}
+// environment keeps git from prompting or taking needless locks, and its output as we read it.
+var environment = []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_LITERAL_PATHSPECS=1", "LC_ALL=C"}
 
 func overridden(args ...string) (words []string) {
 	for _, setting := range overrides {
@@ -50,7 +51,7 @@ func (c call) run(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", overridden(args...)...)
 	var stdout, stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.folder, strings.NewReader(c.input), &stdout, &stderr
-	cmd.Env = slices.Concat(sandbox.Environ(), quiet, c.env)
+	cmd.Env = slices.Concat(sandbox.Environ(), environment, c.env)
 	// Git removes its locks on SIGTERM. In a session of its own, it isn't killed with the plugin while it holds one.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay, cmd.SysProcAttr = time.Second, &syscall.SysProcAttr{Setsid: true}
