@@ -217,7 +217,7 @@ func TestSessionsCarryOnFromRescuedRecords(t *testing.T) {
 	sound := []byte(strings.TrimRight(r.read(store), "\x00"))
 	sound = []byte(r.read(store))[:(len(sound)+4095)/4096*4096]
 	tries, _ := strconv.Atoi(os.Getenv("CAIRN_DAMAGES"))
-	for n := range max(tries, 3) {
+	for n := range max(tries, 9) {
 		random, data := rand.New(rand.NewPCG(uint64(n), 0)), bytes.Clone(sound)
 		switch at := len(data)/2 + random.IntN(len(data)/2); n % 3 {
 		case 0:

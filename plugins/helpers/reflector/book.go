@@ -33,7 +33,7 @@ const (
 	lit      kind = "lit"       // what it takes to find a dark place lit
 	tool     kind = "tool"      // where to get what another finding uses
 	oneWay   kind = "one-way"   // a way with no way back
-	folded   kind = "duplicate" // found to be the same as another, when their places were merged
+	folded   kind = "duplicate" // of no more use: the same as another since their places were merged, or at a lost place
 )
 
 type citation struct {
@@ -113,9 +113,15 @@ type book struct {
 
 func openBook(state *sdk.State) *book {
 	b := &book{state: state, touched: map[*finding]bool{}}
+	lost := func(place string) bool { return place != "" && state.Map.Place(place) == nil }
 	for _, value := range state.Memory.Under(findingPrefix) {
-		if f := new(finding); json.Unmarshal(value, f) == nil {
-			b.all = append(b.all, f)
+		f := new(finding)
+		if json.Unmarshal(value, f) != nil {
+			continue
+		}
+		// A rescued store may lack a place, whose id the map keeper will then give to another.
+		if b.all = append(b.all, f); lost(f.Place) || lost(f.Other) {
+			*f, b.touched[f] = finding{ID: f.ID, Kind: folded}, true
 		}
 	}
 	b.index()
