@@ -90,7 +90,7 @@ func (s *session) recall() (cut []*store.Run, err error) {
 	s.crew.reload()
 	s.record.Places, s.record.Lessons = state.Map.Len(), s.known.lessonsInForce()
 	for _, run := range runs {
-		s.known.lived(run.Number, run.Turns)
+		s.known.lived(run.Number, run.LastCitable())
 		if run.End == "" {
 			cut = append(cut, run)
 		} else if !run.Forget {

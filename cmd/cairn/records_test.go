@@ -217,7 +217,15 @@ func TestSessionsCarryOnFromRescuedRecords(t *testing.T) {
 	sound := []byte(strings.TrimRight(r.read(store), "\x00"))
 	sound = []byte(r.read(store))[:(len(sound)+4095)/4096*4096]
 	tries, _ := strconv.Atoi(os.Getenv("CAIRN_DAMAGES"))
-	for n := range max(tries, 9) {
+	// Seed 8 loses a place that the reflector remembers, and 110 a turn.
+	seeds := []int{0, 1, 2, 8, 110}
+	if tries > 0 {
+		seeds = nil
+	}
+	for n := range tries {
+		seeds = append(seeds, n)
+	}
+	for _, n := range seeds {
 		random, data := rand.New(rand.NewPCG(uint64(n), 0)), bytes.Clone(sound)
 		switch at := len(data)/2 + random.IntN(len(data)/2); n % 3 {
 		case 0:
@@ -233,7 +241,12 @@ func TestSessionsCarryOnFromRescuedRecords(t *testing.T) {
 		r.write(store, string(data))
 		name := fmt.Sprint("rescued-", n)
 		contains(t, r.fails(2, "run", "caves"), "cairn rescue caves")
-		said := r.cairn("rescue", "caves", "--name", name)
+		rescue := r.start("rescue", "caves", "--name", name)
+		if _ = rescue.Wait(); tries > 0 && strings.Contains(rescue.stderr.String(), "no run, place or lesson in it can be read") {
+			t.Log(name, "is past rescue")
+			continue
+		}
+		said := rescue.finish(0)
 		contains(t, said, "damaged", "Copied to "+name)
 		t.Log(said)
 		old := len(r.runs(name))

@@ -197,6 +197,27 @@ func TestARescueSaysWhichRunsLostWhat(t *testing.T) {
 	}
 }
 
+func TestARescueKeepsTheNumberOfALastRunThatIsWhollyLost(t *testing.T) {
+	home := t.TempDir()
+	s := wellUsed(t, home, 2)
+	w := begin(t, home)
+	w.Journal(&Run{Number: 3}, turn(0, "soon lost"))
+	must(t, w.Close())
+	data, err := os.ReadFile(s.path)
+	must(t, err)
+	block, err := s.get(logNames[turnLog], number(3))
+	must(t, err)
+	data = bytes.ReplaceAll(data, block, make([]byte, len(block)))
+	must(t, os.WriteFile(s.path, bytes.ReplaceAll(data, []byte(`{"number":3,`), []byte(`{"number":0,`)), 0o600))
+	_, err = s.Rescue(home, "y")
+	must(t, err)
+	runs, err := locate(home, "y").Runs()
+	must(t, err)
+	if len(runs) != 3 || runs[1].LastCitable() != 5 || runs[2].LastCitable() < 1<<30 {
+		t.Errorf("it has %d runs, and the last is %+v", len(runs), runs[len(runs)-1])
+	}
+}
+
 func TestAFileThatIsNoStoreIsLeftAlone(t *testing.T) {
 	home := t.TempDir()
 	s := wellUsed(t, home, 1)

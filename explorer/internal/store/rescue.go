@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,17 @@ type Rescued struct {
 	// Lost has a phrase for each loss. Doubted names what may be missing or out of date, when
 	// nothing tells what there was.
 	Lost, Doubted []string
+}
+
+const resultLost = "its result was lost to damage"
+
+// LastCitable is the last turn of the run that a lesson may cite. Where a rescue found no result,
+// nothing tells how long the run was, and plugins may remember turns beyond those that are left.
+func (r *Run) LastCitable() uint32 {
+	if r.End == Word(sdk.Interrupted) && r.Reason == resultLost {
+		return math.MaxUint32
+	}
+	return r.Turns
 }
 
 // Rescue copies what is readable of the records to another name in a home, and changes nothing in
@@ -218,6 +230,8 @@ func (r *rescue) mendRuns(j journal, cited map[uint32]uint32) {
 	for _, n := range slices.Concat(slices.Collect(maps.Keys(j.next)), slices.Collect(maps.Keys(cited))) {
 		last = max(last, n)
 	}
+	// Plugins may remember a run of which only the indexes know, so its number is not given out again.
+	last = max(last, r.lastNumber(turnLog.index()), r.lastNumber(noteLog.index()))
 	lastBlock := r.lastNumber(logNames[turnLog])
 	var noResult, fewerTurns []uint32
 	// A run with no record is dated by the one before it, or else by the first that has one.
@@ -231,7 +245,7 @@ func (r *rescue) mendRuns(j journal, cited map[uint32]uint32) {
 		_ = json.Unmarshal(stored.value, &run)
 		// An earlier copy of a record must not earn its run a second wrap-up.
 		if !found || run.End == "" && r.doubtful[runsBucket][string(stored.key)] {
-			run.End, run.Reason, run.Turns = Word(sdk.Interrupted), "its result was lost to damage", max(run.Turns, max(j.next[n], 1)-1, cited[n])
+			run.End, run.Reason, run.Turns = Word(sdk.Interrupted), resultLost, max(run.Turns, max(j.next[n], 1)-1, cited[n])
 			r.set(runsBucket, number(n), run)
 			noResult = append(noResult, n)
 		}
