@@ -9,12 +9,12 @@
 // command did. Later paragraphs are events (events.go), unless they come again and again as the
 // weather does.
 //
-// A reply is judged by its wording and by its company. One that is said alike of different things is
+// A reply is judged (effect.go) by its wording and its company. One said alike of different things is
 // stock, and one that comes again when its command is repeated, with the room unchanged, is a quip.
 // Neither is a change. An unusual refusal can still be read as a change, and a change that is told
 // without a verb of action as a refusal.
 //
-// Where a page leaves a cue open, the reader asks for a chore, which is typed as a turn of its own:
+// Where a page leaves a cue open, the reader asks for a chore (chores.go), which is a turn of its own:
 // a look after an event, an inventory when the load may have changed or a thing is first taken by a
 // name that no list gave, and "score" in a story that shows none (score.go). What a chore showed is
 // remembered, so the same reply doesn't cost a second one. A theft and a change in the score are

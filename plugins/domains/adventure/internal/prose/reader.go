@@ -105,23 +105,6 @@ type turn struct {
 	glanced digest
 }
 
-// chore is a command that the reader needs typed.
-type chore struct {
-	line string
-	kind choreKind
-}
-
-type choreKind int
-
-const (
-	plainChore choreKind = iota + 1
-	answerChore
-	lookChore
-	inventoryChore
-	glanceChore
-	scoreChore
-)
-
 // NewReader returns a reader that knows what the memory holds, and adds to it.
 func NewReader(d Dialect, priors *Priors, memory *sdk.Memory) *Reader {
 	r := &Reader{
@@ -198,28 +181,6 @@ func (r *Reader) Resume(text string, effect sdk.Effect) *sdk.Observation {
 		Text: text, Effect: effect, Scene: r.view.scene, Carried: r.carriedNames(), Score: r.score,
 		Links: r.view.links,
 	}
-}
-
-// Chore gives the command that the reader needs typed next, or "". Its page goes to ReadChore.
-func (r *Reader) Chore() string {
-	if (r.question.insists || r.prompts()) && (len(r.chores) == 0 || r.chores[0].kind != answerChore) && r.latest.from != nowhere {
-		r.chores = nil // the game would take one for the answer
-	}
-	for len(r.chores) > 0 {
-		r.doing, r.chores = r.chores[0], r.chores[1:]
-		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere ||
-			r.doing.kind == scoreChore && r.latest.from == nowhere && r.score != nil
-		if !seen && (r.doing.kind == answerChore || r.lore.usable(r.doing.line)) {
-			return r.doing.line
-		}
-	}
-	return ""
-}
-
-// prompts reports whether the last reply ends as a request for a line does: "You reply:".
-func (r *Reader) prompts() bool {
-	told := r.latest.paragraphs
-	return len(told) > 0 && strings.HasSuffix(strings.TrimSpace(told[len(told)-1]), ":")
 }
 
 // Spell gives the words to type for a line. A parser that has asked for a noun would take a bare
@@ -314,111 +275,6 @@ func (r *Reader) points() int64 {
 	return *r.score
 }
 
-// mayHaveMoved reports whether it takes a look to tell where a page without a room left the player.
-func (r *Reader) mayHaveMoved(p *Page) bool {
-	t := &r.latest
-	if p.Title != r.status && !strings.EqualFold(p.Title, "darkness") {
-		return true
-	}
-	if r.headed || p.Title != "" || len(t.paragraphs) == 0 || !t.reply.verdict.parsed() || r.lore.get(sights, digestOf(p.Title, t.paragraphs[0])) == noRoom {
-		return false
-	}
-	return t.command.way != nil || t.command.verb == "look" && t.command.object == "" ||
-		t.command.verb != "inventory" && slices.ContainsFunc(t.paragraphs, locates)
-}
-
-// arrival tells the effect of a command after which a room was described.
-func (r *Reader) arrival(prefaced bool) sdk.Effect {
-	t := &r.latest
-	from, to := t.from.scene, r.view.scene
-	// A long preface tells of the journey, whatever its wording.
-	refusal := prefaced && t.reply.verdict >= refused && !t.reply.idle && len(t.reply.words) < 20
-	switch {
-	case t.command.way != nil && t.from.key == r.view.key && (refusal || t.effect == sdk.EffectChanged):
-		return t.effect
-	case t.command.way != nil || from.Title != to.Title && from.Title != "" && to.Title != "":
-		return sdk.EffectMoved
-	case from.Dark != to.Dark && (t.command.verb == "turn on" || t.command.verb == "turn off" || t.command.shows()):
-		return sdk.EffectChanged
-	case from.Dark != to.Dark && (from.Title == to.Title || !goes(t.command)):
-		return sdk.EffectChanged
-	case from.Title != to.Title || t.from.key != r.view.key && goes(t.command) || t.command.verb == "follow" && t.reply.verdict != refused:
-		return sdk.EffectMoved
-	case prefaced:
-		return t.effect
-	case t.command.shows() || to.Dark:
-		return sdk.EffectShown
-	case t.from.key == r.view.key && !goes(t.command):
-		return sdk.EffectNone
-	}
-	return sdk.EffectChanged
-}
-
-// shiftTalk tells of a step that only gets the player off a bed or out of a chair.
-var shiftTalk = phrasesOf(`you get out, you get off, you get up, you stand, you are on your own feet, you are now standing, you're now standing`)
-
-var travelVerbs = setOf(`go enter climb jump cross board exit leave walk follow swim crawl`)
-
-func goes(c *command) bool { return len(c.words) > 0 && travelVerbs[c.words[0]] }
-
-// ReadChore reads the page that the latest chore brought.
-func (r *Reader) ReadChore(p *Page) *sdk.Observation {
-	paragraphs := r.dialect.paragraphs(p)
-	r.asked = false
-	switch r.doing.kind {
-	case lookChore:
-		r.readLook(p, paragraphs)
-	case glanceChore:
-		r.readGlance(p, paragraphs)
-	case scoreChore:
-		r.readScore(p)
-	case inventoryChore:
-		r.readInventory(p, paragraphs)
-	default:
-		r.opening = r.view == nowhere
-		if s, ok := r.sight(p, paragraphs); ok {
-			if r.see(s); r.latest.from != nowhere && r.view.scene.Title != r.latest.from.scene.Title {
-				r.latest.effect = sdk.EffectMoved
-			}
-		}
-		r.opening = false
-	}
-	return r.observe(p, paragraphs)
-}
-
-// readLook takes the room from a look, and remembers what the page before it stood for.
-func (r *Reader) readLook(p *Page, paragraphs []string) {
-	t := &r.latest
-	s, ok := r.sight(p, paragraphs)
-	if !ok {
-		if len(paragraphs) == 0 || r.headed && p.Title == r.latest.status || !r.replyIn(paragraphs).verdict.parsed() && len(paragraphs[0]) < 50 {
-			return
-		}
-		s = sighting{title: p.Title, body: paragraphs}
-		r.lore.set(sights, digestOf(p.Title, paragraphs[0]), paragraphs[0])
-	}
-	r.see(s)
-	if t.from == nowhere {
-		return
-	}
-	moved := r.view.key != t.from.key
-	if len(t.paragraphs) > 0 && len(s.body) > 0 && !r.dialect.Relative {
-		i := slices.Index(t.paragraphs, s.body[0])
-		if i < 0 {
-			i = slices.IndexFunc(t.paragraphs, locates)
-		}
-		if i >= 0 || moved {
-			r.lore.set(sights, digestOf(p.Title, t.paragraphs[max(i, 0)]), s.body[0])
-			moved = moved || i == 0 && t.command.way != nil
-		} else {
-			r.lore.set(sights, digestOf(p.Title, t.paragraphs[0]), noRoom)
-		}
-	}
-	if moved {
-		t.effect = r.arrival(false)
-	}
-}
-
 func (r *Reader) see(s sighting) {
 	if s.dark {
 		for i := range r.carried {
@@ -431,13 +287,6 @@ func (r *Reader) see(s sighting) {
 	}
 	r.posed = s.posed
 	r.enter(r.viewOf(s))
-}
-
-// ask has a chore done, unless it already waits.
-func (r *Reader) ask(c chore) {
-	if !slices.Contains(r.chores, c) {
-		r.chores = append(r.chores, c)
-	}
 }
 
 func (r *Reader) observe(p *Page, paragraphs []string) *sdk.Observation {

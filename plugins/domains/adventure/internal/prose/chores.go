@@ -1,0 +1,112 @@
+package prose
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// chore is a command that the reader needs typed.
+type chore struct {
+	line string
+	kind choreKind
+}
+
+type choreKind int
+
+const (
+	plainChore choreKind = iota + 1
+	answerChore
+	lookChore
+	inventoryChore
+	glanceChore
+	scoreChore
+)
+
+// ask has a chore done, unless it already waits.
+func (r *Reader) ask(c chore) {
+	if !slices.Contains(r.chores, c) {
+		r.chores = append(r.chores, c)
+	}
+}
+
+// Chore gives the command that the reader needs typed next, or "". Its page goes to ReadChore.
+func (r *Reader) Chore() string {
+	if (r.question.insists || r.prompts()) && (len(r.chores) == 0 || r.chores[0].kind != answerChore) && r.latest.from != nowhere {
+		r.chores = nil // the game would take one for the answer
+	}
+	for len(r.chores) > 0 {
+		r.doing, r.chores = r.chores[0], r.chores[1:]
+		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere ||
+			r.doing.kind == scoreChore && r.latest.from == nowhere && r.score != nil
+		if !seen && (r.doing.kind == answerChore || r.lore.usable(r.doing.line)) {
+			return r.doing.line
+		}
+	}
+	return ""
+}
+
+// prompts reports whether the last reply ends as a request for a line does: "You reply:".
+func (r *Reader) prompts() bool {
+	told := r.latest.paragraphs
+	return len(told) > 0 && strings.HasSuffix(strings.TrimSpace(told[len(told)-1]), ":")
+}
+
+// ReadChore reads the page that the latest chore brought.
+func (r *Reader) ReadChore(p *Page) *sdk.Observation {
+	paragraphs := r.dialect.paragraphs(p)
+	r.asked = false
+	switch r.doing.kind {
+	case lookChore:
+		r.readLook(p, paragraphs)
+	case glanceChore:
+		r.readGlance(p, paragraphs)
+	case scoreChore:
+		r.readScore(p)
+	case inventoryChore:
+		r.readInventory(p, paragraphs)
+	default:
+		r.opening = r.view == nowhere
+		if s, ok := r.sight(p, paragraphs); ok {
+			if r.see(s); r.latest.from != nowhere && r.view.scene.Title != r.latest.from.scene.Title {
+				r.latest.effect = sdk.EffectMoved
+			}
+		}
+		r.opening = false
+	}
+	return r.observe(p, paragraphs)
+}
+
+// readLook takes the room from a look, and remembers what the page before it stood for.
+func (r *Reader) readLook(p *Page, paragraphs []string) {
+	t := &r.latest
+	s, ok := r.sight(p, paragraphs)
+	if !ok {
+		if len(paragraphs) == 0 || r.headed && p.Title == r.latest.status || !r.replyIn(paragraphs).verdict.parsed() && len(paragraphs[0]) < 50 {
+			return
+		}
+		s = sighting{title: p.Title, body: paragraphs}
+		r.lore.set(sights, digestOf(p.Title, paragraphs[0]), paragraphs[0])
+	}
+	r.see(s)
+	if t.from == nowhere {
+		return
+	}
+	moved := r.view.key != t.from.key
+	if len(t.paragraphs) > 0 && len(s.body) > 0 && !r.dialect.Relative {
+		i := slices.Index(t.paragraphs, s.body[0])
+		if i < 0 {
+			i = slices.IndexFunc(t.paragraphs, locates)
+		}
+		if i >= 0 || moved {
+			r.lore.set(sights, digestOf(p.Title, t.paragraphs[max(i, 0)]), s.body[0])
+			moved = moved || i == 0 && t.command.way != nil
+		} else {
+			r.lore.set(sights, digestOf(p.Title, t.paragraphs[0]), noRoom)
+		}
+	}
+	if moved {
+		t.effect = r.arrival(false)
+	}
+}
