@@ -26,7 +26,8 @@ const (
 )
 
 type actInput struct {
-	Actions []plannedAction `json:"actions" jsonschema:"Each is a line such as \"open door\", or \"open door => opens\" to expect those words in the reply or in the place's name. \"wait *5\" repeats it, and \"wait *20 => bell\" repeats it until those words come"`
+	Actions []plannedAction `json:"actions" jsonschema:"Each is a line such as \"open door\", or \"open door => opens\" to expect those words in the reply or in the place's name, or \"open door =>\" to expect only that it isn't refused. \"wait *5\" repeats it, and \"wait *20 => bell\" repeats it until those words come"`
+	StopOn  []string        `json:"stop_on,omitempty" jsonschema:"Stop after any reply that has these words"`
 	Brief   bool            `json:"brief,omitempty" jsonschema:"Give only the last reply, and those that score"`
 	Why     string          `json:"why,omitempty" jsonschema:"Your reason, in a short sentence, for whoever watches the replay"`
 }
@@ -38,6 +39,13 @@ type plannedAction struct {
 	Place  string `json:"place,omitempty"`
 	Score  *int64 `json:"score,omitempty"`
 	Times  *int   `json:"times,omitempty"`
+	Works  bool   `json:"works,omitempty"`
+	// literal says that it came as an object, whose action is the world's whatever it says.
+	literal bool
+}
+
+func (p plannedAction) expects() bool {
+	return p.Words != "" || p.Place != "" || p.Score != nil || p.Works
 }
 
 func (p plannedAction) times() int {
@@ -58,6 +66,7 @@ func plannedActionsSchema() *jsonschema.Schema {
 			"expect": {Type: "string", Description: "Words in the reply"},
 			"place":  {Type: "string", Description: "The place afterwards"},
 			"score":  {Type: "integer", Description: "The score afterwards"},
+			"works":  {Type: "boolean", Description: "Expect that it isn't refused"},
 			"times":  {Type: "integer", Description: "Repeat it so often, or until what is expected"},
 		}},
 	}}}
@@ -68,11 +77,13 @@ func (p *plannedAction) UnmarshalJSON(data []byte) error {
 	var line string
 	if json.Unmarshal(data, &line) != nil {
 		type fields plannedAction
+		p.literal = true
 		return decode(data, (*fields)(p))
 	}
 	p.Action = line
 	if i := strings.LastIndex(line, " "+expects); i >= 0 && !strings.HasSuffix(strings.TrimSpace(line), "}") {
 		p.Action, p.Words = line[:i], strings.TrimSpace(line[i+1+len(expects):])
+		p.Works = p.Words == ""
 	}
 	if found := repeated.FindStringSubmatch(p.Action); found != nil {
 		times, _ := strconv.Atoi(found[2]) // The pattern lets only a number through.
@@ -103,32 +114,46 @@ func act(c *call, in actInput) (*actReply, error) {
 		return nil, err
 	}
 	b.because(in.Why)
+	a := &acting{call: c, brief: in.Brief, reply: &actReply{Turns: []takenTurn{}}}
+	a.stopOn = slices.DeleteFunc(in.StopOn, func(words string) bool { return display.OneLine(words) == "" })
+	// lastWords are those of a life that is over, if this call begins the next.
+	var lastWords string
+	if b.run == nil && b.latest != nil {
+		lastWords = b.exchange().text()
+	}
 	if err := c.open(); err != nil {
 		return nil, err
 	}
-	a := &acting{call: c, brief: in.Brief, reply: &actReply{Turns: []takenTurn{}}}
 	from, begun := b.now.place, 0
-	for i, action := range actions {
-		before := len(a.reply.Turns)
-		if b.run != nil && b.run.IsWaypoint(action) {
-			a.walk(action)
-		} else {
-			again := slices.ContainsFunc(actions[:i], func(other *sdk.Action) bool { return sdk.Line(other) == sdk.Line(action) })
-			a.repeat(action, in.Actions[i], again)
-		}
+	if b.witnessed > c.witnessed && !b.run.Record.CarriedOn {
+		a.reply.Stopped = "the life that these actions were meant for had ended"
+	}
+	for i := 0; i < len(actions) && a.reply.Stopped == ""; i++ {
+		before, line := len(a.reply.Turns), sdk.Line(actions[i])
+		a.step(actions[i], in.Actions[i], slices.ContainsFunc(actions[:i], func(other *sdk.Action) bool { return sdk.Line(other) == line }))
 		if len(a.reply.Turns) > before || a.reply.Stopped == "" {
 			begun++
 		}
-		c.progress(Progress{Done: i + 1, Total: len(actions)})
-		if a.reply.Stopped != "" {
-			break
+		if i == 0 && len(a.reply.Turns) == 1 && a.reply.Stopped == "" && b.refused() && offers(lastWords, line) {
+			a.reply.Stopped = fmt.Sprintf("%q answers the last life, and this is a new one", line)
 		}
+		c.progress(Progress{Done: i + 1, Total: len(actions)})
 	}
-	c.tellTurns(a.texts())
-	c.tellStop(a.reply.Stopped, len(actions)-begun)
+	c.tellTurns(len(a.told), a.word)
+	c.tellStop(a.reply.Stopped)
+	c.tellUnsent(in.Actions, begun)
 	c.tellSurroundings(b.now.place != from)
 	a.reply.standing = b.standing()
 	return a.reply, nil
+}
+
+// offers reports whether a text ends in a question that has an action among its words.
+func offers(text, action string) bool {
+	lines := linesOf(strings.ToLower(text))
+	if len(lines) == 0 || !strings.HasSuffix(lines[len(lines)-1], "?") {
+		return false
+	}
+	return slices.Contains(strings.FieldsFunc(lines[len(lines)-1], func(r rune) bool { return !unicode.IsLetter(r) }), strings.ToLower(action))
 }
 
 // parseActions refuses them all if the domain would refuse one for its form.
@@ -141,6 +166,9 @@ func (b *Box) parseActions(planned []plannedAction) (actions []*sdk.Action, err 
 		line := strings.TrimSpace(p.Action)
 		action, err := play.ParseAction(b.env.Slots.Ground, line)
 		total += p.times()
+		if name, asked := b.goStep(p); asked && err != nil {
+			_, _, err = b.destination(name)
+		}
 		switch {
 		case p.times() < 1 || p.times() > sdk.MostSteps || total > sdk.MostSteps:
 			err = fmt.Errorf("give each 1 or more times, and %d in all at most", sdk.MostSteps)
@@ -164,9 +192,6 @@ func (b *Box) parseActions(planned []plannedAction) (actions []*sdk.Action, err 
 // miss says how the latest action differed from what was expected of it, or is empty.
 func (b *Box) miss(p plannedAction) string {
 	s, o := b.standing(), b.run.Latest().Observation
-	has := func(text, words string) bool {
-		return strings.Contains(strings.ToLower(display.OneLine(text)), strings.ToLower(display.OneLine(words)))
-	}
 	words, boardMiss := b.boardMiss(p)
 	switch {
 	case b.latest.Actor == sdk.ByRoot:
@@ -175,6 +200,8 @@ func (b *Box) miss(p plannedAction) string {
 		return boardMiss
 	case o.Field.GetHit():
 		return "you were hit"
+	case p.Works && b.refused():
+		return fmt.Sprintf("%q was refused, or did nothing", p.Action)
 	case !has(b.latest.Observation.Text+"\n"+s.Place, words):
 		return fmt.Sprintf("the reply to %q doesn't have %q", p.Action, words)
 	case p.Place != "" && !strings.EqualFold(p.Place, s.Place) && !strings.EqualFold(p.Place, o.Scene.GetTitle()):
@@ -184,6 +211,12 @@ func (b *Box) miss(p plannedAction) string {
 	}
 	return ""
 }
+
+func has(text, words string) bool {
+	return strings.Contains(strings.ToLower(display.OneLine(text)), strings.ToLower(display.OneLine(words)))
+}
+
+func (b *Box) refused() bool { return b.exchange().last().Observation.Effect == sdk.EffectNone }
 
 // howToInsist follows a refusal, if that was the loop guard's.
 func (b *Box) howToInsist() string {
@@ -198,11 +231,20 @@ func taken(t *sdk.Turn) takenTurn {
 }
 
 // tellStop says why not all was done. The end of a run is left to its wrap-up.
-func (c *call) tellStop(why string, notTaken int) {
+func (c *call) tellStop(why string) {
 	if run := c.box.run; why != "" && (run == nil || run.Ending() == nil) {
 		c.say("Stopped: %s.", why)
 	}
-	if notTaken > 0 {
-		c.say("Actions not taken: %d.", notTaken)
+}
+
+// tellUnsent says which actions were not begun.
+func (c *call) tellUnsent(planned []plannedAction, begun int) {
+	const mostNamed, longestNamed = 3, 60
+	var lines []string
+	for _, p := range planned[begun:] {
+		lines = append(lines, display.Line(p.Action, longestNamed))
+	}
+	if len(lines) > 0 {
+		c.say("Not sent, from action %d on: %s.", begun+1, display.Some(lines, mostNamed, ", "))
 	}
 }

@@ -2,6 +2,7 @@ package toolbox
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -11,21 +12,42 @@ import (
 type acting struct {
 	call  *call
 	brief bool
-	reply *actReply
-	told  []toldTurn
+	// stopOn are the words that end it, in any reply.
+	stopOn []string
+	reply  *actReply
+	told   []toldTurn
 }
 
-// toldTurn is a reply, which came so many times in a row. Unless it is the last, it is told in short.
+// toldTurn is a reply, which came so many times in a row.
 type toldTurn struct {
-	whole, short string
-	times        int
+	exchange
+	head string
+	// short, if it is set, is all that is told of it unless it is the last.
+	short *string
+	times int
+}
+
+// step takes one of the planned actions. again says that the same call has had it before.
+func (a *acting) step(action *sdk.Action, p plannedAction, again bool) {
+	b := a.call.box
+	name, asked := b.goStep(p)
+	switch {
+	case asked && b.takesAsGo(p, name):
+		a.goTo(name, p)
+	case b.run != nil && b.run.IsWaypoint(action):
+		a.walk(action)
+	default:
+		a.repeat(action, p, again)
+		// The world knows it no better than the map does, so the rest would begin in the wrong place.
+		if asked && a.reply.Stopped == "" && b.refused() && b.latest.Observation.Way == nil {
+			a.reply.Stopped = fmt.Sprintf("%q is not the whole name of a place on the map, and the world refused %q", name, p.Action)
+		}
+	}
 }
 
 // repeat takes an action as often as it was planned, or until what is expected of it comes about.
-// again says that the same call has had it before.
 func (a *acting) repeat(action *sdk.Action, p plannedAction, again bool) {
 	b := a.call.box
-	expecting := p.Words != "" || p.Place != "" || p.Score != nil
 	for n := 1; ; n++ {
 		a.reply.Stopped = a.call.goesOn()
 		if a.reply.Stopped != "" {
@@ -45,40 +67,81 @@ func (a *acting) repeat(action *sdk.Action, p plannedAction, again bool) {
 			a.reply.Turns = append(a.reply.Turns, taken(b.latest))
 			a.reply.Stopped = b.miss(p)
 			a.tell(sdk.Line(action), before)
+			a.listen()
 		}
-		if end := b.run.Ending(); end != nil {
-			a.reply.Stopped = endingText(end)
+		if a.halted() {
 			return
 		}
 		// A repeat outlasts no miss that needs no expectation, such as a refusal to send it or a level's end.
-		if n >= p.times() || b.miss(plannedAction{}) != "" || expecting && a.reply.Stopped == "" {
+		if n >= p.times() || b.miss(plannedAction{}) != "" || p.expects() && a.reply.Stopped == "" {
 			return
 		}
 	}
 }
 
+// listen halts the call if the latest reply has words that it is to stop on.
+func (a *acting) listen() {
+	text := a.call.box.exchange().text()
+	if i := slices.IndexFunc(a.stopOn, func(words string) bool { return has(text, words) }); i >= 0 {
+		a.call.halt = fmt.Sprintf("a reply has %q", a.stopOn[i])
+	}
+}
+
+// halted reports whether nothing more may be sent, and if so sets why.
+func (a *acting) halted() bool {
+	switch run := a.call.box.run; {
+	case run != nil && run.Ending() != nil:
+		a.reply.Stopped = endingText(run.Ending())
+	case a.call.halt != "":
+		a.reply.Stopped = a.call.halt
+	default:
+		return false
+	}
+	return true
+}
+
 // walk goes to a waypoint.
 func (a *acting) walk(action *sdk.Action) {
 	b := a.call.box
-	before, taking := b.now, len(a.reply.Turns)
-	b.watch = func(first, _ *sdk.Turn) {
-		if first.Action != nil {
-			a.reply.Turns = append(a.reply.Turns, taken(first))
-		}
+	before, j := b.now, &journey{}
+	j.follow(b, a.listen, func() { j.stopped = a.call.roam(sdk.Line(action)) })
+	a.arrive(sdk.Line(action), j, before)
+}
+
+// goTo does what the tool go does.
+func (a *acting) goTo(name string, p plannedAction) {
+	b := a.call.box
+	before := b.now
+	place, target, err := b.destination(name)
+	var j *journey
+	if err == nil {
+		j, err = a.call.travel(place, target, a.listen)
 	}
-	a.reply.Stopped = a.call.roam(sdk.Line(action))
-	b.watch = nil
-	if b.run == nil || len(a.reply.Turns) == taking {
+	if err != nil {
+		a.reply.Stopped = err.Error()
 		return
 	}
-	if end := b.run.Ending(); end != nil {
-		a.reply.Stopped = endingText(end)
+	a.arrive(p.Action, j, before)
+	if a.reply.Stopped == "" && p.expects() {
+		a.reply.Stopped = b.miss(p)
 	}
-	t := toldTurn{times: 1}
-	head := fmt.Sprintf("> %s: took %d inputs.", sdk.Line(action), len(a.reply.Turns)-taking)
-	t.whole = head + "\n" + b.latest.Observation.Text
-	if b.now.score != before.score {
-		t.short = fmt.Sprintf("%s The score is %d.", head, b.now.score)
+}
+
+// arrive keeps a journey for the reader, as one reply.
+func (a *acting) arrive(line string, j *journey, before moment) {
+	b := a.call.box
+	a.reply.Turns, a.reply.Stopped = append(a.reply.Turns, j.turns...), j.stopped
+	a.halted()
+	if b.run == nil || len(j.turns) == 0 {
+		return
+	}
+	t := toldTurn{exchange: b.exchange(), head: fmt.Sprintf("> %s (%s)", line, b.length(j)), times: 1}
+	t.head = strings.Join(append([]string{t.head}, j.news()...), "\n")
+	switch terse := a.brief || b.onOpenGround(); {
+	case terse && b.now.score != before.score:
+		t.short = new(fmt.Sprintf("%s\nThe score is %d.", t.head, b.now.score))
+	case terse:
+		t.short = new("")
 	}
 	a.told = append(a.told, t)
 }
@@ -86,38 +149,45 @@ func (a *acting) walk(action *sdk.Action) {
 // tell keeps the latest reply for the reader.
 func (a *acting) tell(line string, before moment) {
 	b := a.call.box
-	t := toldTurn{whole: b.latestText(), times: 1}
+	t := toldTurn{exchange: b.exchange(), head: "> " + line, times: 1}
+	if b.refused() && !a.brief {
+		b.report(refusalKeys(t.exchange))
+	}
 	switch {
 	case b.now.score != before.score:
-		t.short = t.whole
+		b.report(gainKeys(t.exchange))
 	case a.brief:
-	case b.run.Latest().Pose != nil:
+		t.short = new("")
+	case b.onOpenGround():
 		// On open ground, all but the first line tells of a view that the next input changes.
 		event, _, _ := strings.Cut(b.latest.Observation.Text, "\n")
-		t.short = "> " + line + ": " + event
-	default:
-		t.short = t.whole
+		t.short = new(t.head + ": " + event)
 	}
-	if n := len(a.told) - 1; n >= 0 && t.short != "" && a.told[n].short == t.short {
+	if n := len(a.told) - 1; n >= 0 && t.repeats(a.told[n]) {
 		t.times += a.told[n].times
 		a.told = a.told[:n]
 	}
 	a.told = append(a.told, t)
 }
 
-func (a *acting) texts() (texts []string) {
-	for i, t := range a.told {
-		text := t.short
-		if i == len(a.told)-1 {
-			text = t.whole
-		}
-		if t.times > 1 {
-			head, rest, _ := strings.Cut(text, "\n")
-			text = strings.TrimSuffix(fmt.Sprintf("%s (%d times)\n%s", head, t.times, rest), "\n")
-		}
-		if text != "" {
-			texts = append(texts, text)
-		}
+func (t toldTurn) repeats(other toldTurn) bool {
+	if t.short != nil && other.short != nil {
+		return *t.short != "" && *t.short == *other.short
 	}
-	return texts
+	return t.short == other.short && t.head == other.head && t.text() == other.text() && t.last().Place == other.last().Place
+}
+
+// word gives the text of one of the replies that have been kept.
+func (a *acting) word(i int) (text string) {
+	t, passing := a.told[i], i < len(a.told)-1
+	if t.short != nil && passing {
+		text = *t.short
+	} else {
+		text = t.head + "\n" + a.call.box.replyText(t.exchange, passing)
+	}
+	if t.times > 1 {
+		head, rest, _ := strings.Cut(text, "\n")
+		text = fmt.Sprintf("%s (%d times)\n%s", head, t.times, rest)
+	}
+	return text
 }

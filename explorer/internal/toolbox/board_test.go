@@ -21,7 +21,7 @@ func TestAnAgentGetsTheGridAndThenOnlyWhatChanged(t *testing.T) {
 		if said := a.do("act", `{"actions": ["right"]}`, "0       09\n", "The counter changed at x 3-3").Said; strings.Contains(said, "8111") {
 			t.Errorf("it got the whole grid again:\n%s", said)
 		}
-		a.do("act", `{"actions": ["right", "right", "down"]}`, "the level is complete", "Actions not taken: 1", "2       e000")
+		a.do("act", `{"actions": ["right", "right", "down"]}`, "the level is complete", "Not sent, from action 3 on: down.", "2       e000")
 		if images := a.call("look", `{}`).Images; len(images) != 1 || images[0].MediaType != "image/png" {
 			t.Errorf("it got %d pictures", len(images))
 		}

@@ -16,29 +16,22 @@ func (b *Box) onBoard() bool {
 func (d *digest) seeBoard(board *sdk.Board, met finding) {
 	met.what = board.Kind
 	if board.Lost {
+		met.keys = []string{"lost " + met.what}
 		d.endings.add(met.what, met)
 	} else if board.Change != "" {
 		met.what += ": " + board.Change
+		met.keys = []string{"try " + met.what}
 		d.sights.add(board.Kind, met)
 	}
 }
 
 // boardSections leaves out places, which on a board are states, and say nothing by their names.
 func (d *digest) boardSections() []section {
-	list := func(all findings) (items []string) {
-		for _, f := range all.order {
-			items = append(items, fmt.Sprintf("%s\t(%s)", f.what, f.at))
-		}
-		return items
-	}
-	var levels []string
-	for _, f := range d.points.order {
-		levels = append(levels, fmt.Sprintf("by %s at %s", f.action, f.at))
-	}
+	tried := func(f *finding) string { return fmt.Sprintf("%s (%s)", f.what, f.at) }
 	return []section{
-		{"Levels completed", "; ", 1, levels},
-		{"What tries did", "\n- ", 4, list(d.sights)},
-		{"The level was lost after", "; ", 1, list(d.endings)},
+		{"Levels completed", "; ", 1, itemsOf(d.points.order, func(f *finding) string { return fmt.Sprintf("by %s at %s", f.action, f.at) })},
+		{"What tries did", "\n- ", 4, itemsOf(d.sights.order, tried)},
+		{"The level was lost after", "; ", 1, itemsOf(d.endings.order, tried)},
 	}
 }
 

@@ -35,6 +35,8 @@ type finding struct {
 	what string
 	// weight puts the more telling of a sort first.
 	weight float64
+	// keys say what it is, however it is come by and whatever the map calls its place. It is told unless one has been.
+	keys []string
 }
 
 // findings are those of one sort, in the order that they were met.
@@ -78,8 +80,9 @@ func newDigest(b *Box) *digest {
 	}
 }
 
-// see takes in an action's first turn and its last.
-func (d *digest) see(now moment, first, last *sdk.Turn) {
+// see takes in an action and what came of it.
+func (d *digest) see(now moment, e exchange) {
+	first, last := e.first, e.last()
 	before, o := d.previous, last.Observation
 	d.previous = last
 	if o.Score != nil && (d.bestScore == nil || *o.Score > *d.bestScore) {
@@ -92,18 +95,19 @@ func (d *digest) see(now moment, first, last *sdk.Turn) {
 	key, met := before.Place+"\n"+action, finding{at: now, place: before.Place, action: action}
 	for _, thing := range o.Carried {
 		if !slices.Contains(before.Observation.Carried, thing) {
-			met.what = thing
+			met.what, met.keys = thing, []string{thingKey(thing)}
 			d.things.add(thing, met)
 		}
 	}
 	if gain := o.GetScore() - before.Observation.GetScore(); gain > 0 {
-		points := finding{at: now, place: met.place, action: action, what: fmt.Sprintf("%+d", gain), weight: float64(gain)}
+		points := finding{at: now, place: met.place, action: action, what: fmt.Sprintf("%+d", gain), weight: float64(gain), keys: gainKeys(e)}
 		if o.Field.GetRested() {
 			points.place, points.action = "", "for a resting point ("+now.String()+")"
 		}
-		d.points.add(key, points)
+		d.points.add(strings.Join(points.keys, "\n"), points)
 	}
 	met.what = display.OneLine(first.Observation.Text)
+	met.keys = []string{"reply " + met.what}
 	switch {
 	case o.Outcome == sdk.Done && o.Board != nil:
 		// On a board the endings are the losses, and this is among the levels completed.
@@ -111,23 +115,25 @@ func (d *digest) see(now moment, first, last *sdk.Turn) {
 		met.what = store.Word(o.Outcome) + ": " + cmp.Or(met.what, display.OneLine(o.Reason))
 		d.endings.add(display.Clip(met.what, 60), met)
 	case o.Field.GetHit():
-		met.what = "it was hit, and lived"
+		met.what, met.keys = "it was hit, and lived", []string{"hit " + now.String()}
 		d.endings.add(now.String(), met)
 	case o.Field != nil:
 	case o.Board != nil:
 		d.seeBoard(o.Board, met)
+	case met.what == "":
 	case o.Effect == sdk.EffectNone && !strings.Contains(strings.TrimSpace(first.Observation.Text), "\n"):
 		if first.Observation.Way != nil {
 			met.weight = 1
 		}
+		met.keys = refusalKeys(e)
 		d.refusals.add(d.countAlike(key, met), met)
 	case o.Effect == sdk.EffectShown && len(met.what) >= shortestSight && !listsAll(met.what, o.Carried):
-		d.read(key, met, o.Scene)
-	case o.Effect == sdk.EffectChanged || o.Effect == sdk.EffectMoved:
+		d.read(key, met, e)
+	case o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale:
+		d.read(key, met, e)
+	}
+	if o.Outcome == sdk.GoesOn && (o.Effect == sdk.EffectChanged || o.Effect == sdk.EffectMoved) {
 		d.worked[key] = true
-		if o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale {
-			d.read(key, met, o.Scene)
-		}
 	}
 	verb := firstWord(action)
 	if d.verbs[verb] == nil {
@@ -136,9 +142,49 @@ func (d *digest) see(now moment, first, last *sdk.Turn) {
 	d.verbs[verb][key] = d.worked[key]
 }
 
-// read keeps a reply that is worth reading, unless it only describes the scene.
-func (d *digest) read(key string, met finding, scene *sdk.Scene) {
-	if describes(met.what, scene) {
+// gainKeys tell what points were for: a thing, however it was taken; a place, however it was
+// reached; or else a deed, by its reply.
+func gainKeys(e exchange) (keys []string) {
+	before, o := e.before.GetObservation(), e.last().Observation
+	gain := fmt.Sprintf("%+d ", o.GetScore()-before.GetScore())
+	for _, thing := range o.Carried {
+		if !slices.Contains(before.GetCarried(), thing) {
+			keys = append(keys, gain+o.Scene.GetTitle()+" "+thingKey(thing))
+		}
+	}
+	reply, _, _ := strings.Cut(strings.TrimSpace(e.first.Observation.Text), "\n")
+	switch {
+	case len(keys) > 0:
+		return keys
+	case o.Field != nil || o.Board != nil:
+		return []string{fmt.Sprint("score ", o.GetScore())}
+	case o.Effect == sdk.EffectMoved:
+		return []string{gain + o.Scene.GetTitle() + " " + o.Scene.GetDescription()}
+	}
+	return []string{gain + o.Scene.GetTitle() + " " + reply}
+}
+
+// refusalKeys are by place, since the same words elsewhere may tell of another obstacle.
+func refusalKeys(e exchange) []string {
+	return []string{"refusal " + e.before.GetPlace() + " " + display.OneLine(e.first.Observation.Text)}
+}
+
+// thingKey leaves out a thing's condition: "lamp (lit)" is still the lamp.
+func thingKey(thing string) string {
+	plain, _, _ := strings.Cut(thing, " (")
+	return "thing " + plain
+}
+
+// report notes that the agent has been told of something.
+func (b *Box) report(keys []string) {
+	for _, key := range keys {
+		b.reported[key] = true
+	}
+}
+
+// read keeps a reply that is worth reading, unless it only describes the scene or the agent has had it.
+func (d *digest) read(key string, met finding, e exchange) {
+	if describes(met.what, e.last().Observation.Scene) || d.box.read.hasRead(e.first.Observation.Text) {
 		return
 	}
 	// What is quoted is written or said, and so likelier to be a clue than how a thing looks.
@@ -172,7 +218,8 @@ func (d *digest) seeOffers(now moment, offers []*sdk.Offer) {
 	for _, o := range offers {
 		if o.Rank >= promisingRank && o.Way == nil && !o.Anywhere && o.Motion == nil {
 			action := sdk.Line(o.Action)
-			d.offered.add(now.place+"\n"+action, finding{place: now.place, action: action, weight: float64(o.Rank)})
+			key := now.place + "\n" + action
+			d.offered.add(key, finding{place: now.place, action: action, weight: float64(o.Rank), keys: []string{key}})
 		}
 	}
 }
@@ -225,7 +272,20 @@ func (d *digest) telling(all []*finding) []*finding {
 type section struct {
 	title, separator string
 	share            int
-	items            []string
+	items            []item
+}
+
+// item is a finding in words, with its keys.
+type item struct {
+	text string
+	keys []string
+}
+
+func itemsOf(all []*finding, word func(*finding) string) (items []item) {
+	for _, f := range all {
+		items = append(items, item{word(f), f.keys})
+	}
+	return items
 }
 
 // lines tells what earlier digests haven't, within the room that there is.
@@ -253,15 +313,14 @@ func (d *digest) fit(s section, room int) string {
 	var told []string
 	untold := 0
 	for _, item := range s.items {
-		key, _, _ := strings.Cut(item, "\t")
 		switch {
-		case d.box.reported[s.title+key]:
-		case len(item) > room:
+		case slices.ContainsFunc(item.keys, func(key string) bool { return d.box.reported[key] }):
+		case len(item.text) > room:
 			untold++
 		default:
-			d.box.reported[s.title+key] = true
-			room -= len(item) + len(s.separator)
-			told = append(told, strings.ReplaceAll(item, "\t", " "))
+			d.box.report(item.keys)
+			room -= len(item.text) + len(s.separator)
+			told = append(told, item.text)
 		}
 	}
 	if untold > 0 {
@@ -273,21 +332,15 @@ func (d *digest) fit(s section, room int) string {
 	return s.title + ":" + strings.TrimPrefix(s.separator, ";") + strings.Join(told, s.separator)
 }
 
-// sections puts the findings in words. What follows a tab in an item is no part of what makes it new.
+// sections puts the findings in words.
 func (d *digest) sections() []section {
 	if d.previous.Observation.Board != nil {
 		return d.boardSections()
 	}
 	b := d.box
-	list := func(all []*finding, item func(*finding) string) (items []string) {
-		for _, f := range all {
-			items = append(items, item(f))
-		}
-		return items
-	}
 	quote := func(most int) func(*finding) string {
 		return func(f *finding) string {
-			return fmt.Sprintf("%s%s: %s\t(%s)", f.action, b.at(f.place), display.Clip(f.what, most), f.at)
+			return fmt.Sprintf("%s%s: %s (%s)", f.action, b.at(f.place), display.Clip(f.what, most), f.at)
 		}
 	}
 	// The more often a verb works, the likelier its refusal is to tell of a real obstacle.
@@ -299,26 +352,25 @@ func (d *digest) sections() []section {
 	for _, sort := range [][]*finding{refusals, sights, untried, d.points.order} {
 		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
 	}
-	sights = slices.CompactFunc(sights, func(a, b *finding) bool { return a.what == b.what })
 	return []section{
 		{"New places", "; ", 3, d.newPlaces()},
-		{"Points", "; ", 2, list(d.points.order, func(f *finding) string { return f.what + " " + f.action + b.at(f.place) })},
-		{"Things that it took, in any of its lives", "; ", 3, list(d.things.order, func(f *finding) string { return f.what + "\t" + strings.TrimSpace(b.at(f.place)) })},
-		{"Endings and hits", "\n- ", 2, list(d.endings.order, quote(140))},
-		{"Left untried", "; ", 2, list(untried, func(f *finding) string { return f.action + b.at(f.place) })},
-		{"What it read", "\n- ", 8, list(sights, quote(600))},
-		{"What it couldn't do", "\n- ", 4, list(refusals, quote(120))},
+		{"Points", "; ", 2, itemsOf(d.points.order, func(f *finding) string { return f.what + " " + f.action + b.at(f.place) })},
+		{"Things that it took, in any of its lives", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
+		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
+		{"Left untried", "; ", 2, itemsOf(untried, func(f *finding) string { return f.action + b.at(f.place) })},
+		{"What it read", "\n- ", 8, itemsOf(sights, quote(600))},
+		{"What it couldn't do", "\n- ", 4, itemsOf(refusals, quote(120))},
 	}
 }
 
-func (d *digest) newPlaces() (names []string) {
+func (d *digest) newPlaces() (names []item) {
 	world, known := d.box.world(), map[*sdk.Place]bool{}
 	for _, p := range d.known {
 		known[world.Place(p.Id)] = true
 	}
 	for _, p := range world.Places() {
 		if !known[p] && (p.Site == nil || p.Site.Feature != sdk.FeaturePlain && p.Site.Feature != sdk.FeatureMark) {
-			names = append(names, display.OneLine(p.Name))
+			names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})
 		}
 	}
 	return names

@@ -3,8 +3,10 @@ package toolbox
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/explorer/internal/play"
 	"github.com/cairn/cairn/explorer/internal/view"
 	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/plugins/sdk"
@@ -34,37 +36,80 @@ func goTo(c *call, in goInput) (*actReply, error) {
 	if place != nil && b.world().Place(place.Id) != place && b.env.Plan.Forget {
 		return nil, errors.New("a new run has begun, and knows no places yet")
 	}
-	reply := &actReply{Turns: []takenTurn{}}
-	var deeds []string
-	b.watch = func(first, last *sdk.Turn) {
-		if first.Action != nil {
-			reply.Turns = append(reply.Turns, taken(first))
-		}
-		// A replay's deeds are as they were, but a route's are news.
-		if o := last.Observation; place != nil && o.Effect == sdk.EffectChanged && o.Field == nil {
-			deeds = append(deeds, "> "+sdk.Line(first.Action)+": "+display.Line(first.Observation.Text, longestRefusal))
-		}
-	}
-	defer func() { b.watch = nil }()
-	if place != nil {
-		reply.Stopped, err = c.walk(place)
-	} else {
-		b.before = b.now
-		reply.Stopped, err = c.replay(target)
-	}
+	j, err := c.travel(place, target, func() {})
 	if err != nil {
 		return nil, err
 	}
-	c.tell(display.Some(deeds, mostStepsNamed, "\n"))
-	c.tellJourney(reply.Turns)
-	c.tellStop(reply.Stopped, 0)
-	if len(reply.Turns) > 0 {
+	c.tellJourney(j)
+	c.tellStop(j.stopped)
+	if len(j.turns) > 0 {
 		c.tellSurroundings(true)
 	} else {
 		c.tellStatus()
 	}
-	reply.standing = b.standing()
-	return reply, nil
+	return &actReply{standing: b.standing(), Turns: append([]takenTurn{}, j.turns...), Stopped: j.stopped}, nil
+}
+
+// journey is what a walk or a replay came to.
+type journey struct {
+	turns []takenTurn
+	// deeds are those that a route needed, with their replies, and detour says why it was not the first route.
+	deeds  []string
+	detour string
+	// stopped is empty, or says why it didn't arrive.
+	stopped string
+}
+
+// follow gathers the turns that are taken while a function runs. It calls each after every action.
+func (j *journey) follow(b *Box, each, do func()) {
+	b.watch = func(first, _ *sdk.Turn) {
+		if first.Action != nil {
+			j.turns = append(j.turns, taken(first))
+			each()
+		}
+	}
+	defer func() { b.watch = nil }()
+	do()
+}
+
+func (j *journey) news() []string {
+	return slices.DeleteFunc([]string{j.detour, display.Some(j.deeds, mostStepsNamed, "\n")}, func(text string) bool { return text == "" })
+}
+
+// travel walks to a place or, if that is nil, replays a life up to a moment. On a walk it calls each
+// after every action; a replay's replies are as they were.
+func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey, err error) {
+	b, j := c.box, &journey{}
+	if place == nil {
+		b.before = b.now
+		j.follow(b, func() {}, func() { j.stopped, err = c.replay(target) })
+		return j, err
+	}
+	noteDeed := func() {
+		if o := b.exchange().last().Observation; o.Effect == sdk.EffectChanged && o.Field == nil {
+			j.deeds = append(j.deeds, "> "+sdk.Line(b.latest.Action)+": "+display.Line(b.latest.Observation.Text, longestRefusal))
+		}
+		each()
+	}
+	j.follow(b, noteDeed, func() { j.stopped, err = c.walk(place, j) })
+	return j, err
+}
+
+// goStep gives what follows "go" in a line of act's, if the session has that tool.
+func (b *Box) goStep(p plannedAction) (name string, asked bool) {
+	verb, name, _ := strings.Cut(strings.TrimSpace(p.Action), " ")
+	_, withheld := b.kit.Find("go")
+	return strings.TrimSpace(name), strings.EqualFold(verb, "go") && name != "" && !p.literal && withheld == nil
+}
+
+// takesAsGo reports whether such a line is for the tool. Where the world might take it too, as it
+// would "go north", only a moment or a place's whole name is.
+func (b *Box) takesAsGo(p plannedAction, name string) bool {
+	_, unknown := play.ParseAction(b.env.Slots.Ground, strings.TrimSpace(p.Action))
+	_, isMoment := parseMoment(name)
+	named := func(place *sdk.Place) bool { return strings.EqualFold(display.OneLine(place.Name), name) }
+	return unknown != nil || isMoment || strings.EqualFold(name, bestMoment) || strings.EqualFold(name, beforeMoment) ||
+		slices.ContainsFunc(b.world().Places(), named)
 }
 
 // destination reads where to go: a place, or else a moment.
@@ -105,26 +150,36 @@ func (b *Box) findPlace(name string) (*sdk.Place, error) { return view.FindPlace
 const mostStepsNamed = 12
 
 // tellJourney names the last actions of a walk or a replay, and gives the last reply.
-func (c *call) tellJourney(turns []takenTurn) {
-	if len(turns) == 0 {
-		c.tell("No action was taken.")
-		return
-	}
-	if b := c.box; b.run != nil && b.run.Latest().Pose != nil {
-		c.say("Took %d inputs.", len(turns))
-		c.tell(b.latest.Observation.Text)
-		return
-	}
+func (c *call) tellJourney(j *journey) {
+	b := c.box
+	c.lines = append(c.lines, j.news()...)
 	var actions []string
-	for _, t := range turns[max(len(turns)-mostStepsNamed, 0):] {
+	for _, t := range j.turns[max(len(j.turns)-mostStepsNamed, 0):] {
 		actions = append(actions, t.Action)
 	}
-	if len(turns) > len(actions) {
-		c.say("Took %d actions, the last of them: %s.", len(turns), strings.Join(actions, ", "))
-	} else if len(turns) > 1 {
+	switch {
+	case len(j.turns) == 0:
+		c.tell("No action was taken.")
+		return
+	case b.onOpenGround():
+		c.say("Took %s.", b.length(j))
+		c.tell(b.latest.Observation.Text)
+		return
+	case len(j.turns) > len(actions):
+		c.say("Took %s, the last of them: %s.", b.length(j), strings.Join(actions, ", "))
+	case len(j.turns) > 1:
 		c.say("Took: %s.", strings.Join(actions, ", "))
 	}
-	if b := c.box; b.run != nil {
-		c.tellTurns([]string{b.latestText()})
+	if b.run != nil {
+		c.tellTurns(1, func(int) string { return b.latestText() })
 	}
 }
+
+func (b *Box) length(j *journey) string {
+	if b.onOpenGround() {
+		return counted(len(j.turns), "input")
+	}
+	return counted(len(j.turns), "action")
+}
+
+func (b *Box) onOpenGround() bool { return b.run != nil && b.run.Latest().GetPose() != nil }

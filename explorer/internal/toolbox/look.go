@@ -86,7 +86,7 @@ func look(c *call, _ struct{}) (*lookReply, error) {
 func (c *call) showAfresh(afterSummary bool) (text, whole string) {
 	b := c.box
 	clear(b.told)
-	clear(b.read)
+	b.read.forget()
 	b.carried, b.shownGrid = nil, nil
 	read := afterSummary && b.latest.Observation.Text == b.opening && b.run.Latest().Observation.Scene.GetDescription() != ""
 	if b.latest.Action == nil {
@@ -124,12 +124,12 @@ func (c *call) tellRecords() {
 		return
 	}
 	if b.env.Known.Last != nil {
-		c.say("Earlier runs have left %d places and %d lessons.", b.world().Len(), b.env.Known.Lessons())
+		c.say("Earlier runs have left %s and %s.", counted(b.world().Len(), "place"), counted(b.env.Known.Lessons(), "lesson"))
 	}
 	// If the records can't be read, the call that needs them says so.
 	if best, err := b.bestMoment(); err == nil && best.score > b.now.score {
 		if past, _ := b.trail(best); past.repeatable {
-			c.say("The best score yet is %d; `go best` replays it in %d turns.", best.score, len(past.steps))
+			c.say("The best score yet is %d; `go best` replays it in %s.", best.score, counted(len(past.steps), "turn"))
 		} else {
 			c.say("The best score yet is %d%s.", best.score, b.at(past.place))
 		}
@@ -150,7 +150,7 @@ func (c *call) tellStatus() {
 		parts = slices.Insert(parts, 1, fmt.Sprint("score ", *s.Score))
 	}
 	if left := b.turnsLeft(); left < math.MaxInt32 {
-		parts = append(parts, fmt.Sprint(left, " turns left"))
+		parts = append(parts, counted(left, "turn")+" left")
 	}
 	if b.env.Plan.Limits.Decisions > 0 {
 		parts = append(parts, fmt.Sprint("calls left: ", b.env.Meter.DecisionsLeft()-1))
@@ -159,6 +159,9 @@ func (c *call) tellStatus() {
 		parts = append(parts, change)
 	}
 	b.carried = s.Carried
+	for _, thing := range s.Carried {
+		b.reported[thingKey(thing)] = true
+	}
 	c.say("[%s]", strings.TrimPrefix(strings.Join(parts, " | "), " | "))
 	if b.run == nil {
 		return

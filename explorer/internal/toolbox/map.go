@@ -56,7 +56,7 @@ func showMap(c *call, in mapInput) (*mapReply, error) {
 	case centre == nil:
 		c.tell("The map has no places yet.")
 	case in.Picture && !in.All && !in.Untried && in.Place == "":
-		c.say("The map has %d places.", world.Len())
+		c.say("The map has %s.", counted(world.Len(), "place"))
 	case mapview.OpenGround(world):
 		c.tellSites(in)
 	case in.Place != "":
@@ -129,7 +129,7 @@ func (c *call) tellSites(in mapInput) {
 
 func (c *call) tellNearest(lines []string, all bool) {
 	if more := len(lines) - mostPlaces; more > 0 && !all {
-		lines = append(lines[:mostPlaces], fmt.Sprintf("%d more places lie farther off; ask with `all`, or around a place.", more))
+		lines = append(lines[:mostPlaces], fmt.Sprintf("Farther off: %s; ask with `all`, or around a place.", counted(more, "more place")))
 	}
 	c.lines = append(c.lines, lines...)
 }

@@ -24,6 +24,8 @@ type Queue struct {
 	// over is closed once no more calls are served, for this reason.
 	over   chan struct{}
 	reason string
+	// witnessed counts the runs whose end has been in a reply.
+	witnessed atomic.Int64
 }
 
 type queued struct {
@@ -31,6 +33,8 @@ type queued struct {
 	req      Request
 	progress atomic.Pointer[Progress]
 	reply    chan *Reply
+	// witnessed is the queue's count when the call was made.
+	witnessed int64
 }
 
 // NewQueue returns one whose calls wait until a session serves it.
@@ -38,7 +42,7 @@ func NewQueue() *Queue { return &Queue{calls: make(chan *queued), over: make(cha
 
 // Call is a [toolcall.Caller].
 func (q *Queue) Call(ctx context.Context, req Request, progress func(Progress)) *Reply {
-	call := &queued{ctx: ctx, req: req, reply: make(chan *Reply)}
+	call := &queued{ctx: ctx, req: req, reply: make(chan *Reply), witnessed: q.witnessed.Load()}
 	tick := time.Tick(progressEvery)
 	for calls := q.calls; ; {
 		select {
@@ -70,7 +74,8 @@ func (q *Queue) Serve(ctx context.Context, env *play.Env, runs play.Runs) *limit
 			stop = cmp.Or(runs.Stop(ctx), &limits.Stop{Reason: "idle", Detail: "no tool was called for " + display.Duration(q.Idle)})
 			break
 		}
-		reply := b.Call(call.ctx, call.req, func(p Progress) { call.progress.Store(&p) })
+		reply := call.servedBy(b)
+		q.witnessed.Store(int64(b.witnessed))
 		reply.Text = unheard + reply.Text
 		unheard = ""
 		select {
@@ -86,6 +91,11 @@ func (q *Queue) Serve(ctx context.Context, env *play.Env, runs play.Runs) *limit
 	close(q.over)
 	b.Close(stop.Detail)
 	return stop
+}
+
+func (q *queued) servedBy(b *Box) *Reply {
+	progress := func(p Progress) { q.progress.Store(&p) }
+	return b.serve(&call{ctx: q.ctx, box: b, progress: progress, witnessed: int(q.witnessed)}, q.req)
 }
 
 // await gives the next call, or nil once the session has ended or been idle for too long.

@@ -105,7 +105,7 @@ func (b *Box) trail(to moment) (t trail, err error) {
 			return t, err
 		}
 		if number == to.run && int(to.turn) >= len(played) {
-			return t, fmt.Errorf("there is no moment %s: that run took %d turns", to, record.Turns)
+			return t, fmt.Errorf("there is no moment %s: that run took %s", to, counted(record.Turns, "turn"))
 		}
 		if number == to.run {
 			played = upTo(played, to.turn)

@@ -88,6 +88,10 @@ func (b *Box) follow(turns []*sdk.Turn) {
 		if first.Actor == sdk.ByPlayer && last.Observation.Effect == sdk.EffectChanged {
 			b.done[deedAt{b.now.place, sdk.Line(first.Action)}] = true
 		}
+		b.prior = nil
+		if first.Number > 0 {
+			b.prior = b.exchange().last()
+		}
 		b.now, b.latest = now, first
 		b.chores = turns[first.Number-turns[0].Number+1 : last.Number-turns[0].Number+1]
 		if b.watch != nil {
@@ -160,7 +164,7 @@ func (c *call) goesOn() (stopped string) {
 	if c.ctx.Err() != nil {
 		return "the call was cancelled"
 	}
-	return ""
+	return c.halt
 }
 
 func endingText(end *play.Ending) string {
@@ -215,14 +219,15 @@ func (c *call) wrapUp() {
 		lines = append(lines, record.Assessment.Text)
 	}
 	learned := view.Learned(b.env.Known.State, int64(record.Number)-1, math.MaxInt)
-	learned = slices.DeleteFunc(learned, func(l *sdk.Lesson) bool { return l.Author == sdk.AuthorPlayer })
+	learned = slices.DeleteFunc(learned, func(l *sdk.Lesson) bool { return l.Author == sdk.AuthorPlayer || b.reported[l.Text] })
 	for _, l := range learned[:min(len(learned), mostLessonsTold)] {
 		lines = append(lines, "Learned: "+l.Text)
+		b.reported[l.Text] = true
 	}
 	lines = append(lines, view.Troubles(record)...)
 	b.summary = strings.Join(lines, "\n")
 	c.tell(b.summary)
-	if record.Outcome() == sdk.Died && b.repeatable() && b.previous.run > 0 {
-		c.say("`go %s` replays this life up to its last action.", b.previous)
+	if _, withheld := b.kit.Find("go"); withheld == nil && record.Outcome() == sdk.Died && b.repeatable() && b.previous.run > 0 {
+		c.say("Your next action begins a new life. To undo the death instead, `go %s` replays this one up to its last action.", b.previous)
 	}
 }

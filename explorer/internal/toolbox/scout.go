@@ -61,7 +61,7 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	whereNow := o.comeBack()
 
 	reply := &scoutReply{Turns: o.spent(), BestScore: o.digest.bestScore}
-	head := fmt.Sprintf("The scout took %d turns.", reply.Turns)
+	head := fmt.Sprintf("The scout took %s.", counted(reply.Turns, "turn"))
 	if stopped != "" {
 		head += " It stopped early: " + stopped + "."
 	}
@@ -74,9 +74,9 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 
 func (o *outing) spent() int { return int(o.call.box.env.Meter.Record.Turns - o.began) }
 
-func (o *outing) see(first, last *sdk.Turn) {
+func (o *outing) see(_, last *sdk.Turn) {
 	now := o.call.box.now
-	o.digest.see(now, first, last)
+	o.digest.see(now, o.call.box.exchange())
 	if now.score > o.start.score && now.beats(o.best) && last.Observation.Outcome == sdk.GoesOn {
 		o.best = now
 	}

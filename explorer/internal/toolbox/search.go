@@ -56,7 +56,7 @@ func searchTurns(c *call, in searchInput) (*search.Result, error) {
 	switch {
 	case len(found.Hits) > 0:
 	case found.Turns > 0:
-		c.say("There are no more than %d hits; skip fewer.", in.Skip)
+		c.say("There are no more than %s; skip fewer.", counted(in.Skip, "hit"))
 	default:
 		c.tell("No turn matches. Try fewer words, or part of one.")
 	}

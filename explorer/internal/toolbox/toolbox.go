@@ -61,9 +61,10 @@ type Box struct {
 	// now is the latest moment that was lived, and previous the one before it in its life. before is
 	// where play last left the agent's hands, and peak the session's highest score, soonest reached.
 	now, previous, before, peak moment
-	// latest is the last turn that the domain didn't type for itself, and chores are those since.
-	latest *sdk.Turn
-	chores []*sdk.Turn
+	// latest is the last turn that the domain didn't type for itself, prior the one before it in its run,
+	// and chores are those since.
+	latest, prior *sdk.Turn
+	chores        []*sdk.Turn
 	// recent, if set, gathers the turns.
 	recent *[]*sdk.Turn
 	// watch, if set, gets each action's first turn and its last.
@@ -75,12 +76,11 @@ type Box struct {
 	told    map[string]bool
 	// done holds what has worked in this life, by place.
 	done map[deedAt]bool
-	// read holds the world's lines that it has been given since it last looked.
-	read map[string]bool
+	read reading
 	// shownGrid is the last grid that it was given, and shownScore the score then.
 	shownGrid  *grid.Grid
 	shownScore int64
-	// reported holds what digests have told.
+	// reported holds the keys of the findings and the lessons that it has had in digests, summaries and its own play.
 	reported map[string]bool
 	// summary is that of the last wrap-up.
 	summary string
@@ -92,7 +92,9 @@ func New(ctx context.Context, env *play.Env, runs play.Runs) *Box {
 		env.Known.Forget()
 	}
 	index := lived.New(env.Store.Store)
-	return &Box{session: ctx, env: env, runs: runs, kit: KitFor(env.Plan), index: index, guide: route.New(index), told: map[string]bool{}, reported: map[string]bool{}, read: map[string]bool{}}
+	b := &Box{session: ctx, env: env, runs: runs, kit: KitFor(env.Plan), index: index, guide: route.New(index), told: map[string]bool{}, reported: map[string]bool{}}
+	b.read.forget()
+	return b
 }
 
 // call is one call in hand, and the reply that it gathers.
@@ -102,6 +104,10 @@ type call struct {
 	progress func(Progress)
 	lines    []string
 	images   []Image
+	// witnessed counts the runs whose end the agent had been told of when it made the call.
+	witnessed int
+	// halt, once it is set, is why the call is to take no more turns.
+	halt string
 }
 
 func (c *call) say(format string, args ...any) {
@@ -117,7 +123,12 @@ func (c *call) tell(text string) {
 
 // Call runs a tool. A run that it ends has had its wrap-up by the time it returns.
 func (b *Box) Call(ctx context.Context, req Request, progress func(Progress)) *Reply {
-	c, reply := &call{ctx: ctx, box: b, progress: progress}, &Reply{}
+	return b.serve(&call{ctx: ctx, box: b, progress: progress, witnessed: b.witnessed}, req)
+}
+
+func (b *Box) serve(c *call, req Request) *Reply {
+	reply := &Reply{}
+	b.read.call++
 	b.seed = req.Seed
 	data, err := c.dispatch(req)
 	b.because("")
@@ -168,4 +179,12 @@ func (b *Box) placeName(id string) string {
 		return ""
 	}
 	return display.OneLine(b.world().Place(id).GetName())
+}
+
+// counted is a number with its noun.
+func counted[N int | int64 | uint32](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -183,7 +183,7 @@ func TestABatchCarriesOnOverARunsLimitButNotTheSessions(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.open(playbook.Limits{Turns: 5, RunTurns: 2})
 		o := a.do("act", `{"actions": ["east", "east", "east", "east", "east", "east", "east"]}`,
-			"Actions not taken: 2", "The session is over: the limit on turns")
+			"Not sent, from action 6 on: east, east.", "The session is over: the limit on turns")
 		equal(t, "place", o.Place, "Room 5")
 		equal(t, "runs", a.end().Runs, 3)
 	})
@@ -209,7 +209,7 @@ func TestAReasonIsKeptWithTheFirstTurnOfItsCall(t *testing.T) {
 func TestADeathLosesNothing(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.open(playbook.Limits{RunTurns: 3})
-		a.do("act", `{"actions": ["east", "east", "east", "west", "jump"]}`, "`go 2:1` replays")
+		a.do("act", `{"actions": ["east", "east", "east", "west", "jump"]}`, "next action begins a new life", "`go 2:1` replays")
 		o := a.do("go", `{"place": "2:1"}`)
 		equal(t, "where the replay led", fmt.Sprint(o.Place, " with ", o.Score, o.Stopped), "Room 2 with 3")
 		a.end()
@@ -429,6 +429,6 @@ func TestABatchStopsAtAHitAndSaysSo(t *testing.T) {
 	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &gauntlet{})
 		a.open(playbook.Limits{})
-		a.do("act", `{"actions": ["wait", "east", "east"]}`, "Stopped: you were hit.", "Actions not taken: 1.")
+		a.do("act", `{"actions": ["wait", "east", "east"]}`, "Stopped: you were hit.", "Not sent, from action 3 on: east.")
 	})
 }

@@ -36,11 +36,12 @@ var Tools = sync.OnceValue(func() []Tool {
 		define(act, Tool{
 			Name: "act", Positional: "actions",
 			Description: "Take up to 256 actions, in order. Add what you expect, as in \"north => Kitchen\", and it stops at the first miss. " +
-				"A place's description is given once; the tool look gives it again.",
+				"What a place has shown is given once; the tool look gives it again.",
 		}),
 		define(goTo, Tool{
 			Name: "go", Positional: "place",
-			Description: "Walk to a place on the map, doing what the way needs. Or replay a past life up to a moment, to have all that you had then.",
+			Description: "Walk to a place on the map, doing what the way needs. Or replay a past life up to a moment, to have all that you had then. " +
+				"It can also be one of act's lines, as in \"go Kitchen\".",
 		}),
 		define(showMap, Tool{
 			Name: "map", Positional: "place", ReadOnly: true,

@@ -1,6 +1,8 @@
 package toolbox
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/internal/display"
@@ -12,48 +14,193 @@ const (
 	longestReply = 24 << 10
 	// shortestProse parts a line that tells something from a title or an item of a list, in bytes.
 	shortestProse = 40
+	// A line of shortestPassage bytes or more is told once in a reply. After that its first words stand for it.
+	shortestPassage = 120
 )
 
-// latestText is the latest action and its reply, less the description of a place that the agent has
-// come back to. Of the turns that the domain then typed for itself, it has the prose that is new to
-// the agent: the world moves on during those too.
-func (b *Box) latestText() string {
-	var lines []string
-	if b.latest.Action != nil {
-		lines = append(lines, "> "+sdk.Line(b.latest.Action))
+// exchange is an action's turn, with those that the domain then typed for itself.
+type exchange struct {
+	first  *sdk.Turn
+	chores []*sdk.Turn
+	// before is the turn that it followed. It is nil at a run's opening.
+	before *sdk.Turn
+}
+
+func (e exchange) turns() []*sdk.Turn { return append([]*sdk.Turn{e.first}, e.chores...) }
+
+func (e exchange) last() *sdk.Turn {
+	if len(e.chores) == 0 {
+		return e.first
 	}
-	o := b.run.Latest().Observation
+	return e.chores[len(e.chores)-1]
+}
+
+func (e exchange) text() string {
+	var texts []string
+	for _, t := range e.turns() {
+		texts = append(texts, t.Observation.Text)
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (e exchange) moved() bool {
+	return e.last().Observation.Effect == sdk.EffectMoved || e.before != nil && e.before.Place != e.last().Place
+}
+
+// exchange gives the latest.
+func (b *Box) exchange() exchange {
+	return exchange{first: b.latest, chores: b.chores, before: b.prior}
+}
+
+// reading is what the agent has been given of the world's words since it last looked. Each part has
+// the number of the call that last gave it.
+type reading struct {
+	call  int
+	lines map[string]int
+	views map[string]placeView
+}
+
+// placeView is what a place showed beside its title and description.
+type placeView struct {
+	lines []string
+	call  int
+}
+
+func (r reading) clone() reading {
+	r.lines, r.views = maps.Clone(r.lines), maps.Clone(r.views)
+	return r
+}
+
+func (r *reading) forget() {
+	r.lines, r.views = map[string]int{}, map[string]placeView{}
+}
+
+// hasRead reports whether the agent has been given each line of a text.
+func (r reading) hasRead(text string) bool {
+	return !slices.ContainsFunc(linesOf(text), func(line string) bool { return r.lines[display.OneLine(line)] == 0 })
+}
+
+func linesOf(text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		if display.OneLine(line) != "" {
+			lines = append(lines, strings.TrimRight(line, " \n"))
+		}
+	}
+	return lines
+}
+
+// latestText is the latest action and its reply.
+func (b *Box) latestText() string { return headed(b.latest.Action, b.replyText(b.exchange(), false)) }
+
+func headed(action *sdk.Action, text string) string {
+	if action == nil {
+		return text
+	}
+	return strings.TrimSuffix("> "+sdk.Line(action)+"\n"+text, "\n")
+}
+
+// replyText words a reply, and counts it as read. It leaves out the description of a place that the
+// agent has come back to and, if it is only passing, what else lies there as before. Of the turns that
+// the domain typed for itself, it has the prose that is new to the agent: the world moves on during those too.
+func (b *Box) replyText(e exchange, passing bool) string {
+	r, o := &b.read, e.last().Observation
 	description := display.OneLine(o.Scene.GetDescription())
-	for _, t := range append([]*sdk.Turn{b.latest}, b.chores...) {
-		for line := range strings.Lines(t.Observation.Text) {
+	lines := slices.DeleteFunc(linesOf(e.first.Observation.Text), func(line string) bool {
+		words := display.OneLine(line)
+		stale := r.lines[words] == r.call || r.lines[words] > 0 && o.Effect == sdk.EffectMoved
+		return stale && len(words) > shortestProse && strings.Contains(description, words)
+	})
+	lines = b.placed(e, lines, passing)
+	for i, line := range lines {
+		if words := display.OneLine(line); len(words) >= shortestPassage && r.lines[words] == r.call && o.Field == nil {
+			lines[i] = display.Clip(words, shortestProse) + " (as above)"
+		}
+	}
+	for _, line := range linesOf(e.first.Observation.Text) {
+		r.lines[display.OneLine(line)] = r.call
+	}
+	for _, t := range e.chores {
+		for _, line := range linesOf(t.Observation.Text) {
 			words := display.OneLine(line)
-			read, prose := b.read[words], len(words) > shortestProse
-			redescribed := read && prose && o.Effect == sdk.EffectMoved && strings.Contains(description, words)
 			// The status line tells what is carried.
 			listed := strings.HasPrefix(line, "  ") || listsAll(words, o.Carried)
-			if words != "" && !redescribed && (t == b.latest || prose && !read && !listed) {
-				lines = append(lines, strings.TrimRight(line, " \n"))
-				b.read[words] = true
+			if len(words) > shortestProse && r.lines[words] == 0 && !listed {
+				lines = append(lines, line)
+				r.lines[words] = r.call
 			}
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-// tellTurns gives as many of the latest turns as fit a reply.
-func (c *call) tellTurns(texts []string) {
-	first := len(texts)
-	for size := 0; first > 0 && size+len(texts[first-1]) <= longestReply; first-- {
-		size += len(texts[first-1])
+// placed gives a reply's title as the map has it, which tells twins apart, and shortens what follows it.
+func (b *Box) placed(e exchange, lines []string, passing bool) []string {
+	scene, name := e.last().Observation.Scene, b.placeName(e.last().Place)
+	title := display.OneLine(scene.GetTitle())
+	if title == "" || e.last().Observation.Board != nil {
+		return lines
 	}
-	if first == len(texts) && first > 0 {
-		first--
-		texts[first] = display.Ends(texts[first], longestReply)
-		c.say("The middle of the last reply is left out; `search` with run %d and its turns gives any in full.", c.box.now.run)
-	} else if first > 0 {
-		c.say("The first %d replies are left out; `search` with run %d and its turns gives any in full.", first, c.box.now.run)
+	at := slices.IndexFunc(lines, func(line string) bool { return display.OneLine(line) == title })
+	if at >= 0 {
+		if strings.HasPrefix(name, title) {
+			lines[at], title = name, name
+		}
+		lines = append(lines[:at], b.read.shorten(name+"\n"+title, scene, lines[at:], passing)...)
 	}
-	for _, text := range texts[first:] {
-		c.tell(text)
+	// After the last reply, the status line has the name.
+	if passing && name != "" && name != title && e.moved() {
+		lines = append(lines, "["+name+"]")
+	}
+	return lines
+}
+
+// shorten takes a title and the lines after it. If all that the place last showed is still there, a
+// reader who is passing is told only what has been added.
+func (r *reading) shorten(place string, scene *sdk.Scene, lines []string, passing bool) []string {
+	description := display.OneLine(scene.Description)
+	shown := slices.DeleteFunc(slices.Clone(lines[1:]), func(line string) bool { return strings.Contains(description, display.OneLine(line)) })
+	before := r.views[place+description]
+	r.views[place+description] = placeView{shown, r.call}
+	gone := slices.ContainsFunc(before.lines, func(line string) bool { return !slices.Contains(shown, line) })
+	if gone || !passing && before.call != r.call || len(strings.Join(before.lines, "")) <= len(asBefore) {
+		return lines
+	}
+	lines[0] += asBefore
+	return slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(before.lines, line) })
+}
+
+const asBefore = " (as before)"
+
+// tellTurns gives as many of the latest of some replies as fit. word is called for each that is given,
+// in order, and the agent counts as having read no other.
+func (c *call) tellTurns(replies int, word func(i int) string) {
+	b := c.box
+	unread := b.read
+	for first := 0; first < replies; {
+		b.read = unread.clone()
+		var texts []string
+		size := 0
+		for i := first; i < replies; i++ {
+			texts = append(texts, word(i))
+			size += len(texts[i-first])
+		}
+		switch {
+		case size > longestReply && len(texts) > 1:
+			for _, text := range texts[:len(texts)-1] {
+				if size > longestReply {
+					first, size = first+1, size-len(text)
+				}
+			}
+			continue
+		case size > longestReply:
+			texts[0] = display.Ends(texts[0], longestReply)
+			c.say("All but the ends of the last reply is left out; `search` with run %d and its turns gives any in full.", b.now.run)
+		case first > 0:
+			c.say("What came before reply %d is left out; `search` with run %d and its turns gives any in full.", first+1, b.now.run)
+		}
+		for _, text := range texts {
+			c.tell(text)
+		}
+		return
 	}
 }

@@ -44,23 +44,23 @@ func (b *Box) briefGuide() error {
 }
 
 // walk goes to a place, by another way if one doesn't hold. It says why it stopped short, if it did.
-func (c *call) walk(to *sdk.Place) (stopped string, err error) {
+func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 	b := c.box
 	if to.Site != nil {
 		return c.roam(to.Id), nil
 	}
-	journey := b.guide.Journey()
+	trip := b.guide.Journey()
 	var setbacks []string
 	guessed := map[string]bool{}
 	for b.world().Resolve(b.now.place) != b.world().Resolve(to.Id) {
-		next, err := b.onward(journey, to)
+		next, err := b.onward(trip, to)
 		var guess *sdk.Edge
 		if errors.Is(err, route.ErrNone) {
 			guess = b.guessedWay(to, guessed)
 		}
 		if guess != nil {
 			guessed[guess.From+"\n"+sdk.Line(guess.Action)] = true
-			if _, stopped := c.take(journey, &route.Route{Steps: []route.Step{{Action: guess.Action}}}); stopped != "" {
+			if _, stopped := c.take(trip, &route.Route{Steps: []route.Step{{Action: guess.Action}}}); stopped != "" {
 				return stopped, nil
 			}
 			continue
@@ -77,7 +77,7 @@ func (c *call) walk(to *sdk.Place) (stopped string, err error) {
 		case len(setbacks) == mostSetbacks:
 			return fmt.Sprintf("the way failed %d times; last, %s", mostSetbacks, setbacks[len(setbacks)-1]), nil
 		}
-		setback, stopped := c.take(journey, next)
+		setback, stopped := c.take(trip, next)
 		if stopped != "" {
 			return stopped, nil
 		} else if setback == "" {
@@ -86,7 +86,7 @@ func (c *call) walk(to *sdk.Place) (stopped string, err error) {
 		setbacks = append(setbacks, setback)
 	}
 	if len(setbacks) > 0 {
-		c.say("The first route didn't hold, so it found another: %s.", setbacks[0])
+		j.detour = fmt.Sprintf("The first route didn't hold, so it found another: %s.", setbacks[0])
 	}
 	return "", nil
 }
@@ -113,7 +113,7 @@ func (b *Box) guessedWay(to *sdk.Place, taken map[string]bool) *sdk.Edge {
 }
 
 // onward finds the rest of a journey from where the player now stands.
-func (b *Box) onward(journey *route.Journey, to *sdk.Place) (*route.Route, error) {
+func (b *Box) onward(trip *route.Journey, to *sdk.Place) (*route.Route, error) {
 	here := b.world().Place(b.now.place)
 	if here == nil {
 		return nil, errNowhere
@@ -121,11 +121,11 @@ func (b *Box) onward(journey *route.Journey, to *sdk.Place) (*route.Route, error
 	if err := b.briefGuide(); err != nil {
 		return nil, err
 	}
-	return journey.Route(b.world(), b.now.run, here, b.world().Place(to.Id))
+	return trip.Route(b.world(), b.now.run, here, b.world().Place(to.Id))
 }
 
 // take follows a route to its end, to a setback after which another may do, or to a stop.
-func (c *call) take(journey *route.Journey, r *route.Route) (setback, stopped string) {
+func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped string) {
 	b, needless := c.box, false
 	for i, step := range r.Steps {
 		if step.Spare && needless {
@@ -150,9 +150,9 @@ func (c *call) take(journey *route.Journey, r *route.Route) (setback, stopped st
 		case expected != nil && here != expected && here.GetId() != b.world().Resolve(from.GetId()):
 			return fmt.Sprintf("%q%s didn't lead to %s", sdk.Line(step.Action), b.at(from.GetId()), b.placeName(step.Place)), ""
 		case expected != nil && here != expected:
-			journey.Refused(step)
+			trip.Refused(step)
 			return b.refusal(from, step.Action), ""
-		case idle && journey.Refused(step):
+		case idle && trip.Refused(step):
 			return b.refusal(from, step.Action), ""
 		}
 	}

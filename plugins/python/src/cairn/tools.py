@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import socket
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -175,10 +175,10 @@ class Toolbox:
     def look(self) -> Looked:
         return self._call(Looked, "look", {})
 
-    def act(self, *actions: str | Mapping[str, Any], why: str = "") -> Acted:
+    def act(self, *actions: str | Mapping[str, Any], stop_on: Sequence[str] = (), why: str = "") -> Acted:
         """Each is a line, perhaps with "=> words" to expect; or a dict of action, expect, place and score."""
         planned = [a if isinstance(a, str) else dict(a) for a in actions]
-        return self._call(Acted, "act", {"actions": planned, "why": why})
+        return self._call(Acted, "act", {"actions": planned, "stop_on": stop_on, "why": why})
 
     def go(self, place: str, *, why: str = "") -> Acted:
         return self._call(Acted, "go", {"place": place, "why": why})
