@@ -114,6 +114,8 @@ type life struct {
 	start   start
 	dark    bool
 	carried uint32
+	// takers are the trials by which it came by its things.
+	takers map[fact]*trial
 	// read counts the turns of its latest run that have been taken in.
 	read int
 	// inARow counts the tries of the latest action since another.
@@ -133,10 +135,11 @@ func (g *Guide) follow(run uint32) {
 		return
 	}
 	if l == nil {
-		l = &life{start: start{began.Seed, opening(turns)}}
+		l = &life{start: start{began.Seed, opening(turns)}, takers: map[fact]*trial{}}
 		l.signature = began.Seed ^ uint64(l.start.opening)<<56
 		if before := g.lives[run-1]; began.CarriedOn && before != nil {
 			l.moment, l.start, l.signature, l.carried = before.moment, before.start, before.signature, before.carried
+			l.takers = before.takers
 		}
 		g.lives[run], g.latest = l, l.start
 	}
@@ -170,6 +173,7 @@ func (g *Guide) live(l *life, group []lived.Turn) {
 		had, has := g.things(l.carried), g.things(last.Carried)
 		gained, lost = has.without(had...), had.without(has...)
 		l.facts, l.carried = l.facts.without(lost...).with(gained...), last.Carried
+		gained, lost = g.lessRenamed(l, gained, lost, first)
 	}
 	if len(lost.only(g.isPlainThing)) > 0 {
 		l.lost = append(slices.Clip(l.lost), loss{lost, to})
@@ -297,8 +301,11 @@ func (g *Guide) do(l *life, before moment, s spot, o outcome) {
 	}
 	t := g.trialAt(s)
 	if t.workedIn != l {
-		g.gain(t, o.gained)
+		g.gain(t, o.gained.with(g.formerNames(t, o.gained)...))
 		t.spends = spent
+	}
+	for _, f := range taken {
+		l.takers[f] = t
 	}
 	t.work(l, &t.done, before.facts)
 	if s.place == anywhere || len(taken) > 0 && !telling(reply) {

@@ -99,7 +99,9 @@ func (g *Guide) proposals(t *trial, to place, e evidence) (all []state) {
 	}
 	action := g.line(t.action)
 	for _, s := range e.worked {
-		all = append(all, s.only(local).with(g.named(s, action)...))
+		// To take one key is not to name another.
+		named := g.named(s.with(t.gives()...), action).only(s.has)
+		all = append(all, s.only(local).with(named...))
 	}
 	if len(all) == 0 {
 		return nil
