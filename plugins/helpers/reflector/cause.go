@@ -26,7 +26,24 @@ type cause struct {
 }
 
 // named reports whether the refusal speaks of what a deed was about.
-func (c *cause) named(d deed) bool { return d.onGround() && act{Name: c.Refusal}.concerns(d.Act) }
+func (c *cause) named(d deed) bool { return d.serves(act{Name: c.Refusal}) }
+
+// namesFirst reports whether the refusal speaks of the first of a deed's two things: the door, and not the key.
+func (c *cause) namesFirst(d deed) bool {
+	return d.Act.joinsThings() && act{Name: c.Refusal}.names(words(d.Act.line())[1])
+}
+
+// isolated reports whether each failure leaves one deed to explain it: by the evidence alone, or as the
+// only one that the refusal or the action speaks of. linked says that they speak of every such deed.
+func (c *cause) isolated(at spot) (isolated, linked bool) {
+	isolated, linked = len(c.Lacks) > 0, true
+	for _, lack := range c.Lacks {
+		spoken := only(lack, func(d deed) bool { return c.named(d) || d.serves(at.act) })
+		isolated = isolated && (len(lack) == 1 || len(spoken) == 1)
+		linked = linked && (len(spoken) > 0 || slices.ContainsFunc(lack, c.namesFirst))
+	}
+	return isolated, linked
+}
 
 // newCause starts from a first success.
 func newCause(l *life, place string) cause {
@@ -81,7 +98,7 @@ func (c *cause) needs(at spot) (needs []deed, sure bool) {
 			func(d deed) bool { return d.Place == at.place || d.serves(at.act) || c.named(d) },
 			c.named,
 			func(d deed) bool { return d.serves(at.act) },
-			deed.onGround,
+			deed.worksOnGround,
 		} {
 			if fewer := only(lack, preferred); len(fewer) > 0 {
 				lack = fewer

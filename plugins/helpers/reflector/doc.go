@@ -17,7 +17,10 @@
 // and a failure shows that one of those that it lacked is needed. So a way that was never found shut has no
 // lesson. Among the deeds left, the rules prefer those done at that place, those on a thing that the refusal
 // names, and those that changed the ground. A player that always replays the same useless deed keeps it among
-// the candidates. Evidence is kept for at most 2,000 lessons.
+// the candidates. So a preference proves nothing: a way is said to be shut until a deed only if the refusal
+// names that deed's thing, or if two runs leave no other. Once the preferred deeds are ruled out, the lesson is
+// retired. A reply that has refused all sorts of action tells nothing of a way. Evidence is kept for at most
+// 2,000 lessons.
 //
 // The thing to try stands until it has been tried, or for three runs. It is the first of: the best run's next
 // step from where this run parted from it; a way that was seen and never taken; a blocked way with a refusal of

@@ -32,7 +32,8 @@ func newSession(t *testing.T) *session { return &session{State: sdk.NewState(), 
 
 // live makes a run from the Hall out of lines such as "take gem: changed +5 +gem". After the
 // colon: ">Place" moves there, "changed", "none" and "died" are what they say, "dark" and "lit"
-// set the light, a signed number is points and a signed word a thing. A first line "..." carries on.
+// set the light, "=Words" is the reply, a signed number is points and a signed word a thing.
+// A first line "..." carries on.
 func (s *session) live(lines ...string) *sdk.Run {
 	s.runs++
 	run := &sdk.Run{Number: s.runs, Outcome: sdk.Limit, CarriedOn: len(lines) > 0 && lines[0] == "..."}
@@ -71,6 +72,8 @@ func (s *session) cue(turn *sdk.Turn, cue string) {
 		*o.Score += points
 	case cue[0] == '>':
 		turn.Place, o.Effect = s.place(cue[1:]), sdk.EffectMoved
+	case cue[0] == '=':
+		o.Text = cue[1:]
 	case cue[0] == '+':
 		o.Carried = append(o.Carried, cue[1:])
 	case cue[0] == '-':

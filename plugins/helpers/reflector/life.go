@@ -1,6 +1,9 @@
 package reflector
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // mostDeeds bounds what is remembered of one life.
 const mostDeeds = 256
@@ -17,6 +20,9 @@ type deed struct {
 
 // onGround reports whether the deed changed something other than what is carried.
 func (d deed) onGround() bool { return d.Took == "" && !d.Shed }
+
+// worksOnGround also holds for a thing that was spent on another, as a coin is in a slot.
+func (d deed) worksOnGround() bool { return d.onGround() || d.Shed && d.Act.joinsThings() }
 
 func (d deed) took(thing string) bool { return d.Took != "" && sameThing(d.Took, thing) }
 
@@ -43,6 +49,8 @@ type life struct {
 	shown map[deed]citation
 	// shut gives the clock at each way's last refusal.
 	shut map[spot]int
+	// refusals holds, for each reply that has refused something other than a way, the verbs that got it.
+	refusals map[string][]string
 	// met holds the gains that this life has collected, or has missed.
 	met map[*finding]bool
 	// intoDark is the move that left the light, while the player is in the dark.
@@ -50,7 +58,7 @@ type life struct {
 }
 
 func newLife(whole bool) *life {
-	return &life{whole: whole, when: map[deed]int{}, shown: map[deed]citation{}, shut: map[spot]int{}, met: map[*finding]bool{}}
+	return &life{whole: whole, when: map[deed]int{}, shown: map[deed]citation{}, shut: map[spot]int{}, met: map[*finding]bool{}, refusals: map[string][]string{}}
 }
 
 func (l *life) add(s *step) {
@@ -59,6 +67,9 @@ func (l *life) add(s *step) {
 		l.intoDark = nil
 	case !s.wasDark() && s.moved():
 		l.intoDark = s
+	}
+	if s.refused() && s.way == nil {
+		l.noteRefusal(s)
 	}
 	if !s.changed() {
 		return
@@ -71,6 +82,17 @@ func (l *life) add(s *step) {
 		l.do(deed{Act: s.act, Place: s.from, Shed: len(lost) > 0}, lost, s.cite)
 	}
 }
+
+func (l *life) noteRefusal(s *step) {
+	verb, _, _ := strings.Cut(s.act.line(), " ")
+	reply := quote(s.reply)
+	if verbs := l.refusals[reply]; len(verbs) <= mostAlike && !slices.Contains(verbs, verb) {
+		l.refusals[reply] = append(verbs, verb)
+	}
+}
+
+// refusesAll reports whether a reply has met all sorts of action, as a question that waits for its answer does.
+func (l *life) refusesAll(reply string) bool { return len(l.refusals[quote(reply)]) > mostAlike }
 
 // do adds a deed, and forgets those that it undid.
 func (l *life) do(d deed, lost []string, turn citation) {

@@ -68,7 +68,7 @@ func TestALessonCitesTheTurnsThatShowIt(t *testing.T) {
 			cited[l.Text[:18]] = append(cited[l.Text[:18]], c.Turn)
 		}
 	}
-	if taking, shut := cited["At Hall, 'get lamp"], cited["At Hall, west is s"]; !slices.Equal(taking, []uint32{2}) || !slices.Equal(shut, []uint32{5, 3}) {
+	if taking, shut := cited["At Hall, 'get lamp"], cited["At Hall, west was "]; !slices.Equal(taking, []uint32{2}) || !slices.Equal(shut, []uint32{5, 3}) {
 		t.Errorf("the lessons cite %v", cited)
 	}
 }
@@ -87,7 +87,7 @@ func TestWhatOpensAWayIsNarrowedDownOverRuns(t *testing.T) {
 	s := newSession(t)
 	s.run("west: none")
 	s.run("take hat: changed +hat", "ring bell: changed", "sing: none", "open door: changed", "close door: changed", "open door: changed", "west: >Den")
-	s.want("At Hall, west is shut in each new life (“Reply to west.”); it was open after 'ring bell' and 'open door'. [do 'ring bell' 'open door' at Hall]")
+	s.want("At Hall, west was shut (“Reply to west.”), and open after 'ring bell' and 'open door', which may not be why. [do 'ring bell' 'open door' at Hall]")
 	s.run("open door: changed", "west: >Den")
 	s.want("At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]")
 	s.run("north: none", "open door: changed", "north: >Den")
@@ -97,20 +97,48 @@ func TestWhatOpensAWayIsNarrowedDownOverRuns(t *testing.T) {
 	s.want()
 }
 
+func TestADeedThatTheRefusalNamesComesBeforeOneThatWasOnlyNear(t *testing.T) {
+	s := newSession(t)
+	for range 2 {
+		s.run("west: none =Not_without_your_pager.", "turn dial: changed", "down: >Cellar", "take all: changed +pager", "up: >Hall", "west: >Den")
+	}
+	s.want("At Hall, west is shut in each new life until 'take all' at Cellar (“Not without your pager.”).")
+}
+
+func TestOneLifeShowsWhatOpensAWayIfTheRefusalNamesIt(t *testing.T) {
+	s := newSession(t)
+	s.run("west: none =The_gate_is_locked.", "unlock gate with iron key: changed", "west: >Den")
+	s.want("At Hall, west was shut until 'unlock gate with iron key' (“The gate is locked.”). [do 'unlock gate with iron key' at Hall]")
+}
+
+func TestWhatIsLeftOnceTheLikeliestDeedIsRuledOutIsNoCause(t *testing.T) {
+	s := newSession(t)
+	s.run("west: none", "down: >Cellar", "stand: changed", "up: >Hall", "blow whistle: changed", "west: >Den")
+	s.run("down: >Cellar", "stand: changed", "up: >Hall", "west: >Den")
+	s.want()
+}
+
+func TestAReplyThatRefusesEverythingShutsNoWay(t *testing.T) {
+	s := newSession(t)
+	const asked = ": none =Answer_yes_or_no."
+	s.run("search couch"+asked, "take all"+asked, "sing"+asked, "west"+asked, "no: changed", "west: >Den")
+	s.want()
+}
+
 func TestANeedHasNeedsOfItsOwn(t *testing.T) {
 	s := newSession(t)
 	s.run("move rug: changed", "down: none", "open hatch: changed", "down: >Cellar")
-	s.want("At Hall, down is shut in each new life until 'open hatch' (“Reply to down.”). So far, 'move rug' always came first. [do 'move rug' 'open hatch' at Hall]")
+	s.want("At Hall, down was shut (“Reply to down.”), and open after 'open hatch', which may not be why. So far, 'move rug' always came first. [do 'move rug' 'open hatch' at Hall]")
 	s.run("open hatch: none")
-	s.want("At Hall, down is shut in each new life until 'move rug' and 'open hatch' (“Reply to down.”). [do 'move rug' 'open hatch' at Hall]")
+	s.want("At Hall, down was shut (“Reply to down.”), and open after 'move rug' and 'open hatch', which may not be why. [do 'move rug' 'open hatch' at Hall]")
 }
 
 func TestALifeGoesOnOverRunsThatCarryOn(t *testing.T) {
 	s := newSession(t)
 	s.run("west: none", "open door: changed")
 	s.run("...", "west: >Den")
+	s.want("At Hall, west was shut (“Reply to west.”), and open after 'open door', which may not be why. [do 'open door' at Hall]")
 	want := "At Hall, west is shut in each new life until 'open door' (“Reply to west.”). [do 'open door' at Hall]"
-	s.want(want)
 	// A restarted reflector doesn't know what this life has done, and holds nothing against the lesson.
 	s.run("open door: changed")
 	s.helper = nil

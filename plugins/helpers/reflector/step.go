@@ -29,6 +29,9 @@ func (a act) concerns(other act) bool {
 	return len(words(other.line())) > 1 && a.names(other.line())
 }
 
+// joinsThings reports whether an action is long enough to name two things.
+func (a act) joinsThings() bool { return len(words(a.line())) > 3 }
+
 // names reports whether a names a thing, by the thing's last word.
 func (a act) names(thing string) bool {
 	return slices.Contains(words(a.line()), noun(thing))

@@ -23,7 +23,7 @@ func (b *book) noteWay(s *step, l *life) {
 	case s.moved():
 		b.notePassage(like, s, l)
 		b.noteToll(s)
-	case s.refused():
+	case s.refused() && !l.refusesAll(s.reply):
 		l.shut[like.spot()] = l.clock
 		// Ways that have never been walked are the map's business.
 		if b.state.Map.Edge(s.from, s.act.action()).GetState() == sdk.Walked {
@@ -58,7 +58,7 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 		}
 	case f == nil && l.whole:
 		// All that is known of an earlier life's refusal is the map's word: credit only deeds done here.
-		if dead := b.byKey[key{death, spot{place: s.from}}]; reply == "" || dead != nil && dead.peril(s.act) != nil {
+		if dead := b.byKey[key{death, spot{place: s.from}}]; reply == "" || l.refusesAll(reply) || dead != nil && dead.peril(s.act) != nil {
 			return
 		}
 		f = b.open(like)
@@ -77,7 +77,7 @@ func (b *book) notePassage(like *finding, s *step, l *life) {
 	if needs, sure := f.Cause.needs(f.spot()); sure && len(f.Evidence) > 1 && b.openingLesson(f) != nil {
 		for _, d := range needs {
 			// An action on one thing says by itself what it needs.
-			if len(words(d.Act.line())) > 3 {
+			if d.Act.joinsThings() {
 				b.noteTools(l, d.Act)
 			}
 		}
@@ -95,15 +95,21 @@ func (b *book) passAgain(f *finding, s *step, l *life) {
 			return
 		}
 	}
-	if f.Cause.succeed(l, f.Place); len(f.Cause.Lacks) > 0 {
+	f.Cause.succeed(l, f.Place)
+	// The deeds that are left once the likeliest are ruled out only happened to come first.
+	if len(without(needs, f.Cause.Always)) == len(needs) {
+		f.Cause = cause{}
+	}
+	if len(f.Cause.Lacks) > 0 {
 		f.cite(s.cite)
 	}
 }
 
 func (b *book) openingLesson(f *finding) *sdk.Lesson {
-	needs, sure := f.Cause.needs(f.spot())
+	needs, _ := f.Cause.needs(f.spot())
+	isolated, linked := f.Cause.isolated(f.spot())
 	afar := slices.ContainsFunc(needs, func(d deed) bool { return d.Place != f.Place })
-	if len(needs) == 0 || afar && (len(needs) > 2 || len(f.Evidence) < 2) {
+	if len(needs) == 0 || afar && (len(needs) > 2 || len(f.Evidence) < 2 || !isolated) {
 		return nil
 	}
 	// Of several ways through one door, the first to be found speaks for all.
@@ -117,10 +123,13 @@ func (b *book) openingLesson(f *finding) *sdk.Lesson {
 		way = f.Act.quoted()
 	}
 	l := &sdk.Lesson{Weight: 0.7}
-	if sure {
-		l.Text = fmt.Sprintf("At %s, %s is shut in each new life until %s%s.", b.name(f.Place), way, b.deeds(needs, f.Place), f.quoted())
-	} else {
-		l.Text = fmt.Sprintf("At %s, %s is shut in each new life%s; it was open after %s.", b.name(f.Place), way, f.quoted(), b.deeds(needs, f.Place))
+	switch deeds := b.deeds(needs, f.Place); {
+	case !isolated || !linked && len(f.Evidence) < 2:
+		l.Text = fmt.Sprintf("At %s, %s was shut%s, and open after %s, which may not be why.", b.name(f.Place), way, f.quoted(), deeds)
+	case len(f.Evidence) < 2 || slices.ContainsFunc(needs, func(d deed) bool { return d.Shed && !d.worksOnGround() }):
+		l.Text = fmt.Sprintf("At %s, %s was shut until %s%s.", b.name(f.Place), way, deeds, f.quoted())
+	default:
+		l.Text = fmt.Sprintf("At %s, %s is shut in each new life until %s%s.", b.name(f.Place), way, deeds, f.quoted())
 	}
 	if deeds := f.Cause.preparation(f.spot()); len(deeds) > 0 {
 		if others := without(deeds, needs); len(others) > 0 {
