@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -36,4 +37,16 @@ func TestAReviewerThatGivesNoVerdictCostsNoTryAndStopsTheSession(t *testing.T) {
 	r := repository(t, map[string]string{"one.md": "- [ ] Print labels\n"})
 	session := r.buildWith(1, "echo label > labels.txt", "--spec", "one.md", "--gate", "test -e one.md", "--reviewer", "echo Looks fine.")
 	equal(t, "the session", []any{session.StopReason, session.Tasks[0].Status, session.Tasks[0].Attempts}, []any{"helper_unavailable", "pending", 0})
+}
+
+func TestABuildSaysAtItsStartThatNobodyWillReview(t *testing.T) {
+	approves := `echo '{"summary": "Good.", "complete": 9, "placeholders": 10, "points": []}'`
+	for reviewer, status := range map[string]int{"": 3, approves: 0} {
+		t.Run(fmt.Sprint("status ", status), func(t *testing.T) {
+			r := repository(t, map[string]string{"one.md": "- [ ] Print labels\n"})
+			p := r.start("build", "--spec", "one.md", "--gate", "test -e one.md", "--builder", "echo label > labels.txt", "--mode", "autonomous", "--reviewer", reviewer)
+			p.finish(status)
+			equal(t, "whether it is said", strings.Contains(p.stderr.String(), "No reviewer will read the work"), reviewer == "")
+		})
+	}
 }

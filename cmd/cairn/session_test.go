@@ -83,6 +83,7 @@ func TestASessionOfCavesLearnsAndTheNextCarriesOn(t *testing.T) {
 	equal(t, "runs", len(r.runs("caves")), first.Runs+1)
 	contains(t, r.cairn("map", "caves", "--format", "svg"), "<svg", strings.Fields(world.Places[0].Name)[0])
 	contains(t, r.cairn("playbooks"), "caves", "advent")
+	contains(t, r.cairn("run", "caves", "--turns", "1"), "The record is still ")
 }
 
 func TestOneSeedPlaysTheSameTwice(t *testing.T) {

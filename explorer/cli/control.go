@@ -21,7 +21,7 @@ func resumeCommand(a *app) *cobra.Command {
 }
 
 func stopCommand(a *app) *cobra.Command {
-	return a.controlCommand(store.Stop, "End a running session, as Ctrl-C does", "It ends its run, wraps up and stops.")
+	return a.controlCommand(store.Stop, "End a running session, as Ctrl-C does", "It will end its run, wrap up and stop; `cairn status` shows when it has.")
 }
 
 func (a *app) controlCommand(kind, short, reply string) *cobra.Command {

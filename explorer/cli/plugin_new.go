@@ -45,7 +45,7 @@ func pluginNewCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&p.Kind, "kind", "domain", "what it is: `domain|player|helper`")
 	cmd.Flags().StringVar(&p.Language, "lang", "go", "what it is written in: `go|python`")
 	cmd.Flags().StringVar(&dir, "dir", "", "the `folder` to write it in (default NAME)")
-	cmd.Flags().StringVar(&sdk, "sdk", "", "the `folder` of a clone of Cairn (default: the one you are in, or that cairn was built in)")
+	cmd.Flags().StringVar(&sdk, "sdk", "", "the `folder` of a clone of Cairn (default: the one that holds you or cairn, or that it was built in without -trimpath)")
 	return cmd
 }
 

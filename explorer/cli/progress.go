@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/cairn/cairn/explorer/internal/build/goals"
+	"github.com/cairn/cairn/explorer/internal/config/ledger"
 	"github.com/cairn/cairn/explorer/internal/config/plan"
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
 	"github.com/cairn/cairn/explorer/internal/session"
@@ -41,6 +43,8 @@ type progress struct {
 	mu sync.Mutex
 	// live says that the status is redrawn in place, and drawn that it is on the screen.
 	live, drawn, closed bool
+	// skipping says that a run has gone without its line.
+	skipping bool
 	began, printed      time.Time
 	run                 store.Run
 	turns               int64
@@ -104,12 +108,19 @@ func (p *progress) announceGoals(start session.Start) {
 		p.Say(fmt.Sprintf("It works for at least %s more; until then, only --max counts iterations.", seconds(least-b.Worked)))
 	}
 	p.Say("Progress file: " + start.ProgressFile)
+	if p.plan.Build && !p.plan.NoReviewer && slices.ContainsFunc(start.Slots, judgesByRules) {
+		p.Say("No reviewer will read the work; --reviewer names one.")
+	}
 	for _, concern := range b.Concerns {
 		p.Say("Note: " + concern)
 	}
 	if b.Mode == plan.Hitl {
 		p.Say(fmt.Sprintf("It will wait for your word after every %s; --mode autonomous never waits.", count(b.Limits.Interval, "iteration")))
 	}
+}
+
+func judgesByRules(b ledger.Binding) bool {
+	return b.Slot == ledger.Evaluator && b.Plugin == b.Slot && b.Model == nil
 }
 
 func limitsText(l playbook.Limits, b *goals.Progress) string {
@@ -170,6 +181,10 @@ func (p *progress) Stored(run store.Run) {
 	}
 	troubles := view.Troubles(&run)
 	if !record && !p.verbose && len(troubles) == 0 && run.Outcome() != sdk.Fault && (p.plan.Build || time.Since(p.printed) < quiet) {
+		if !p.skipping && !p.plan.Build {
+			p.skipping = true
+			p.println("Runs that set no record are shown only now and then; `cairn runs` lists them all.")
+		}
 		return
 	}
 	line := fmt.Sprintf("Run %d: %s", run.Number, count(run.Turns, "turn"))

@@ -50,6 +50,7 @@ func (a *app) printSummary(result *session.Result, p *plan.Plan) {
 	fmt.Fprintf(out, "\n%s: %s\n", plain(s.Playbook), headline(s))
 	if s.BestScore != nil {
 		fmt.Fprintf(out, "The best score was %s, in run %d.\n", scoreText(s.BestScore), s.BestRun)
+		a.printRecord(s)
 	}
 	if s.OfficialScore != nil {
 		fmt.Fprintf(out, "The official score was %.3g.\n", *s.OfficialScore)
@@ -85,6 +86,18 @@ func (a *app) printSummary(result *session.Result, p *plan.Plan) {
 	}
 	next(again+" --for 1m", "carry on")
 	_ = table.Flush()
+}
+
+// printRecord names an earlier session's run that did better than any of this one's.
+func (a *app) printRecord(session *store.Session) {
+	s, err := store.Open(a.home, session.Playbook)
+	if err != nil {
+		return
+	}
+	best, err := view.FindRun(s, "best")
+	if err == nil && view.Beats(best.Result(), session.BestScore) {
+		fmt.Fprintf(a.stdout, "The record is still %s, from run %d.\n", scoreText(best.Score), best.Number)
+	}
 }
 
 // printLearned shows the weightiest of the lessons that were first lived in the session.
