@@ -35,9 +35,9 @@ def watch(opening: grids.Frame, *turns: tuple[str | cairn.Action, grids.Frame]) 
 def test_each_object_gets_one_click_on_a_cell_of_its_own() -> None:
     shown = frame((1, 4, 4, 5, 5), (2, 5, 5, 3, 3), (1, 9, 9, 1, 1))
     seen = watch(shown)
-    assert [(f.color, f.size) for f in seen.board.figures] == [(0, 998), (1, 16), (2, 9), (1, 1)]
+    assert [(f.color, f.size) for f in seen.board.figures] == [(0, 998), (1, 16), (1, 1), (2, 9)]
     cells = [cairn.arguments(o.action) for o in seen.offers if o.action.name == "click"]
-    assert [shown[c["y"]][c["x"]] for c in cells] == [0, 1, 2, 1]
+    assert [shown[c["y"]][c["x"]] for c in cells] == [0, 1, 1, 2]
     assert zlib.decompress(seen.board.grids[0].cells) == b"".join(shown)
 
 
@@ -156,3 +156,98 @@ def test_the_floor_in_a_ring_does_not_name_it() -> None:
         return frame((1, x, 10, 8, 8), (0, x + 1, 11, 6, 6))
 
     assert watch(ring(4), ("right", ring(6))).board.change == "moves blue 8x8 right by 2"
+
+
+def test_a_thing_of_several_colours_moves_as_one_with_its_pattern() -> None:
+    def dotted(y: int) -> grids.Frame:
+        return frame((1, 4, y, 3, 9), *[(2, 5, y + at, 1, 1) for at in (1, 4, 7)], (3, 7, y, 3, 9))
+
+    assert (
+        watch(dotted(4), ("down", dotted(7))).text == "Grey and blue 6x9 moved down by 3, to x 4-9, y 7-15."
+    )
+
+
+def test_a_thing_that_is_partly_covered_moves_as_one() -> None:
+    def cross(x: int) -> grids.Frame:
+        return frame((1, x - 6, 10, 13, 1), (1, x, 4, 1, 13), (2, x, 10, 1, 1), (3, 17, 0, 1, 20))
+
+    assert watch(cross(10), ("right", cross(13))).text.startswith(
+        "Blue 13x13 moved right by 3, to x 7-19, y 4-16"
+    )
+
+
+def test_a_thing_that_turns_is_not_said_to_move_in_pieces() -> None:
+    upright = frame((1, 4, 4, 2, 8), (1, 4, 4, 4, 2), (2, 6, 10, 2, 2))
+    lying = frame((1, 4, 4, 8, 2), (1, 10, 4, 2, 4), (2, 4, 6, 2, 2))
+    assert watch(upright, ("use", lying)).text == "Blue 8x4 turned, to x 4-11, y 4-7."
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        pytest.param([(4, 4), (8, 4)], [(8, 4), (12, 4)], id="a row of twins"),
+        pytest.param([(4, 4), (8, 4)], [(12, 4)], id="a jump over a twin"),
+        pytest.param([(4, 4), (8, 4)], [(6, 8), (6, 12)], id="twins that turn about"),
+    ],
+)
+def test_no_move_is_told_if_a_twin_may_have_made_it(
+    before: list[tuple[int, int]], after: list[tuple[int, int]]
+) -> None:
+    old, new = (frame(*[(1, x, y, 2, 2) for x, y in spots]) for spots in (before, after))
+    assert "moved" not in watch(old, (click(0, 0), new)).text
+
+
+def test_a_piece_of_a_line_that_is_drawn_anew_is_not_said_to_move() -> None:
+    before, after = frame((1, 4, 4, 1, 3), (1, 5, 7, 1, 2)), frame((1, 20, 4, 1, 3), (1, 21, 7, 1, 5))
+    assert "moved" not in watch(before, (click(0, 0), after)).text
+
+
+def test_changes_that_lie_apart_are_told_apart() -> None:
+    assert watch(frame(), (click(4, 4), frame((1, 4, 4, 3, 3), (2, 20, 5, 1, 1)))).text == (
+        "Cells changed in x 4-6, y 4-6 (9 black to blue); cells changed in x 20, y 5 (1 black to red)."
+    )
+
+
+def test_texture_is_not_listed_and_a_thin_ring_is_one_object() -> None:
+    texture = [(3, x, y, 1, 1) for x in range(0, 32, 4) for y in (20, 24)]
+    ring = [(2, x, y, 1, 1) for x, y in ((5, 4), (4, 5), (6, 5), (5, 6))]
+    seen = watch(frame(*texture, *ring, (1, 9, 9, 1, 1)))
+    assert [(f.color, f.box.width, f.size) for f in seen.board.figures if f.color] == [(1, 1, 1), (2, 3, 4)]
+    assert [offer.kind for offer in seen.offers].count("click on grey 1x1") == 1
+
+
+def test_single_cells_are_objects_on_a_small_grid() -> None:
+    checks = tuple(bytes((x + y) % 2 for x in range(8)) for y in range(8))
+    assert len(watch(checks).board.figures) == 64
+
+
+def test_a_marker_that_one_key_moves_is_not_the_player() -> None:
+    turns = [("use", frame((2, 4 * n, 2, 3, 3))) for n in range(1, 6)]
+    assert not watch(frame((2, 0, 2, 3, 3)), *turns).board.HasField("player")
+
+
+def test_a_thing_that_goes_by_itself_is_not_the_player() -> None:
+    turns = [(("left", "right")[n % 2], frame((2, 2 * n, 9, 3, 3))) for n in range(1, 10)]
+    assert not watch(frame((2, 0, 9, 3, 3)), *turns).board.HasField("player")
+
+
+def test_the_player_is_found_under_keys_of_any_name() -> None:
+    turns = [("ad"[n % 2], frame((1, 4 + 2 * (n % 2), 9, 2, 2))) for n in range(1, 7)]
+    assert watch(frame((1, 4, 9, 2, 2)), *turns).board.player == cairn.Box(x=4, y=9, width=2, height=2)
+
+
+def test_the_player_is_not_its_mirror_image_nor_what_passes_while_it_stands() -> None:
+    def world(x: int, stray: int) -> grids.Frame:
+        return frame((1, x, 4, 2, 2), (2, 28 - x, 4, 4, 4), (3, stray, 20, 3, 3))
+
+    seen = watch(world(4, 4), ("right", world(6, 4)), ("right", world(8, 4)), ("right", world(8, 6)))
+    assert seen.board.player == cairn.Box(x=8, y=4, width=2, height=2)
+
+
+def test_the_player_goes_with_the_mark_of_what_is_chosen() -> None:
+    def world(x: int, marks: tuple[int, int]) -> grids.Frame:
+        return frame((1, x, 4, 3, 3), (marks[0], x + 1, 5, 1, 1), (1, 20, 4, 3, 3), (marks[1], 21, 5, 1, 1))
+
+    turns = ("right", world(7, (2, 3))), (click(21, 5), world(7, (3, 2)))
+    assert watch(world(4, (2, 3)), *turns).board.player == cairn.Box(x=20, y=4, width=3, height=3)
+    assert not watch(world(4, (2, 3)), turns[0], ("use", world(7, (3, 3)))).board.HasField("player")

@@ -1243,7 +1243,7 @@ func (x *Box) GetHeight() uint32 {
 	return 0
 }
 
-// Figure is an object on a grid: cells of one colour that touch by their sides.
+// Figure is an object on a grid: cells of one colour that touch.
 type Figure struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Color uint32                 `protobuf:"varint,1,opt,name=color,proto3" json:"color,omitempty"`

@@ -1,5 +1,6 @@
-"""Finds the objects in a frame."""
+"""Finds the figures in a frame."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -16,6 +17,8 @@ HIDDEN = 255
 _RUN = re.compile(rb"([^\xff])\1*")
 # For each colour that the contract allows, a table that hides all the others.
 _ONLY = [bytes(cell if cell == color else HIDDEN for cell in range(256)) for color in range(36)]
+# A figure is still known if this share of it shows.
+_LEAST_SHOWN = 0.75
 
 
 class Box(NamedTuple):
@@ -43,6 +46,8 @@ class Box(NamedTuple):
 
 
 def around(boxes: Sequence[Box]) -> Box:
+    if len(boxes) == 1:
+        return boxes[0]
     x, y = min(b.x for b in boxes), min(b.y for b in boxes)
     return Box(x, y, max(b.x + b.width for b in boxes) - x, max(b.y + b.height for b in boxes) - y)
 
@@ -79,6 +84,52 @@ class Figure:
     def holds(self, x: int, y: int) -> bool:
         return self.box.holds(x, y) and any(r.y == y and r.start <= x < r.end for r in self.runs)
 
+    def cells_in(self, frame: Frame, dx: int = 0, dy: int = 0) -> bytes:
+        """What a frame has at its cells, shifted so far. Those that fall off the frame are left out."""
+        return b"".join(
+            frame[y + dy][max(start + dx, 0) : max(end + dx, 0)]
+            for y, start, end, _ in self.runs
+            if 0 <= y + dy < len(frame)
+        )
+
+    def shows_in(self, frame: Frame, dx: int, dy: int) -> bool:
+        """Whether a frame has it there, if partly covered."""
+        return self.cells_in(frame, dx, dy).count(self.color) >= _LEAST_SHOWN * self.size
+
+
+@dataclass(slots=True, eq=False)
+class Layer:
+    """The figures of one colour, in reading order, and how many cells they have in all."""
+
+    figures: tuple[Figure, ...]
+    amount: int
+
+
+class Picture:
+    """A frame, taken apart. Use `picture`, which gives the same one for a frame that is seen again."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self.width = len(frame[0])
+        self.height = len(frame)
+        cells = b"".join(frame)
+        self.digest = hashlib.blake2b(cells, digest_size=8).hexdigest()
+        # An action leaves most colours as they were, so each is looked up by itself.
+        self.layers = {
+            color: _layer(cells.translate(only), self.width, color)
+            for color, only in enumerate(_ONLY)
+            if color in cells
+        }
+
+    def amount(self, color: int) -> int:
+        return self.layers[color].amount if color in self.layers else 0
+
+    def of_color(self, color: int) -> tuple[Figure, ...]:
+        return self.layers[color].figures if color in self.layers else ()
+
+
+picture = lru_cache(maxsize=2048)(Picture)
+
 
 @lru_cache(maxsize=8192)
 def _runs(y: int, row: bytes) -> tuple[Run, ...]:
@@ -97,26 +148,15 @@ def _joins(above: bytes, below: bytes) -> tuple[tuple[int, int], ...]:
 
 
 @lru_cache(maxsize=4096)
-def _figure(runs: tuple[Run, ...]) -> Figure:
+def figure_of(runs: tuple[Run, ...]) -> Figure:
+    """The runs are of one colour, and in reading order."""
     ys, starts, ends, colors = zip(*runs, strict=True)
     box = Box(min(starts), ys[0], max(ends) - min(starts), ys[-1] - ys[0] + 1)
     return Figure(colors[0], sum(ends) - sum(starts), box, runs)
 
 
-@lru_cache(maxsize=512)
-def figures(frame: Frame) -> tuple[Figure, ...]:
-    """All of a frame's figures, in reading order."""
-    cells = b"".join(frame)
-    found: list[Figure] = []
-    # An action leaves most colours as they were, so each is looked up by itself.
-    for color, only in enumerate(_ONLY):
-        if color in cells:
-            found += _of_one_color(cells.translate(only), len(frame[0]), color)
-    return tuple(sorted(found, key=lambda figure: figure.runs[0]))
-
-
 @lru_cache(maxsize=2048)
-def _of_one_color(cells: bytes, width: int, color: int) -> list[Figure]:
+def _layer(cells: bytes, width: int, color: int) -> Layer:
     runs: list[Run] = []
     parent: list[int] = []
     above, row_above = 0, b""
@@ -135,7 +175,8 @@ def _of_one_color(cells: bytes, width: int, color: int) -> list[Figure]:
         # A parent comes before its child, and so points at its root by now.
         parent[at] = parent[parent[at]]
         groups[parent[at]].append(run)
-    return [_figure(tuple(group)) for group in groups.values()]
+    found = tuple(figure_of(tuple(group)) for group in groups.values())
+    return Layer(found, sum(figure.size for figure in found))
 
 
 def _unite(parent: list[int], a: int, b: int) -> None:
