@@ -96,3 +96,19 @@ func (g *Grid) Fill(box *pb.Box, color byte) {
 		}
 	}
 }
+
+// With gives a copy that has another grid's cells in some boxes. If the two differ in size, it has none of them.
+func (g *Grid) With(other *Grid, boxes []*pb.Box) *Grid {
+	mixed := *g
+	mixed.Cells = slices.Clone(g.Cells)
+	if g.Bounds() != other.Bounds() {
+		return &mixed
+	}
+	for _, box := range boxes {
+		left, right := min(int(box.X), g.Width), min(int(box.X)+int(box.Width), g.Width)
+		for y := int(box.Y); y < min(int(box.Y)+int(box.Height), g.Height); y++ {
+			copy(mixed.Row(y)[left:right], other.Row(y)[left:right])
+		}
+	}
+	return &mixed
+}

@@ -48,9 +48,18 @@ func TestEqualRowsShareALineUnderARuler(t *testing.T) {
 	}
 }
 
-func TestChangesComeInBandsOfRows(t *testing.T) {
-	got := decode(t, "100", "010", "000", "001").Changes(decode(t, "000", "000", "000", "000"))
-	if want := []image.Rectangle{image.Rect(0, 0, 2, 2), image.Rect(2, 3, 3, 4)}; !slices.Equal(got, want) {
+func TestChangesThatLieApartHaveABoxEach(t *testing.T) {
+	blank := "00000000"
+	got := decode(t, "10100001", "01000001", blank, blank, "00100000").Changes(decode(t, blank, blank, blank, blank, blank))
+	if want := []image.Rectangle{image.Rect(0, 0, 3, 2), image.Rect(7, 0, 8, 2), image.Rect(2, 4, 3, 5)}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestManyScatteredChangesShareBoxes(t *testing.T) {
+	row := strings.Repeat("100", 10) + "000000001"
+	got := decode(t, row).Changes(decode(t, strings.Repeat("0", len(row))))
+	if want := []image.Rectangle{image.Rect(0, 0, 28, 1), image.Rect(38, 0, 39, 1)}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -2,12 +2,17 @@ package grid
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
 	"image/png"
+	"slices"
 	"strings"
 )
+
+// mostPlaces bounds the boxes that a change is shown in.
+const mostPlaces = 8
 
 // Spell gives a digit for each cell.
 func Spell(cells []byte) string {
@@ -42,24 +47,40 @@ func (g *Grid) Text(part image.Rectangle) string {
 // Bounds is the whole grid.
 func (g *Grid) Bounds() image.Rectangle { return image.Rect(0, 0, g.Width, g.Height) }
 
-// Changes gives a box around the cells that differ from an earlier grid's, for each band of rows that has any.
-func (g *Grid) Changes(before *Grid) (parts []image.Rectangle) {
+// Changes gives a box around each place where the cells differ from an earlier grid's, in reading order.
+// Changes with at most one cell between them are one place. If that makes more than mostPlaces, then so
+// are those further apart.
+func (g *Grid) Changes(before *Grid) (places []image.Rectangle) {
 	if before.Bounds() != g.Bounds() {
 		return []image.Rectangle{g.Bounds()}
 	}
 	for i, cell := range g.Cells {
-		if cell == before.Cells[i] {
-			continue
-		}
-		x, y := i%g.Width, i/g.Width
-		changed := image.Rect(x, y, x+1, y+1)
-		if last := len(parts) - 1; last >= 0 && y <= parts[last].Max.Y {
-			parts[last] = parts[last].Union(changed)
-		} else {
-			parts = append(parts, changed)
+		if cell != before.Cells[i] {
+			x, y := i%g.Width, i/g.Width
+			places = gather(places, image.Rect(x, y, x+1, y+1), 1)
 		}
 	}
-	return parts
+	for gap := 2; len(places) > mostPlaces; gap *= 2 {
+		var fewer []image.Rectangle
+		for _, place := range places {
+			fewer = gather(fewer, place, gap)
+		}
+		places = fewer
+	}
+	slices.SortFunc(places, func(a, b image.Rectangle) int { return cmp.Or(a.Min.Y-b.Min.Y, a.Min.X-b.Min.X) })
+	return places
+}
+
+// gather adds a box to some others, and makes one of those that have no more than a gap between them.
+func gather(boxes []image.Rectangle, box image.Rectangle, gap int) []image.Rectangle {
+	for {
+		near := slices.IndexFunc(boxes, box.Inset(-gap-1).Overlaps)
+		if near < 0 {
+			return append(boxes, box)
+		}
+		box = box.Union(boxes[near])
+		boxes = slices.Delete(boxes, near, near+1)
+	}
 }
 
 // PNG draws the grid as large as fits in a square of so many pixels a side, or else with a pixel for each cell.

@@ -82,19 +82,20 @@ func (c *call) tellBoard() {
 		c.tell(g.Text(g.Bounds()))
 		return
 	}
-	heading := "Changed since you last saw the grid, and now:\n"
-	for _, part := range g.Changes(before) {
-		if isCounter(o.Board, part) {
-			c.say("The counter changed at %s.", extent(part))
-		} else {
-			c.tell(heading + g.Text(part))
-			heading = ""
-		}
-	}
+	c.tellChanges(o.Board, g, before)
 }
 
-func isCounter(board *sdk.Board, part image.Rectangle) bool {
-	return slices.ContainsFunc(board.Counters, func(box *sdk.Box) bool { return part.In(rectangle(box)) })
+// tellChanges keeps the counters apart, so that none is shown with a change beside it.
+func (c *call) tellChanges(board *sdk.Board, g, before *grid.Grid) {
+	counted := before.With(g, board.Counters)
+	heading := "Changed since you last saw the grid, and now:\n"
+	for _, part := range g.Changes(counted) {
+		c.tell(heading + g.Text(part))
+		heading = ""
+	}
+	for _, part := range counted.Changes(before) {
+		c.say("The counter changed at %s.", extent(part))
+	}
 }
 
 // tellFigures lists those of one colour and size together, the rarest sorts first.
