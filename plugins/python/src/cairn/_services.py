@@ -244,17 +244,20 @@ class DomainService(Service):
     def group(self, played: MutableSequence[domain_pb2.Played], turn: Turn, reply: Reply, last: int) -> None:
         """Appends a reply as the next turn, and then the domain's own turns up to the number last."""
         for own in range(MOST_OWN_TURNS + 1):
+            # The turn is filled in where it lies, since each copy of a large observation takes time.
+            played.append(domain_pb2.Played(turn=turn, unseen=reply.unseen))
+            turn = played[-1].turn
             turn.number = self.next
             turn.observation.CopyFrom(reply.observation)
             if turn.actor == turn_pb2.ACTOR_PLAYER and not turn.observation.HasField("way"):
                 for offer in self.latest.offers:
                     if offer.HasField("way") and line(offer.action) == line(turn.action):
                         turn.observation.way.CopyFrom(offer.way)
-            if played:
-                played[-1].turn.observation.ClearField("offers")
-                if played[-1].turn.observation.HasField("board"):
-                    played[-1].turn.observation.board.ClearField("figures")
-            played.append(domain_pb2.Played(turn=turn, unseen=reply.unseen))
+            if len(played) > 1:
+                earlier = played[-2].turn.observation
+                earlier.ClearField("offers")
+                if earlier.HasField("board"):
+                    earlier.board.ClearField("figures")
             self.latest, self.next = turn.observation, self.next + 1
             self.running = self.latest.outcome == turn_pb2.OUTCOME_UNSPECIFIED
             if reply.then is None or not self.running or self.next > last or own == MOST_OWN_TURNS:
