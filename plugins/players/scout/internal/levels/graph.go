@@ -25,7 +25,10 @@ type node struct {
 	title   string
 	novelty float64
 	gaps    []gap
-	edges   []*edge
+	// appeal is as it was at the compass's revision of that number.
+	appeal   float64
+	revision int
+	edges    []*edge
 	// exits are those of its edges that have led to another state, or been guessed to.
 	exits []*edge
 	// ceiling is the most that a try here promised when they were last weighed, which was in the search of that number.
@@ -104,14 +107,26 @@ type graph struct {
 	compass  compass
 	recent   [2]keptFigures
 	searches int
+	// queue is the latest walk's, and is kept for its room.
+	queue []*node
+	// decoded is the latest state that was read. A new one is asked for several times running.
+	decoded keptState
+}
+
+type keptState struct {
+	of    *sdk.Grid
+	state *grid.Grid
 }
 
 func newGraph(counters []*sdk.Box, trusted trust) *graph {
 	return &graph{seed: maphash.MakeSeed(), byHash: map[uint64]*node{}, bySpot: map[spot]*node{}, counters: slices.Clone(counters), seen: newSights(), compass: compass{trust: trusted}}
 }
 
-// stateOf is a grid with its counters hidden, or nil.
+// stateOf is a grid with its counters hidden, or nil. The caller must not change it.
 func (g *graph) stateOf(shown *sdk.Grid) *grid.Grid {
+	if g.decoded.of == shown {
+		return g.decoded.state
+	}
 	state, err := grid.Decode(shown)
 	if err != nil {
 		return nil
@@ -119,6 +134,7 @@ func (g *graph) stateOf(shown *sdk.Grid) *grid.Grid {
 	for _, box := range g.counters {
 		state.Fill(box, hidden)
 	}
+	g.decoded = keptState{shown, state}
 	return state
 }
 
@@ -157,7 +173,7 @@ func (g *graph) hide(counters []*sdk.Box, n *node) *node {
 	}
 	old, now := g.nodes, map[*node]*node{}
 	g.byHash, g.nodes, g.seen = map[uint64]*node{}, nil, newSights()
-	g.bySpot, g.ground = map[spot]*node{}, nil
+	g.bySpot, g.ground, g.decoded = map[spot]*node{}, nil, keptState{}
 	for _, each := range old {
 		each.placed, each.origin = false, now[each.origin]
 		now[each], _ = g.add(each)
@@ -189,11 +205,13 @@ func (n *node) absorb(twin *node) {
 func (g *graph) walk(from *node, guesses bool, visit func(*node) bool) {
 	g.searches++
 	from.search, from.parent, from.distance = g.searches, nil, 0
-	for queue := []*node{from}; len(queue) > 0 && visit(queue[0]); queue = queue[1:] {
-		for _, e := range queue[0].exits {
+	g.queue = append(g.queue[:0], from)
+	for next := 0; next < len(g.queue) && visit(g.queue[next]); next++ {
+		at := g.queue[next]
+		for _, e := range at.exits {
 			if n := e.to; n != nil && n.search != g.searches && (e.tried || guesses) {
-				n.search, n.parent, n.by, n.distance = g.searches, queue[0], e, queue[0].distance+1
-				queue = append(queue, n)
+				n.search, n.parent, n.by, n.distance = g.searches, at, e, at.distance+1
+				g.queue = append(g.queue, n)
 			}
 		}
 	}

@@ -77,7 +77,8 @@ func (g *graph) place(n *node, player *sdk.Box) {
 	if player == nil || n.placed {
 		return
 	}
-	state := g.stateOf(n.shown)
+	state := *g.stateOf(n.shown)
+	state.Cells = bytes.Clone(state.Cells)
 	if len(state.Cells) != len(g.ground) {
 		g.ground = bytes.Repeat([]byte{covered}, len(state.Cells))
 	}

@@ -3,6 +3,7 @@ package levels
 import (
 	"fmt"
 	"math"
+	"strconv"
 )
 
 const (
@@ -27,12 +28,6 @@ type record struct {
 	met   map[string]int
 }
 
-func (r *record) add(size float64, key string) gap {
-	r.least = min(r.least, size)
-	r.met[key]++
-	return gap{size: size, earlier: r.met[key] - 1}
-}
-
 // nearness is 1 for the first state with the least gap.
 func (r *record) nearness(g gap) float64 {
 	above := (g.size - r.least) / halfway
@@ -47,10 +42,13 @@ type compass struct {
 	// weights has one for each target, and the greatest is 1.
 	weights []float64
 	trust   trust
+	// revision counts the changes that alter the appeal of states that were measured before.
+	revision int
 }
 
 func (c *compass) forget() {
 	c.records = nil
+	c.revision++
 	if len(c.targets.list) == 0 {
 		return
 	}
@@ -58,6 +56,16 @@ func (c *compass) forget() {
 	for range len(c.targets.list) + 1 {
 		c.records = append(c.records, record{least: math.Inf(1), met: map[string]int{}})
 	}
+}
+
+// enter takes a state's gap into one of the records.
+func (c *compass) enter(r *record, size float64, key string) gap {
+	if size < r.least {
+		r.least = size
+		c.revision++
+	}
+	r.met[key]++
+	return gap{size: size, earlier: r.met[key] - 1}
 }
 
 // measure gives a state its gaps. A mover may hide as it meets its target, so a target whose mover
@@ -78,10 +86,10 @@ func (c *compass) measure(n *node, figures []figure) {
 			size = before
 		}
 		sizes[i] = size
-		n.gaps[i+1] = c.records[i+1].add(float64(size), fmt.Sprint(size))
+		n.gaps[i+1] = c.enter(&c.records[i+1], float64(size), strconv.Itoa(size))
 		sum += float64(size) * c.weights[i] / float64(c.targets.list[i].among)
 	}
-	n.gaps[0] = c.records[0].add(sum, fmt.Sprint(sizes))
+	n.gaps[0] = c.enter(&c.records[0], sum, fmt.Sprint(sizes))
 }
 
 // appeal is what the tries in a state are worth, from 0 to 1.
@@ -89,11 +97,13 @@ func (c *compass) appeal(n *node) float64 {
 	if len(c.records) == 0 {
 		return n.novelty
 	}
-	appeal := max(n.novelty*noveltyShare, c.records[0].nearness(n.gaps[0]))
-	for i := 1; i < len(c.records); i++ {
-		appeal = max(appeal, oneTarget*c.weights[i-1]*c.records[i].nearness(n.gaps[i]))
+	if n.revision != c.revision {
+		n.appeal, n.revision = max(n.novelty*noveltyShare, c.records[0].nearness(n.gaps[0])), c.revision
+		for i := 1; i < len(c.records); i++ {
+			n.appeal = max(n.appeal, oneTarget*c.weights[i-1]*c.records[i].nearness(n.gaps[i]))
+		}
 	}
-	return appeal
+	return n.appeal
 }
 
 // gain is 1 if a step has narrowed the sum of the gaps, -1 if it has widened it, and otherwise 0.
