@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"math"
 	"net/http"
 	"net/http/httptest"
@@ -48,16 +49,66 @@ func TestTheScoutWinsTheBundledGridGameAndThenWinsItSooner(t *testing.T) {
 	}
 }
 
-func TestTheScoutSpendsItsLastTurnsOnAPlayThatScoresMore(t *testing.T) {
-	r := arcRig(t)
+// writeShutGame makes one whose second level has no switch, and so can't be completed.
+func writeShutGame(r *rig) {
 	source, err := os.ReadFile("../../plugins/python/src/cairn_arc/games/pebble/pebble.py")
 	r.must(err)
-	// With no switch, the second level can't be completed.
 	r.write("games/shut/pebble.py", strings.Replace(string(source), "###s####", "########", 1))
 	r.write("games/shut/metadata.json", `{"game_id": "shut", "class_name": "Pebble", "baseline_actions": [8, 14, 20]}`)
+}
+
+func TestTheScoutSpendsItsLastTurnsOnAPlayThatScoresMore(t *testing.T) {
+	r := arcRig(t)
+	writeShutGame(r)
 	got := decode[arcSession](t, r.cairn("run", "arc", "--set", "games=games", "--turns", "300", "--seed", "1", "--json"))
 	if got.Turns != 300 || got.BestScore != 1 || got.FirstPlay <= 0 || got.OfficialScore <= got.FirstPlay {
 		t.Errorf("%+v; want the first level twice, and sooner the second time", got)
+	}
+}
+
+func TestTheScoutKeepsBackNoTurnsInTheLastRunOfAGridGame(t *testing.T) {
+	r := arcRig(t)
+	writeShutGame(r)
+	got := decode[arcSession](t, r.cairn("run", "arc", "--set", "games=games", "--runs", "1", "--turns", "200", "--seed", "1", "--json"))
+	if got.Turns != 200 || got.BestScore != 1 {
+		t.Errorf("%+v; want the first level, and all 200 turns taken", got)
+	}
+}
+
+// competitionServer is the toolkit's own, for the folder of games. It prints its address.
+const competitionServer = `
+import sys
+sys.modules["matplotlib"] = None
+address, sys.stdout = sys.stdout, sys.stderr
+from arc_agi import Arcade, OperationMode
+from arc_agi.server import create_app
+from werkzeug.serving import make_server
+arcade = Arcade(operation_mode=OperationMode.OFFLINE, environments_dir="games")
+server = make_server("127.0.0.1", 0, create_app(arcade, competition_mode=True)[0])
+print(f"http://127.0.0.1:{server.port}", file=address, flush=True)
+server.serve_forever()
+`
+
+func TestAGridGameIsPlayedOnceWhereTheServerAllowsNoMore(t *testing.T) {
+	r := arcRig(t)
+	writeShutGame(r)
+	plugin, err := exec.LookPath("cairn-arc")
+	r.must(err)
+	plugin, err = filepath.EvalSymlinks(plugin)
+	r.must(err)
+	server := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(plugin), "python"), "-c", competitionServer)
+	server.Dir, server.Env = r.dir, append(os.Environ(), "OPERATION_MODE=offline")
+	out, err := server.StdoutPipe()
+	r.must(err)
+	r.must(server.Start())
+	t.Cleanup(func() { _ = server.Wait() })
+	address, err := bufio.NewReader(out).ReadString('\n')
+	r.must(err)
+	r.env = append(r.env, "ARC_BASE_URL="+strings.TrimSpace(address), "ARC_API_KEY=a-key-for-the-test")
+	r.write("online.yaml", "extends: arc\nsecrets: [ARC_API_KEY]\nsettings: {online: true}")
+	got := decode[arcSession](t, r.cairn("run", "online.yaml", "--turns", "200", "--seed", "1", "--json"))
+	if got.Turns != 200 || got.BestScore != 1 || got.OfficialScore != got.FirstPlay {
+		t.Errorf("%+v; want one play of 200 turns", got)
 	}
 }
 

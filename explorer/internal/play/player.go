@@ -240,7 +240,7 @@ func (p *Player) tellTurns(req *sdk.ChooseRequest) {
 	}
 	req.Turns = p.untold
 	req.Results = p.results
-	if env := p.run.env; env.Plan.Limits.Turns > 0 && p.run.chooser == "" {
+	if env := p.run.env; env.Plan.Limits.Turns > 0 && env.Meter.RunsLeft() > 1 && p.run.chooser == "" {
 		req.TurnsLeft = uint64(env.Meter.TurnsLeft())
 	}
 	p.untold, p.results = nil, nil

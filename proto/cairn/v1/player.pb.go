@@ -584,7 +584,7 @@ type ChooseRequest struct {
 	// this, and say so in its report. Until it does, or makes a choice, the session is "pausing".
 	Pause bool `protobuf:"varint,12,opt,name=pause,proto3" json:"pause,omitempty"`
 	// How many more turns the session may take, over all its runs. Zero says nothing: there is no such
-	// limit, or play is only lent to this player.
+	// limit, play is only lent to this player, or no run can follow for which turns could be saved.
 	TurnsLeft     uint64 `protobuf:"varint,13,opt,name=turns_left,json=turnsLeft,proto3" json:"turns_left,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -2,8 +2,10 @@
 
 import logging
 import os
+from http import HTTPStatus
 from pathlib import Path
 
+import requests
 from arc_agi import Arcade, EnvironmentInfo, OperationMode
 
 import cairn
@@ -47,3 +49,14 @@ def find_game(arcade: Arcade, settings: cairn.Settings) -> EnvironmentInfo:
         raise cairn.SettingError("game", f"choose one with --set game=ID: {ids}")
     where = "" if "games" in settings or settings.get("online") else "; for others, give --set games=DIR"
     raise cairn.SettingError("game", f"there is no game {wanted!r}, only {ids}{where}")
+
+
+def allows_one_play(arcade: Arcade) -> bool:
+    """A server in competition mode refuses a second play, and says so by keeping its scorecard secret."""
+    try:
+        arcade.get_scorecard()
+    except requests.HTTPError as error:
+        return error.response is not None and error.response.status_code == HTTPStatus.FORBIDDEN
+    except ValueError:
+        pass  # The server gave its scorecard, though the toolkit can't read it.
+    return False

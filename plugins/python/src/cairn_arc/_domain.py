@@ -10,7 +10,7 @@ from arcengine import FrameDataRaw, GameAction, GameState
 
 import cairn
 from cairn import grids
-from cairn_arc._arcade import find_game, open_arcade
+from cairn_arc._arcade import allows_one_play, find_game, open_arcade
 from cairn_arc._score import Score
 
 COLOR_NAMES = (
@@ -60,10 +60,12 @@ class Arc(cairn.Domain):
         taken = {*self.opening.available_actions, GameAction.RESET.value}
         self.names = [name for name, action in ACTIONS.items() if action.value in taken]
         colors = ", ".join(f"{number:x} {name}" for number, name in enumerate(COLOR_NAMES))
+        live = settings.get("online", False) and allows_one_play(self.arcade)
         return cairn.Ground(
             about=ABOUT.format(levels=self.opening.win_levels, colors=colors),
             world=self.game.game_id,
-            repeatable=True,
+            repeatable=not live,
+            live=live,
             exhaustible=True,
             actions=[spec(name) for name in self.names],
         )

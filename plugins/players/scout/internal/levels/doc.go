@@ -34,5 +34,6 @@
 // A completed level leaves two routes: the shortest through the graph, and the one that was lived,
 // in case the grid doesn't show all that matters. Later plays of the game follow them (routes.go). A
 // session with a limit on turns keeps back enough for one such play, because a game may be scored by
-// its best play and by the actions that this took (replay.go).
+// its best play and by the actions that this took (replay.go). It keeps back none in the
+// session's last run, or on live ground, where no such play could begin.
 package levels

@@ -11,7 +11,7 @@ import (
 
 // session spends so many turns, and gives the actions that the first level took in each play. The
 // scout is told how many turns are left only if told is set.
-func session(t *testing.T, game *gridtest.Maze, turns uint64, told bool) (firstLevel []int) {
+func session(t *testing.T, game *gridtest.Maze, ground *sdk.Ground, turns uint64, told bool) (firstLevel []int) {
 	t.Helper()
 	scout := levels.New()
 	var req *sdk.ChooseRequest
@@ -19,7 +19,7 @@ func session(t *testing.T, game *gridtest.Maze, turns uint64, told bool) (firstL
 	for plays := 0; turns > 0; {
 		if req == nil {
 			reply, _ := game.Start(t.Context(), nil)
-			req = &sdk.ChooseRequest{Opening: &sdk.Opening{Seed: 1}, Turns: []*sdk.Turn{{Observation: reply.Observation}}}
+			req = &sdk.ChooseRequest{Opening: &sdk.Opening{Seed: 1, Ground: ground}, Turns: []*sdk.Turn{{Observation: reply.Observation}}}
 			actions, completed = 0, false
 			plays++
 		}
@@ -54,10 +54,13 @@ func session(t *testing.T, game *gridtest.Maze, turns uint64, told bool) (firstL
 func TestTheLastTurnsOfASessionGoToOnePlayByTheShortRoutes(t *testing.T) {
 	noWayOut := strings.Fields("900000 000000 000000")
 	game := &gridtest.Maze{Levels: [][]string{room, noWayOut}}
-	if got := session(t, game, 400, true); len(got) != 2 || got[1] >= got[0] || got[1] > 13 {
+	if got := session(t, game, nil, 400, true); len(got) != 2 || got[1] >= got[0] || got[1] > 13 {
 		t.Errorf("the first level took %v actions; want a long play, and then one of 9 to 13", got)
 	}
-	if got := session(t, game, 400, false); len(got) != 1 {
+	if got := session(t, game, nil, 400, false); len(got) != 1 {
 		t.Errorf("with no limit on turns, the first level took %v actions; want one play", got)
+	}
+	if got := session(t, game, &sdk.Ground{Live: true}, 400, true); len(got) != 1 {
+		t.Errorf("on live ground, the first level took %v actions; want one play", got)
 	}
 }

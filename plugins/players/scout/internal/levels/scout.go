@@ -21,6 +21,8 @@ type scout struct {
 	click string
 	// restart is the action that begins a level again, once one has been offered.
 	restart *sdk.Action
+	// onePlay says that the game can't be begun again.
+	onePlay bool
 
 	level int64
 	graph *graph
@@ -51,6 +53,7 @@ func (s *scout) Load(state *sdk.State) {
 func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
 	if o := req.Opening; o != nil {
 		s.random, s.click = rand.New(rand.NewPCG(o.Seed, uint64(o.Run))), clickIn(o.Ground)
+		s.onePlay = o.Ground.GetLive()
 		if !o.CarriedOn {
 			s.here, s.plays.actions = nil, 0
 		}
@@ -63,7 +66,7 @@ func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseRe
 		return &sdk.ChooseResponse{}, nil
 	}
 	most := sdk.MostSteps
-	if req.TurnsLeft > 0 {
+	if req.TurnsLeft > 0 && !s.onePlay {
 		most = min(most, s.beforeReplay(int(min(req.TurnsLeft, math.MaxInt32))))
 	}
 	if most == 0 {
