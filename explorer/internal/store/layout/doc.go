@@ -8,7 +8,7 @@
 //	sessions, runs          JSON, by number
 //	state                   by a kind of edit and the id of what it changes: when that was first added, and the latest Edit
 //	memory                  by slot, plugin and the memo's key: the plugin's bytes
-//	turns, notes, calls,    by a block's number: Zstandard, of entries that each have a run's number and a length.
+//	turns, notes, calls,    by a block's number: Zstandard frames, of entries that each have a run's number and a length.
 //	reviews, verdicts       Calls are JSON, and the others are the contract's messages.
 //	the same with -index    by a run's number and a block's: nothing
 //

@@ -57,19 +57,43 @@ type Block struct {
 	replaces bool
 }
 
-// Tail is the entries of the last block that a session has written to a log.
-type Tail []byte
+// mostFrames is how many commits' entries a block may hold packed apart.
+const mostFrames = 8
 
-// Extend has the next blocks carry on from the tail while that is short. One commit's entries pack
-// badly by themselves, so slow play would else take several times the room.
+// Tail is the last block that a session has written to a log.
+type Tail struct {
+	entries, packed []byte
+	frames          int
+}
+
+// Extend has the next blocks carry on from the tail while that is short, and packs the last of them.
+// A commit adds a Zstandard frame of its own entries. A few entries pack badly by themselves, so
+// every few commits the block is packed again as one frame.
 func (t *Tail) Extend(next []*Block) {
 	if len(next) == 0 {
 		return
 	}
-	if first := next[0]; len(*t) > 0 && len(*t) < BlockSize/2 {
-		first.data, first.replaces = append(*t, first.data...), true
+	first, last := next[0], next[len(next)-1]
+	if len(t.entries) > 0 && len(t.entries) < BlockSize/2 {
+		t.add(first)
+		if first == last {
+			return
+		}
 	}
-	*t = next[len(next)-1].data
+	entries := last.data
+	*t = Tail{entries: entries, packed: last.Pack(), frames: 1}
+}
+
+// add takes in a block's entries, and makes it the whole tail, packed.
+func (t *Tail) add(b *Block) {
+	t.entries = append(t.entries, b.data...)
+	if t.frames < mostFrames {
+		t.packed = packer().EncodeAll(b.data, t.packed)
+		t.frames++
+	} else {
+		t.packed, t.frames = packer().EncodeAll(t.entries, nil), 1
+	}
+	b.data, b.packed, b.replaces = t.packed, true, true
 }
 
 // AppendEntry adds an entry to the last of some blocks, or begins another if that is full.
