@@ -1,7 +1,6 @@
 package launch
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -55,37 +54,45 @@ func (p *Plugin) Invoke(ctx context.Context, method string, req, resp any, _ ...
 			cancel(errFrozen)
 		}
 	}).Stop()
-	var err error
-	p.request, err = p.codec.Append(p.request[:0], req.(proto.Message))
-	if err != nil {
-		return fmt.Errorf("its request can't be written: %w", err)
-	}
-	reply, err := p.exchange(ctx, method)
+	err := p.exchange(ctx, method, req.(proto.Message), resp.(proto.Message))
+	failure, fromPlugin := status.FromError(err)
 	switch {
-	case err != nil && errors.Is(context.Cause(ctx), errFrozen):
+	case err == nil:
+		p.heed(resp)
+	case errors.Is(context.Cause(ctx), errFrozen):
 		return errFrozen
-	case err != nil:
-		return p.explain(status.Convert(err), time.Since(began))
-	}
-	err = p.codec.Decode(reply, resp.(proto.Message))
-	if errors.Is(err, proto.Error) || errors.Is(err, io.ErrUnexpectedEOF) {
+	case fromPlugin:
+		return p.explain(failure, time.Since(began))
+	case errors.Is(err, wire.ErrUnwritable):
+		return fmt.Errorf("its request %w", err)
+	case errors.Is(err, proto.Error) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, wire.ErrNumbering):
 		return fmt.Errorf("its reply can't be read: %w", err)
-	}
-	about, ok := resp.(*pb.DescribeResponse)
-	if ok && about.Streams {
-		p.stream = &wire.Client{Conn: p.conn}
 	}
 	return err
 }
 
-func (p *Plugin) exchange(ctx context.Context, method string) (reply []byte, err error) {
+// heed has later calls go over a stream, if a response offers one.
+func (p *Plugin) heed(resp any) {
+	about, ok := resp.(*pb.DescribeResponse)
+	if ok && about.Streams {
+		p.stream = &wire.Client{Conn: p.conn, Codec: &p.codec, RecallsOffers: about.RecallsOffers}
+	}
+}
+
+func (p *Plugin) exchange(ctx context.Context, method string, req, resp proto.Message) error {
 	// The stream carries only the contract's own calls, and not go-plugin's.
 	if p.stream != nil && strings.HasPrefix(method, "/cairn.") {
-		return p.stream.Call(ctx, method, p.request)
+		return p.stream.Call(ctx, method, req, resp)
 	}
-	// gRPC may still be reading a request after its call has been given up.
-	err = p.conn.Invoke(ctx, method, bytes.Clone(p.request), &reply, grpc.ForceCodecV2(encoded{}))
-	return reply, err
+	request, err := p.codec.Append(nil, req)
+	if err != nil {
+		return err
+	}
+	var reply []byte
+	if err := p.conn.Invoke(ctx, method, request, &reply, grpc.ForceCodecV2(encoded{})); err != nil {
+		return err
+	}
+	return p.codec.Decode(reply, resp)
 }
 
 // KillIfFrozen returns once the process has ended, and kills it if it gives no sign of life for a few seconds.

@@ -49,7 +49,7 @@ type Spec struct {
 	// Log is the file for what it prints. It is made only if needed.
 	Log string
 	// Inspect, if set, may refuse a reply by any piece of it, as in a [wire.Codec].
-	Inspect func(piece proto.Message, size int) error
+	Inspect func(piece proto.Message, data []byte) error
 }
 
 // Plugin is a running plugin, and the connection that generated clients take.
@@ -64,23 +64,22 @@ type Plugin struct {
 	frozen atomic.Bool
 
 	// busy is held during a call, which alone uses the rest. The stream is nil for unary calls.
-	busy    chan struct{}
-	stream  *wire.Client
-	codec   wire.Codec
-	request []byte
+	busy   chan struct{}
+	stream *wire.Client
+	codec  wire.Codec
 }
 
 // Start runs a plugin and waits for its handshake.
 func Start(spec Spec) (*Plugin, error) {
 	p, env := &Plugin{secrets: redactor(spec.Secrets), busy: make(chan struct{}, 1)}, slices.Clone(spec.Env)
-	p.codec = wire.Codec{Share: true, Inspect: func(piece proto.Message, size int) error {
+	p.codec = wire.Codec{Share: true, Inspect: func(piece proto.Message, data []byte) error {
 		if p.secrets != nil {
 			redact(p.secrets, piece.ProtoReflect())
 		}
 		if spec.Inspect == nil {
 			return nil
 		}
-		return spec.Inspect(piece, size)
+		return spec.Inspect(piece, data)
 	}}
 	for _, name := range spec.Secrets {
 		env = append(env, name+"="+os.Getenv(name))

@@ -78,7 +78,7 @@ func TestCuesAreSharedOnlyIfPromisedAndAreForgottenInTime(t *testing.T) {
 func TestNoPieceEscapesInspection(t *testing.T) {
 	data, _ := proto.Marshal(messages(3)[1])
 	for _, text := range []string{"Taken.", "Room 3", "lamp", "dig", "take key", "7"} {
-		c := &Codec{Share: true, Inspect: func(piece proto.Message, _ int) error {
+		c := &Codec{Share: true, Inspect: func(piece proto.Message, _ []byte) error {
 			if strings.Contains(fmt.Sprint(piece), `"`+text+`"`) {
 				return errors.New("refused")
 			}

@@ -31,13 +31,14 @@ const (
 type Codec struct {
 	// Share promises that no cue is changed once it has been encoded or decoded, nor a best run.
 	Share bool
-	// Inspect, if set, is given all that is decoded, piece by piece, with the piece's encoded size.
+	// Inspect, if set, is given all that is decoded, piece by piece, with the piece's encoding.
 	// It may change a piece. One that is shared comes only the first time.
-	Inspect func(piece proto.Message, size int) error
+	Inspect func(piece proto.Message, data []byte) error
 
 	// cues holds observations of one field each, by their encoding.
-	cues   cache[string, *pb.Observation]
-	offers cache[*pb.Offer, []byte]
+	cues cache[string, *pb.Observation]
+	// newOffers says that the message in hand has only offers that were not sent before.
+	newOffers bool
 	// best is the latest best run, and bestData its encoding.
 	best     *pb.Run
 	bestData []byte
@@ -46,7 +47,7 @@ type Codec struct {
 
 // Decode fills in an empty message. It keeps no reference to the data.
 func (c *Codec) Decode(data []byte, m proto.Message) error {
-	parts := partsOf(m)
+	parts := c.partsOf(m)
 	if !c.Share || parts == 0 {
 		return c.unmarshal(data, m)
 	}
@@ -86,9 +87,12 @@ type span struct {
 }
 
 // partsOf has a bit for each field of a message that is a cue, or leads to some.
-func partsOf(m proto.Message) uint64 {
+func (c *Codec) partsOf(m proto.Message) uint64 {
 	switch m.(type) {
 	case *pb.Observation:
+		if c.newOffers {
+			return 1<<cueScene | 1<<cueCarried | 1<<cueLinks
+		}
 		return 1<<cueScene | 1<<cueCarried | 1<<cueLinks | 1<<cueOffers
 	case *pb.Turn:
 		return 1 << turnObservation
@@ -109,11 +113,14 @@ func partsOf(m proto.Message) uint64 {
 }
 
 func (c *Codec) unmarshal(data []byte, m proto.Message) error {
+	if len(data) == 0 {
+		return nil
+	}
 	err := proto.UnmarshalOptions{Merge: true, AllowPartial: true}.Unmarshal(data, m)
 	if err != nil || c.Inspect == nil {
 		return err
 	}
-	return c.Inspect(m, len(data))
+	return c.Inspect(m, data)
 }
 
 func (c *Codec) addSpan(m proto.Message, s span, data []byte) error {

@@ -6,5 +6,6 @@
 // list of links and offer once. What it returns therefore shares those with what it returned before.
 //
 // A [Client] and a [Server] carry calls over one long stream, which spares each the headers, the stream
-// and the goroutine of a unary call.
+// and the goroutine of a unary call. Offers are the bulk of a decision's messages, and few are new. So
+// where both ends allow it, a stream carries each offer once, and from then on only its number.
 package wire

@@ -1,77 +1,33 @@
 package wire
 
 import (
+	"errors"
+	"fmt"
+
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 
 	pb "github.com/cairn/cairn/proto/cairn/v1"
 )
 
+// ErrUnwritable marks a message that has no encoding, as one with a text that is not UTF-8.
+var ErrUnwritable = errors.New("can't be written")
+
 // The contract has no required fields to look for.
 var encoder = proto.MarshalOptions{AllowPartial: true}
 
-// Append adds a message's encoding to data. Meanwhile no other goroutine may read the message itself,
-// nor an observation in it that has offers.
-func (c *Codec) Append(data []byte, m proto.Message) ([]byte, error) {
-	if !c.Share {
-		return encoder.MarshalAppend(data, m)
+// Append adds a message's encoding to data. Meanwhile no other goroutine may read the message itself.
+func (c *Codec) Append(data []byte, m proto.Message) (_ []byte, err error) {
+	req, ok := m.(*pb.HelpRequest)
+	if ok && c.Share && req.Best != nil {
+		data, err = c.appendWithBest(data, req)
+	} else {
+		data, err = encoder.MarshalAppend(data, m)
 	}
-	switch m := m.(type) {
-	case *pb.ChooseRequest:
-		if len(m.Turns) > 0 {
-			return c.appendWithOffers(data, m, m.Turns[len(m.Turns)-1].Observation)
-		}
-	case *pb.ActResponse:
-		if len(m.Played) > 0 {
-			return c.appendWithOffers(data, m, m.Played[len(m.Played)-1].GetTurn().GetObservation())
-		}
-	case *pb.HelpRequest:
-		if m.Best != nil {
-			return c.appendWithBest(data, m)
-		}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrUnwritable, err)
 	}
-	return encoder.MarshalAppend(data, m)
-}
-
-// appendWithOffers has the offers of an observation in a message pass for unknown fields, which are
-// copied as they are.
-func (c *Codec) appendWithOffers(data []byte, m proto.Message, o *pb.Observation) ([]byte, error) {
-	offers := o.GetOffers()
-	if len(offers) == 0 {
-		return encoder.MarshalAppend(data, m)
-	}
-	unknown := o.ProtoReflect().GetUnknown()
-	c.scratch = append(c.scratch[:0], unknown...)
-	for _, offer := range offers {
-		field, err := c.offerField(offer)
-		if err != nil {
-			return nil, err
-		}
-		c.scratch = append(c.scratch, field...)
-	}
-	o.Offers = nil
-	o.ProtoReflect().SetUnknown(c.scratch)
-	data, err := encoder.MarshalAppend(data, m)
-	o.Offers = offers
-	o.ProtoReflect().SetUnknown(unknown)
-	return data, err
-}
-
-func (c *Codec) offerField(offer *pb.Offer) ([]byte, error) {
-	field := c.offers.recent[offer]
-	if field != nil {
-		return field, nil
-	}
-	field = c.offers.older[offer]
-	if field == nil {
-		value, err := encoder.Marshal(offer)
-		if err != nil {
-			return nil, err
-		}
-		field = appendField(nil, cueOffers, value)
-	}
-	c.offers.put(offer, field, len(field))
-	return field, nil
+	return data, nil
 }
 
 func (c *Codec) appendWithBest(data []byte, req *pb.HelpRequest) ([]byte, error) {

@@ -17,53 +17,77 @@ import (
 
 // Client makes calls over a stream, one at a time.
 type Client struct {
-	Conn grpc.ClientConnInterface
+	Conn  grpc.ClientConnInterface
+	Codec *Codec
+	// RecallsOffers says that the other end takes offers by number. None may then change once it is sent.
+	RecallsOffers bool
 
-	// stream is nil before the first call, and after one that broke it.
-	stream pb.PluginService_CallClient
-	cancel context.CancelFunc
+	// stream is nil before the first call, and after one that failed. The offers are those of the stream.
+	stream   pb.PluginService_CallClient
+	cancel   context.CancelFunc
+	sent     sentOffers
+	received receivedOffers
+	buffer   []byte
 }
 
-// Call gives the encoded response to an encoded request. Its errors are gRPC's, as from a unary call.
-func (c *Client) Call(ctx context.Context, method string, request []byte) ([]byte, error) {
+// Call fills in the response to a request. Its errors are the codec's, or gRPC's as from a unary call.
+func (c *Client) Call(ctx context.Context, method string, req, resp proto.Message) (err error) {
 	if err := ctx.Err(); err != nil {
-		return nil, status.FromContextError(err).Err()
+		return status.FromContextError(err).Err()
 	}
-	call := &pb.CallRequest{Method: method, Request: request}
-	deadline, ok := ctx.Deadline()
-	if ok {
-		call.TimeoutMs = uint64(max(time.Until(deadline).Milliseconds(), 0) + 1)
-	}
-	resp, err := c.exchange(ctx, call)
+	call, err := c.request(ctx, method, req)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return resp.Response, status.Error(codes.Code(resp.Code), resp.Error)
-}
-
-func (c *Client) exchange(ctx context.Context, call *pb.CallRequest) (resp *pb.CallResponse, err error) {
 	var life context.Context
 	if c.stream == nil {
 		life, c.cancel = context.WithCancel(context.Background())
 	}
 	stop := context.AfterFunc(ctx, c.cancel)
 	defer func() {
+		// After a failure, the two ends may differ on which offers have been sent.
 		if !stop() || err != nil {
 			c.cancel()
-			c.stream = nil
+			c.stream, c.sent, c.received = nil, sentOffers{}, nil
 		}
 	}()
 	if c.stream == nil {
 		c.stream, err = pb.NewPluginServiceClient(c.Conn).Call(life)
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
+	return c.exchange(call, resp)
+}
+
+func (c *Client) request(ctx context.Context, method string, req proto.Message) (call *pb.CallRequest, err error) {
+	call = &pb.CallRequest{Method: method}
+	deadline, ok := ctx.Deadline()
+	if ok {
+		call.TimeoutMs = uint64(max(time.Until(deadline).Milliseconds(), 0) + 1)
+	}
+	if c.RecallsOffers {
+		c.buffer, call.Offers, err = c.sent.append(c.Codec, c.buffer[:0], req)
+	} else {
+		c.buffer, err = c.Codec.Append(c.buffer[:0], req)
+	}
+	call.Request = c.buffer
+	return call, err
+}
+
+func (c *Client) exchange(call *pb.CallRequest, resp proto.Message) error {
 	// When the other side has ended the stream, it is Recv that says why.
 	if err := c.stream.Send(call); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return err
 	}
-	return c.stream.Recv()
+	reply, err := c.stream.Recv()
+	switch {
+	case err != nil:
+		return status.Convert(err).Err()
+	case reply.Code != 0:
+		return status.Error(codes.Code(reply.Code), reply.Error)
+	}
+	return c.received.decode(c.Codec, reply.Response, reply.Offers, resp)
 }
 
 // Server answers the calls of streams. It is a [grpc.ServiceRegistrar].
@@ -93,8 +117,7 @@ func (s *Server) RegisterService(service *grpc.ServiceDesc, server any) {
 
 // Serve answers a stream's calls until it ends.
 func (s *Server) Serve(stream pb.PluginService_CallServer) error {
-	codec := &Codec{Share: s.Share}
-	var buffer []byte
+	end := &servingEnd{server: s, codec: Codec{Share: s.Share}}
 	for {
 		call, err := stream.Recv()
 		if errors.Is(err, io.EOF) {
@@ -102,18 +125,34 @@ func (s *Server) Serve(stream pb.PluginService_CallServer) error {
 		} else if err != nil {
 			return err
 		}
-		buffer, err = s.Answer(stream.Context(), codec, call, buffer[:0])
-		failure := status.Convert(err)
-		resp := &pb.CallResponse{Response: buffer, Code: uint32(failure.Code()), Error: strings.ToValidUTF8(failure.Message(), "\uFFFD")}
-		if err := stream.Send(resp); err != nil {
+		reply, err := end.answer(stream.Context(), call)
+		if err != nil {
+			failure := status.Convert(err)
+			reply = &pb.CallResponse{Code: uint32(failure.Code()), Error: strings.ToValidUTF8(failure.Message(), "\uFFFD")}
+		}
+		if err := stream.Send(reply); err != nil {
 			return err
 		}
 	}
 }
 
-// Answer makes one call, and appends its encoded response to a buffer.
-func (s *Server) Answer(ctx context.Context, codec *Codec, call *pb.CallRequest, buffer []byte) ([]byte, error) {
-	m, ok := s.methods[call.Method]
+// Answer makes one call with no stream, and gives its encoded response.
+func (s *Server) Answer(ctx context.Context, call *pb.CallRequest) ([]byte, error) {
+	reply, err := (&servingEnd{server: s}).answer(ctx, call)
+	return reply.GetResponse(), err
+}
+
+// servingEnd is what a server keeps for one stream.
+type servingEnd struct {
+	server   *Server
+	codec    Codec
+	sent     sentOffers
+	received receivedOffers
+	buffer   []byte
+}
+
+func (e *servingEnd) answer(ctx context.Context, call *pb.CallRequest) (*pb.CallResponse, error) {
+	m, ok := e.server.methods[call.Method]
 	if !ok {
 		return nil, status.Errorf(codes.Unimplemented, "unknown method %s", call.Method)
 	}
@@ -124,12 +163,25 @@ func (s *Server) Answer(ctx context.Context, codec *Codec, call *pb.CallRequest,
 		ctx, cancel = context.WithCancel(ctx)
 	}
 	defer cancel()
-	decode := func(into any) error { return codec.Decode(call.Request, into.(proto.Message)) }
-	resp, err := m.handler(m.server, ctx, decode, s.Interceptor)
+	decode := func(into any) error {
+		return e.received.decode(&e.codec, call.Request, call.Offers, into.(proto.Message))
+	}
+	resp, err := m.handler(m.server, ctx, decode, e.server.Interceptor)
 	if _, coded := status.FromError(err); !coded {
 		return nil, status.FromContextError(err).Err()
 	} else if err != nil {
 		return nil, err
 	}
-	return codec.Append(buffer, resp.(proto.Message))
+	return e.reply(resp.(proto.Message))
+}
+
+func (e *servingEnd) reply(resp proto.Message) (reply *pb.CallResponse, err error) {
+	reply = &pb.CallResponse{}
+	if e.codec.Share {
+		e.buffer, reply.Offers, err = e.sent.append(&e.codec, e.buffer[:0], resp)
+	} else {
+		e.buffer, err = e.codec.Append(e.buffer[:0], resp)
+	}
+	reply.Response = e.buffer
+	return reply, err
 }

@@ -35,7 +35,7 @@ func Serve(p any) { serve(p, false) }
 // ServeLean is [Serve] for a plugin that is called thousands of times a second. It runs on one
 // thread, and its requests share their equal scenes, offers, links, lists of things carried and best
 // runs from call to call, so it must change none of those. Nor may it change an offer that it has
-// returned, which is encoded only once.
+// returned, which is sent only once.
 func ServeLean(p any) {
 	runtime.GOMAXPROCS(1)
 	serve(p, true)

@@ -64,6 +64,7 @@ func (s *server) close() {
 
 func (s *server) Describe(ctx context.Context, req *pb.DescribeRequest) (*pb.DescribeResponse, error) {
 	resp := &pb.DescribeResponse{Kind: s.kind, Streams: s.calls != nil}
+	resp.RecallsOffers = s.calls != nil && s.calls.Share && s.kind == pb.Kind_KIND_PLAYER
 	_, resp.Loads = s.impl.(Loader)
 	_, resp.Observes = s.impl.(Observer)
 	_, resp.Finishes = s.impl.(Finisher)

@@ -3,6 +3,7 @@ package play
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/cairn/cairn/explorer/internal/slot"
@@ -29,6 +30,8 @@ type Observer struct {
 	unshown  []*sdk.Turn
 	shown    time.Time
 	failures int
+	// settled is the last turn after which the map keeper would change nothing for an idle one, or nil.
+	settled *sdk.Turn
 }
 
 // Observer tells how a helper has followed the run.
@@ -58,18 +61,49 @@ func (r *Run) showHelpers(turns []*sdk.Turn) {
 	}
 }
 
+// locate gives turns their places. Idle ones wait to be shown, if the map keeper has said that they may.
 func (r *Run) locate(turns []*sdk.Turn) {
 	keeper := r.env.Slots.Keeper
+	o := r.Observer(keeper)
+	if len(o.unshown) < observeTurns && r.allIdle(o.settled, turns) {
+		for _, t := range turns {
+			t.Place = o.settled.Place
+		}
+		o.unshown = append(o.unshown, turns...)
+		return
+	}
+	turns = slices.Concat(o.unshown, turns)
+	waited := len(o.unshown)
+	o.unshown, o.settled = nil, nil
 	resp := r.observe(keeper, turns, nil)
-	for i, place := range resp.GetPlaces() {
+	if resp.GetSettled() {
+		o.settled = turns[len(turns)-1]
+	}
+	for i := waited; i < len(resp.GetPlaces()); i++ {
+		place := resp.Places[i]
 		turns[i].Place = r.env.Known.State.Map.Place(place).GetId()
 		if turns[i].Place == "" && place != "" {
 			r.Incident(keeper.Blame(fmt.Errorf("it put the player at %.60q, which is not on the map", place)))
 		}
 	}
-	for i, pose := range resp.GetPoses() {
-		turns[i].Pose = pose
+	for i := waited; i < len(resp.GetPoses()); i++ {
+		turns[i].Pose = resp.Poses[i]
 	}
+}
+
+// allIdle reports whether some turns are idle, as the contract has it, after one that may be nil.
+// The connection shares equal cues, so they are compared by address.
+func (r *Run) allIdle(before *sdk.Turn, turns []*sdk.Turn) bool {
+	m := r.env.Known.State.Map
+	if before == nil || before.Pose != nil || !r.env.Slots.Keeper.Replica.Current() {
+		return false
+	}
+	return !slices.ContainsFunc(turns, func(t *sdk.Turn) bool {
+		o := t.Observation
+		stayed := o.Effect == sdk.EffectNone || o.Effect == sdk.EffectShown || o.Effect == sdk.EffectChanged
+		same := o.Scene == before.Observation.Scene && slices.Equal(o.Links, before.Observation.Links)
+		return !stayed || !same || o.Outcome != sdk.GoesOn || o.Way != nil || m.Edge(before.Place, t.Action) != nil
+	})
 }
 
 func (r *Run) catchUp(s *slot.Slot, glimpses []*sdk.Glimpse) {

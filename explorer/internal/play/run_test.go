@@ -3,7 +3,9 @@ package play_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
 	"github.com/cairn/cairn/explorer/internal/limits"
@@ -44,4 +46,45 @@ func TestARunIsDrivenByCalls(t *testing.T) {
 	if n := r.Plugins.Calls("scout", "Choose"); n > 0 {
 		t.Errorf("the player was called %d times", n)
 	}
+}
+
+// settler is a map keeper that makes a place of each title, and says that it is settled.
+type settler struct {
+	sessiontest.Helper
+	state *sdk.State
+	// calls has the actions that each call showed.
+	calls []string
+}
+
+func (s *settler) Load(state *sdk.State) { s.state = state }
+
+func (s *settler) Observe(_ context.Context, req *sdk.ObserveRequest) (*sdk.ObserveResponse, error) {
+	resp := &sdk.ObserveResponse{Settled: true}
+	var actions []string
+	for _, t := range req.Turns {
+		title := t.Observation.Scene.Title
+		s.state.Edit(sdk.Put(&sdk.Place{Id: title, Name: title}))
+		s.state.Edit(sdk.Put(&sdk.Edge{From: title, Action: &sdk.Action{Name: "climb"}, State: sdk.Seen}))
+		resp.Places, actions = append(resp.Places, title), append(actions, t.Action.GetName())
+	}
+	s.calls = append(s.calls, strings.Join(actions, " "))
+	return resp, nil
+}
+
+func TestASettledMapKeeperIsShownIdleTurnsLater(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := sessiontest.New(t)
+		keeper := &settler{Helper: func(*sdk.HelpRequest) *sdk.HelpResponse { return &sdk.HelpResponse{} }}
+		r.Use("mapkeeper", keeper)
+		r.Use("scout", sessiontest.Script("sing", "west", "hum", "east", "climb", "dig", "pray", "stuck"))
+		r.Run(playbook.Limits{Runs: 1})
+		if got, want := strings.Join(keeper.calls, ", "), ", sing west, hum east, climb, dig pray"; got != want {
+			t.Errorf("it was shown %q, want %q", got, want)
+		}
+		for _, turn := range r.Turns(1) {
+			if turn.Place != turn.Observation.Scene.Title {
+				t.Errorf("turn %d is at %q", turn.Number, turn.Place)
+			}
+		}
+	})
 }

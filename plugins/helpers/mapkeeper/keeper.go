@@ -2,6 +2,7 @@ package mapkeeper
 
 import (
 	"context"
+	"slices"
 
 	"github.com/cairn/cairn/plugins/helpers/mapkeeper/internal/reckoning"
 	"github.com/cairn/cairn/plugins/internal/form"
@@ -75,7 +76,18 @@ func (k *keeper) Observe(_ context.Context, req *sdk.ObserveRequest) (*sdk.Obser
 			more = req.Turns[done] != last
 		}
 	}
-	return &sdk.ObserveResponse{Places: places}, nil
+	return &sdk.ObserveResponse{Places: places, Settled: done > 0 && k.settled(req.Turns[done-1].Observation)}, nil
+}
+
+// settled reports whether turns that try no way and show these cues again would change neither the
+// player's place nor the map.
+func (k *keeper) settled(o *sdk.Observation) bool {
+	if k.exact() || !k.charted() || k.inMaze(k.here()) {
+		return false
+	}
+	p, s := k.Map.Place(k.here()), o.GetScene()
+	return (blank(s) || k.fit(p, s) != differs && !wantsScene(p, s)) &&
+		!slices.ContainsFunc(o.GetLinks(), func(link *sdk.Way) bool { return k.Map.Edge(p.Id, link.Action) == nil })
 }
 
 // here is the place where the player stands, or empty if that isn't known.

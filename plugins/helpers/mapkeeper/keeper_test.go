@@ -42,6 +42,18 @@ func TestEdgesHaveStates(t *testing.T) {
 	}
 }
 
+func TestTheKeeperIsSettledOnlyWhereItKnowsThePlace(t *testing.T) {
+	r := newRig(t, house())
+	r.walk("north")
+	if !r.settled {
+		t.Error("it isn't settled in a plain room")
+	}
+	r.observe(playerTurn("down", &sdk.Observation{Way: wayOf("down"), Effect: sdk.EffectMoved}))
+	if r.settled {
+		t.Error("it is settled after a move that showed nothing")
+	}
+}
+
 func TestADeathDoesNotMakeAWalkedEdgeFatal(t *testing.T) {
 	r := newRig(t, house())
 	yard, hall := r.walk(), r.walk("north")

@@ -65,6 +65,8 @@ type rig struct {
 	// place is where the keeper last put the player, and edits how many it sent with that.
 	place string
 	edits int
+	// settled is what it last said of that.
+	settled bool
 }
 
 func newRig(t failer, w world) *rig {
@@ -144,7 +146,20 @@ func (r *rig) observe(turns ...*sdk.Turn) []string {
 		}
 		turns[i].Place, r.place = place, place
 	}
+	r.settled = resp.Settled
+	if r.settled {
+		r.wantIdle(turns[len(turns)-1].Observation)
+	}
 	return resp.Places
+}
+
+// wantIdle holds a keeper that is settled to its word.
+func (r *rig) wantIdle(cues *sdk.Observation) {
+	idle := playerTurn("hum", &sdk.Observation{Effect: sdk.EffectNone, Scene: cues.GetScene(), Links: cues.GetLinks(), Carried: r.carried})
+	resp, _ := r.keeper.Observe(context.Background(), &sdk.ObserveRequest{Run: r.run.Number, Turns: []*sdk.Turn{idle}})
+	if edits := r.keeper.Unsent(); resp.Places[0] != r.place || len(edits) > 0 {
+		r.t.Fatalf("settled at %s, an idle turn led to %s with the edits %v", r.place, resp.Places[0], edits)
+	}
 }
 
 func wayOf(bearing string) *sdk.Way {

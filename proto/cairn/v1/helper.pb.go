@@ -787,7 +787,12 @@ type ObserveResponse struct {
 	// From the recorder.
 	Notes []*Note `protobuf:"bytes,3,rep,name=notes,proto3" json:"notes,omitempty"`
 	// From the map keeper, on open ground: the pose after each of the turns, or none at all.
-	Poses         []*Pose `protobuf:"bytes,4,rep,name=poses,proto3" json:"poses,omitempty"`
+	Poses []*Pose `protobuf:"bytes,4,rep,name=poses,proto3" json:"poses,omitempty"`
+	// From the map keeper: idle turns after these would leave the player where it is, and the map as it
+	// is. A turn is idle if the run goes on, its effect is NONE, SHOWN or CHANGED, its scene and links
+	// are those of the turn before, it has no way, and its action is that of no edge of the place. The
+	// root may then place idle turns itself, and give them later.
+	Settled       bool `protobuf:"varint,5,opt,name=settled,proto3" json:"settled,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -848,6 +853,13 @@ func (x *ObserveResponse) GetPoses() []*Pose {
 		return x.Poses
 	}
 	return nil
+}
+
+func (x *ObserveResponse) GetSettled() bool {
+	if x != nil {
+		return x.Settled
+	}
+	return false
 }
 
 var File_cairn_v1_helper_proto protoreflect.FileDescriptor
@@ -930,12 +942,13 @@ const file_cairn_v1_helper_proto_rawDesc = "" +
 	"carried_on\x18\x02 \x01(\bR\tcarriedOn\x12$\n" +
 	"\x05turns\x18\x03 \x03(\v2\x0e.cairn.v1.TurnR\x05turns\x12\"\n" +
 	"\x04news\x18\x04 \x03(\v2\x0e.cairn.v1.EditR\x04news\x12-\n" +
-	"\bglimpses\x18\x05 \x03(\v2\x11.cairn.v1.GlimpseR\bglimpses\"\x9b\x01\n" +
+	"\bglimpses\x18\x05 \x03(\v2\x11.cairn.v1.GlimpseR\bglimpses\"\xb5\x01\n" +
 	"\x0fObserveResponse\x12\x16\n" +
 	"\x06places\x18\x01 \x03(\tR\x06places\x12$\n" +
 	"\x05edits\x18\x02 \x03(\v2\x0e.cairn.v1.EditR\x05edits\x12$\n" +
 	"\x05notes\x18\x03 \x03(\v2\x0e.cairn.v1.NoteR\x05notes\x12$\n" +
-	"\x05poses\x18\x04 \x03(\v2\x0e.cairn.v1.PoseR\x05poses2\x86\x01\n" +
+	"\x05poses\x18\x04 \x03(\v2\x0e.cairn.v1.PoseR\x05poses\x12\x18\n" +
+	"\asettled\x18\x05 \x01(\bR\asettled2\x86\x01\n" +
 	"\rHelperService\x125\n" +
 	"\x04Help\x12\x15.cairn.v1.HelpRequest\x1a\x16.cairn.v1.HelpResponse\x12>\n" +
 	"\aObserve\x12\x18.cairn.v1.ObserveRequest\x1a\x19.cairn.v1.ObserveResponseB7Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3"

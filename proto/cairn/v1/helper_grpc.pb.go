@@ -32,7 +32,8 @@ type HelperServiceClient interface {
 	// Help is called at every wrap-up, and once more with the answer if it asks a question. If the
 	// question adapts and the answer is a misfit, the helper may ask another, up to five times.
 	Help(ctx context.Context, in *HelpRequest, opts ...grpc.CallOption) (*HelpResponse, error)
-	// Observe gives turns as they happen. The map keeper gets them before the player chooses again.
+	// Observe gives turns as they happen. The map keeper gets them before the player chooses again,
+	// unless it has said that it is settled.
 	Observe(ctx context.Context, in *ObserveRequest, opts ...grpc.CallOption) (*ObserveResponse, error)
 }
 
@@ -73,7 +74,8 @@ type HelperServiceServer interface {
 	// Help is called at every wrap-up, and once more with the answer if it asks a question. If the
 	// question adapts and the answer is a misfit, the helper may ask another, up to five times.
 	Help(context.Context, *HelpRequest) (*HelpResponse, error)
-	// Observe gives turns as they happen. The map keeper gets them before the player chooses again.
+	// Observe gives turns as they happen. The map keeper gets them before the player chooses again,
+	// unless it has said that it is settled.
 	Observe(context.Context, *ObserveRequest) (*ObserveResponse, error)
 	mustEmbedUnimplementedHelperServiceServer()
 }

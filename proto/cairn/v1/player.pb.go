@@ -716,7 +716,8 @@ type Handover struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Explore from where the player stands. An ending gives play back, and ends no run.
 	Here bool `protobuf:"varint,1,opt,name=here,proto3" json:"here,omitempty"`
-	// On open ground, a place to walk to. End as DONE there, or as LOST with the reason.
+	// On open ground, where to walk to: a place's id, or a waypoint, which gives a position as a Pose
+	// does and is spelled "walk to 3.5,-12". End as DONE there, or as LOST with the reason.
 	Destination   string `protobuf:"bytes,2,opt,name=destination,proto3" json:"destination,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

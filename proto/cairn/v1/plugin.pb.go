@@ -138,7 +138,9 @@ type CallRequest struct {
 	// The method's own request, encoded.
 	Request []byte `protobuf:"bytes,2,opt,name=request,proto3" json:"request,omitempty"`
 	// How long the call may take. Zero is no limit.
-	TimeoutMs     uint64 `protobuf:"varint,3,opt,name=timeout_ms,json=timeoutMs,proto3" json:"timeout_ms,omitempty"`
+	TimeoutMs uint64 `protobuf:"varint,3,opt,name=timeout_ms,json=timeoutMs,proto3" json:"timeout_ms,omitempty"`
+	// As in CallResponse, for the last turn of a ChooseRequest. Only a player that recalls offers gets it.
+	Offers        []int32 `protobuf:"zigzag32,4,rep,packed,name=offers,proto3" json:"offers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -194,13 +196,25 @@ func (x *CallRequest) GetTimeoutMs() uint64 {
 	return 0
 }
 
+func (x *CallRequest) GetOffers() []int32 {
+	if x != nil {
+		return x.Offers
+	}
+	return nil
+}
+
 type CallResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The method's own response, encoded, unless it failed.
 	Response []byte `protobuf:"bytes,1,opt,name=response,proto3" json:"response,omitempty"`
 	// If it failed, gRPC's status code and message. Zero is success.
-	Code          uint32 `protobuf:"varint,2,opt,name=code,proto3" json:"code,omitempty"`
-	Error         string `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
+	Code  uint32 `protobuf:"varint,2,opt,name=code,proto3" json:"code,omitempty"`
+	Error string `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
+	// A domain may spare itself sending an offer twice. This then lists the offers of the response's last
+	// turn by numbers from 1 to 4,096, and the turn itself holds only those that are new. A negative
+	// entry stands for the next of those, which goes by that number without its sign until another
+	// takes it. A positive entry stands for the offer that has the number. A new stream has none.
+	Offers        []int32 `protobuf:"zigzag32,4,rep,packed,name=offers,proto3" json:"offers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -254,6 +268,13 @@ func (x *CallResponse) GetError() string {
 		return x.Error
 	}
 	return ""
+}
+
+func (x *CallResponse) GetOffers() []int32 {
+	if x != nil {
+		return x.Offers
+	}
+	return nil
 }
 
 // Settings are a playbook's for its domain, or the ledger's for a slot.
@@ -413,8 +434,10 @@ type DescribeResponse struct {
 	Streams bool `protobuf:"varint,20,opt,name=streams,proto3" json:"streams,omitempty"`
 	// A player that reads no briefing's text, which is then left out.
 	SkipsBriefingText bool `protobuf:"varint,21,opt,name=skips_briefing_text,json=skipsBriefingText,proto3" json:"skips_briefing_text,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// A player that streams, and reads CallRequest's "offers".
+	RecallsOffers bool `protobuf:"varint,22,opt,name=recalls_offers,json=recallsOffers,proto3" json:"recalls_offers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DescribeResponse) Reset() {
@@ -541,6 +564,13 @@ func (x *DescribeResponse) GetStreams() bool {
 func (x *DescribeResponse) GetSkipsBriefingText() bool {
 	if x != nil {
 		return x.SkipsBriefingText
+	}
+	return false
+}
+
+func (x *DescribeResponse) GetRecallsOffers() bool {
+	if x != nil {
+		return x.RecallsOffers
 	}
 	return false
 }
@@ -1109,16 +1139,18 @@ var File_cairn_v1_plugin_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\n" +
-	"\x15cairn/v1/plugin.proto\x12\bcairn.v1\x1a\x14cairn/v1/state.proto\"^\n" +
+	"\x15cairn/v1/plugin.proto\x12\bcairn.v1\x1a\x14cairn/v1/state.proto\"v\n" +
 	"\vCallRequest\x12\x16\n" +
 	"\x06method\x18\x01 \x01(\tR\x06method\x12\x18\n" +
 	"\arequest\x18\x02 \x01(\fR\arequest\x12\x1d\n" +
 	"\n" +
-	"timeout_ms\x18\x03 \x01(\x04R\ttimeoutMs\"T\n" +
+	"timeout_ms\x18\x03 \x01(\x04R\ttimeoutMs\x12\x16\n" +
+	"\x06offers\x18\x04 \x03(\x11R\x06offers\"l\n" +
 	"\fCallResponse\x12\x1a\n" +
 	"\bresponse\x18\x01 \x01(\fR\bresponse\x12\x12\n" +
 	"\x04code\x18\x02 \x01(\rR\x04code\x12\x14\n" +
-	"\x05error\x18\x03 \x01(\tR\x05error\"\x95\x01\n" +
+	"\x05error\x18\x03 \x01(\tR\x05error\x12\x16\n" +
+	"\x06offers\x18\x04 \x03(\x11R\x06offers\"\x95\x01\n" +
 	"\bSettings\x12\x12\n" +
 	"\x04json\x18\x01 \x01(\tR\x04json\x129\n" +
 	"\afolders\x18\x02 \x03(\v2\x1f.cairn.v1.Settings.FoldersEntryR\afolders\x1a:\n" +
@@ -1129,7 +1161,7 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\bsettings\x18\x01 \x01(\v2\x12.cairn.v1.SettingsR\bsettings\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
 	"\x06folder\x18\x03 \x01(\tR\x06folder\x12\x1a\n" +
-	"\bdiagnose\x18\x04 \x01(\bR\bdiagnose\"\x95\x04\n" +
+	"\bdiagnose\x18\x04 \x01(\bR\bdiagnose\"\xbc\x04\n" +
 	"\x10DescribeResponse\x12\"\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x0e.cairn.v1.KindR\x04kind\x12\x14\n" +
 	"\x05loads\x18\x02 \x01(\bR\x05loads\x12\x1a\n" +
@@ -1146,7 +1178,8 @@ const file_cairn_v1_plugin_proto_rawDesc = "" +
 	"\fuses_toolbox\x18\v \x01(\bR\vusesToolbox\x127\n" +
 	"\vconsultancy\x18\f \x01(\v2\x15.cairn.v1.ConsultancyR\vconsultancy\x12\x18\n" +
 	"\astreams\x18\x14 \x01(\bR\astreams\x12.\n" +
-	"\x13skips_briefing_text\x18\x15 \x01(\bR\x11skipsBriefingText\"@\n" +
+	"\x13skips_briefing_text\x18\x15 \x01(\bR\x11skipsBriefingText\x12%\n" +
+	"\x0erecalls_offers\x18\x16 \x01(\bR\rrecallsOffers\"@\n" +
 	"\vConsultancy\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1d\n" +
 	"\n" +

@@ -265,6 +265,9 @@ type Place struct {
 	// Set on open ground, where an edge's action is a direction in words that no domain takes.
 	Site *Site `protobuf:"bytes,8,opt,name=site,proto3" json:"site,omitempty"`
 	// It may yet prove to be another place that looks the same. The edges that lead to it are true.
+	// A place that is both vague and unsure is no part of the map, and has no edges. It holds the turns
+	// of places that were withdrawn, since nothing told which room they were. The SDKs find it by its
+	// id, and leave it out of lists and counts.
 	Unsure        bool `protobuf:"varint,9,opt,name=unsure,proto3" json:"unsure,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -129,7 +129,7 @@ func (c *conn) Invoke(ctx context.Context, fullName string, req, resp any, _ ...
 	if err != nil {
 		return err
 	}
-	reply, err := c.server.Answer(ctx, &wire.Codec{}, &pb.CallRequest{Method: fullName, Request: request}, nil)
+	reply, err := c.server.Answer(ctx, &pb.CallRequest{Method: fullName, Request: request})
 	if err != nil {
 		return errors.New(status.Convert(err).Message())
 	}

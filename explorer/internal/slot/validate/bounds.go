@@ -3,7 +3,6 @@ package validate
 import (
 	"fmt"
 	"math"
-	"sync"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -20,34 +19,36 @@ const (
 )
 
 // Bounds finds a number that is NaN or vast, or a text or an image that is too large, in a reply or a
-// piece of one whose encoding has some size.
-func Bounds(piece proto.Message, size int) error {
-	// This is on the path of every turn, where a small reply needs only its numbers looked at.
-	if size <= longestText {
-		return walk(piece.ProtoReflect(), fieldsWithNumbers)
+// piece of one, which was decoded from some data.
+func Bounds(piece proto.Message, data []byte) error {
+	m := piece.ProtoReflect()
+	// This is on the path of every turn, and to skim the data is much quicker than to walk the message.
+	if len(data) <= longestText && floatsOf(m.Descriptor()).allFit(data) {
+		return nil
 	}
-	return walk(piece.ProtoReflect(), allFields)
+	return walk(m)
 }
 
-type fields = []protoreflect.FieldDescriptor
+func fits(n float64) bool { return math.Abs(n) <= largestNumber }
 
-func walk(m protoreflect.Message, which func(protoreflect.MessageDescriptor) fields) (err error) {
-	for _, f := range which(m.Descriptor()) {
+func walk(m protoreflect.Message) (err error) {
+	for fields, n := m.Descriptor().Fields(), 0; n < fields.Len(); n++ {
+		f := fields.Get(n)
 		switch {
 		case !m.Has(f):
 		case f.IsList():
 			for list, i := m.Get(f).List(), 0; i < list.Len() && err == nil; i++ {
-				err = bound(f, list.Get(i), which)
+				err = bound(f, list.Get(i))
 			}
 		case f.IsMap():
 			m.Get(f).Map().Range(func(key protoreflect.MapKey, v protoreflect.Value) bool {
-				if err = bound(f.MapKey(), key.Value(), which); err == nil {
-					err = bound(f.MapValue(), v, which)
+				if err = bound(f.MapKey(), key.Value()); err == nil {
+					err = bound(f.MapValue(), v)
 				}
 				return err == nil
 			})
 		default:
-			err = bound(f, m.Get(f), which)
+			err = bound(f, m.Get(f))
 		}
 		if err != nil {
 			return err
@@ -56,7 +57,7 @@ func walk(m protoreflect.Message, which func(protoreflect.MessageDescriptor) fie
 	return nil
 }
 
-func bound(f protoreflect.FieldDescriptor, v protoreflect.Value, which func(protoreflect.MessageDescriptor) fields) error {
+func bound(f protoreflect.FieldDescriptor, v protoreflect.Value) error {
 	tooLong := func(size, most int) error {
 		if size <= most {
 			return nil
@@ -65,7 +66,7 @@ func bound(f protoreflect.FieldDescriptor, v protoreflect.Value, which func(prot
 	}
 	switch f.Kind() {
 	case protoreflect.FloatKind, protoreflect.DoubleKind:
-		if n := v.Float(); math.IsNaN(n) || math.Abs(n) > largestNumber {
+		if n := v.Float(); !fits(n) {
 			return fmt.Errorf("its %s.%s is %.3g, and must be a number within ±%g", f.Parent().Name(), f.Name(), n, largestNumber)
 		}
 	case protoreflect.StringKind:
@@ -75,32 +76,8 @@ func bound(f protoreflect.FieldDescriptor, v protoreflect.Value, which func(prot
 	case protoreflect.MessageKind:
 		// How long a question may be is for its model to say.
 		if _, question := v.Message().Interface().(*pb.Question); !question {
-			return walk(v.Message(), which)
+			return walk(v.Message())
 		}
 	}
 	return nil
-}
-
-func allFields(d protoreflect.MessageDescriptor) (all fields) {
-	for i := range d.Fields().Len() {
-		all = append(all, d.Fields().Get(i))
-	}
-	return all
-}
-
-// withNumbers holds the results of fieldsWithNumbers.
-var withNumbers sync.Map
-
-// fieldsWithNumbers lists the fields that are floating-point numbers, or may hold some.
-func fieldsWithNumbers(d protoreflect.MessageDescriptor) (some fields) {
-	if known, ok := withNumbers.Load(d); ok {
-		return known.(fields)
-	}
-	for _, f := range allFields(d) {
-		if f.Kind() == protoreflect.FloatKind || f.Kind() == protoreflect.DoubleKind || f.Message() != nil && fieldsWithNumbers(f.Message()) != nil {
-			some = append(some, f)
-		}
-	}
-	withNumbers.Store(d, some)
-	return some
 }

@@ -151,13 +151,15 @@ class ObserveRequest(_message.Message):
     def __init__(self, run: _Optional[int] = ..., carried_on: _Optional[bool] = ..., turns: _Optional[_Iterable[_Union[_turn_pb2.Turn, _Mapping]]] = ..., news: _Optional[_Iterable[_Union[_state_pb2.Edit, _Mapping]]] = ..., glimpses: _Optional[_Iterable[_Union[_turn_pb2.Glimpse, _Mapping]]] = ...) -> None: ...
 
 class ObserveResponse(_message.Message):
-    __slots__ = ("places", "edits", "notes", "poses")
+    __slots__ = ("places", "edits", "notes", "poses", "settled")
     PLACES_FIELD_NUMBER: _ClassVar[int]
     EDITS_FIELD_NUMBER: _ClassVar[int]
     NOTES_FIELD_NUMBER: _ClassVar[int]
     POSES_FIELD_NUMBER: _ClassVar[int]
+    SETTLED_FIELD_NUMBER: _ClassVar[int]
     places: _containers.RepeatedScalarFieldContainer[str]
     edits: _containers.RepeatedCompositeFieldContainer[_state_pb2.Edit]
     notes: _containers.RepeatedCompositeFieldContainer[Note]
     poses: _containers.RepeatedCompositeFieldContainer[_turn_pb2.Pose]
-    def __init__(self, places: _Optional[_Iterable[str]] = ..., edits: _Optional[_Iterable[_Union[_state_pb2.Edit, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., poses: _Optional[_Iterable[_Union[_turn_pb2.Pose, _Mapping]]] = ...) -> None: ...
+    settled: bool
+    def __init__(self, places: _Optional[_Iterable[str]] = ..., edits: _Optional[_Iterable[_Union[_state_pb2.Edit, _Mapping]]] = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., poses: _Optional[_Iterable[_Union[_turn_pb2.Pose, _Mapping]]] = ..., settled: _Optional[bool] = ...) -> None: ...

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from cairn.v1 import state_pb2 as cairn_dot_v1_dot_state__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63\x61irn/v1/plugin.proto\x12\x08\x63\x61irn.v1\x1a\x14\x63\x61irn/v1/state.proto\"B\n\x0b\x43\x61llRequest\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0f\n\x07request\x18\x02 \x01(\x0c\x12\x12\n\ntimeout_ms\x18\x03 \x01(\x04\"=\n\x0c\x43\x61llResponse\x12\x10\n\x08response\x18\x01 \x01(\x0c\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12\r\n\x05\x65rror\x18\x03 \x01(\t\"z\n\x08Settings\x12\x0c\n\x04json\x18\x01 \x01(\t\x12\x30\n\x07\x66olders\x18\x02 \x03(\x0b\x32\x1f.cairn.v1.Settings.FoldersEntry\x1a.\n\x0c\x46oldersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"g\n\x0f\x44\x65scribeRequest\x12$\n\x08settings\x18\x01 \x01(\x0b\x32\x12.cairn.v1.Settings\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x66older\x18\x03 \x01(\t\x12\x10\n\x08\x64iagnose\x18\x04 \x01(\x08\"\x87\x03\n\x10\x44\x65scribeResponse\x12\x1c\n\x04kind\x18\x01 \x01(\x0e\x32\x0e.cairn.v1.Kind\x12\r\n\x05loads\x18\x02 \x01(\x08\x12\x10\n\x08observes\x18\x03 \x01(\x08\x12\x10\n\x08\x66inishes\x18\x04 \x01(\x08\x12 \n\x06ground\x18\x05 \x01(\x0b\x32\x10.cairn.v1.Ground\x12)\n\x0b\x62\x61\x64_setting\x18\x06 \x01(\x0b\x32\x14.cairn.v1.BadSetting\x12\x0f\n\x07watches\x18\x07 \x01(\x08\x12\x0f\n\x07settles\x18\x08 \x01(\x08\x12\x1d\n\x05needs\x18\t \x03(\x0b\x32\x0e.cairn.v1.Need\x12$\n\x08metering\x18\n \x01(\x0e\x32\x12.cairn.v1.Metering\x12\x14\n\x0cuses_toolbox\x18\x0b \x01(\x08\x12*\n\x0b\x63onsultancy\x18\x0c \x01(\x0b\x32\x15.cairn.v1.Consultancy\x12\x0f\n\x07streams\x18\x14 \x01(\x08\x12\x1b\n\x13skips_briefing_text\x18\x15 \x01(\x08\"/\n\x0b\x43onsultancy\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nby_default\x18\x02 \x01(\x08\"7\n\x04Need\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x10\n\x08optional\x18\x03 \x01(\x08\"\xa5\x02\n\x06Ground\x12\r\n\x05\x61\x62out\x18\x01 \x01(\t\x12\r\n\x05world\x18\x02 \x01(\t\x12\x12\n\nrepeatable\x18\x03 \x01(\x08\x12\x11\n\tfree_text\x18\x04 \x01(\x08\x12%\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x14.cairn.v1.ActionSpec\x12\x17\n\x0fsettings_schema\x18\x06 \x01(\t\x12\r\n\x05lanes\x18\x07 \x01(\r\x12\x14\n\x0c\x63\x61ll_seconds\x18\x08 \x01(\r\x12\x13\n\x0b\x65xhaustible\x18\t \x01(\x08\x12\x0c\n\x04live\x18\n \x01(\x08\x12\x1a\n\x12\x61\x63tions_per_minute\x18\x0b \x01(\x02\x12\x0c\n\x04site\x18\x0c \x01(\t\x12$\n\x08handling\x18\r \x01(\x0b\x32\x12.cairn.v1.Handling\"\'\n\x08Handling\x12\r\n\x05leave\x18\x01 \x01(\t\x12\x0c\n\x04take\x18\x02 \x01(\t\"U\n\nActionSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x0e\n\x06schema\x18\x03 \x01(\t\x12\x14\n\x0cirreversible\x18\x04 \x01(\x08\"*\n\nBadSetting\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0f\n\x07problem\x18\x02 \x01(\t\"I\n\x0bLoadRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\x08\x12\x0c\n\x04last\x18\x02 \x01(\x08\x12\x1d\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x0e.cairn.v1.Edit\"\x0e\n\x0cLoadResponse*O\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_DOMAIN\x10\x01\x12\x0f\n\x0bKIND_PLAYER\x10\x02\x12\x0f\n\x0bKIND_HELPER\x10\x03*_\n\x08Metering\x12\x18\n\x14METERING_UNSPECIFIED\x10\x00\x12\x11\n\rMETERING_NONE\x10\x01\x12\x13\n\x0fMETERING_TOKENS\x10\x02\x12\x11\n\rMETERING_COST\x10\x03\x32\xc4\x01\n\rPluginService\x12\x41\n\x08\x44\x65scribe\x12\x19.cairn.v1.DescribeRequest\x1a\x1a.cairn.v1.DescribeResponse\x12\x35\n\x04Load\x12\x15.cairn.v1.LoadRequest\x1a\x16.cairn.v1.LoadResponse\x12\x39\n\x04\x43\x61ll\x12\x15.cairn.v1.CallRequest\x1a\x16.cairn.v1.CallResponse(\x01\x30\x01\x42\x37Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15\x63\x61irn/v1/plugin.proto\x12\x08\x63\x61irn.v1\x1a\x14\x63\x61irn/v1/state.proto\"R\n\x0b\x43\x61llRequest\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\x0f\n\x07request\x18\x02 \x01(\x0c\x12\x12\n\ntimeout_ms\x18\x03 \x01(\x04\x12\x0e\n\x06offers\x18\x04 \x03(\x11\"M\n\x0c\x43\x61llResponse\x12\x10\n\x08response\x18\x01 \x01(\x0c\x12\x0c\n\x04\x63ode\x18\x02 \x01(\r\x12\r\n\x05\x65rror\x18\x03 \x01(\t\x12\x0e\n\x06offers\x18\x04 \x03(\x11\"z\n\x08Settings\x12\x0c\n\x04json\x18\x01 \x01(\t\x12\x30\n\x07\x66olders\x18\x02 \x03(\x0b\x32\x1f.cairn.v1.Settings.FoldersEntry\x1a.\n\x0c\x46oldersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"g\n\x0f\x44\x65scribeRequest\x12$\n\x08settings\x18\x01 \x01(\x0b\x32\x12.cairn.v1.Settings\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06\x66older\x18\x03 \x01(\t\x12\x10\n\x08\x64iagnose\x18\x04 \x01(\x08\"\x9f\x03\n\x10\x44\x65scribeResponse\x12\x1c\n\x04kind\x18\x01 \x01(\x0e\x32\x0e.cairn.v1.Kind\x12\r\n\x05loads\x18\x02 \x01(\x08\x12\x10\n\x08observes\x18\x03 \x01(\x08\x12\x10\n\x08\x66inishes\x18\x04 \x01(\x08\x12 \n\x06ground\x18\x05 \x01(\x0b\x32\x10.cairn.v1.Ground\x12)\n\x0b\x62\x61\x64_setting\x18\x06 \x01(\x0b\x32\x14.cairn.v1.BadSetting\x12\x0f\n\x07watches\x18\x07 \x01(\x08\x12\x0f\n\x07settles\x18\x08 \x01(\x08\x12\x1d\n\x05needs\x18\t \x03(\x0b\x32\x0e.cairn.v1.Need\x12$\n\x08metering\x18\n \x01(\x0e\x32\x12.cairn.v1.Metering\x12\x14\n\x0cuses_toolbox\x18\x0b \x01(\x08\x12*\n\x0b\x63onsultancy\x18\x0c \x01(\x0b\x32\x15.cairn.v1.Consultancy\x12\x0f\n\x07streams\x18\x14 \x01(\x08\x12\x1b\n\x13skips_briefing_text\x18\x15 \x01(\x08\x12\x16\n\x0erecalls_offers\x18\x16 \x01(\x08\"/\n\x0b\x43onsultancy\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x12\n\nby_default\x18\x02 \x01(\x08\"7\n\x04Need\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x10\n\x08optional\x18\x03 \x01(\x08\"\xa5\x02\n\x06Ground\x12\r\n\x05\x61\x62out\x18\x01 \x01(\t\x12\r\n\x05world\x18\x02 \x01(\t\x12\x12\n\nrepeatable\x18\x03 \x01(\x08\x12\x11\n\tfree_text\x18\x04 \x01(\x08\x12%\n\x07\x61\x63tions\x18\x05 \x03(\x0b\x32\x14.cairn.v1.ActionSpec\x12\x17\n\x0fsettings_schema\x18\x06 \x01(\t\x12\r\n\x05lanes\x18\x07 \x01(\r\x12\x14\n\x0c\x63\x61ll_seconds\x18\x08 \x01(\r\x12\x13\n\x0b\x65xhaustible\x18\t \x01(\x08\x12\x0c\n\x04live\x18\n \x01(\x08\x12\x1a\n\x12\x61\x63tions_per_minute\x18\x0b \x01(\x02\x12\x0c\n\x04site\x18\x0c \x01(\t\x12$\n\x08handling\x18\r \x01(\x0b\x32\x12.cairn.v1.Handling\"\'\n\x08Handling\x12\r\n\x05leave\x18\x01 \x01(\t\x12\x0c\n\x04take\x18\x02 \x01(\t\"U\n\nActionSpec\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x0e\n\x06schema\x18\x03 \x01(\t\x12\x14\n\x0cirreversible\x18\x04 \x01(\x08\"*\n\nBadSetting\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x0f\n\x07problem\x18\x02 \x01(\t\"I\n\x0bLoadRequest\x12\r\n\x05\x66irst\x18\x01 \x01(\x08\x12\x0c\n\x04last\x18\x02 \x01(\x08\x12\x1d\n\x05\x65\x64its\x18\x03 \x03(\x0b\x32\x0e.cairn.v1.Edit\"\x0e\n\x0cLoadResponse*O\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0f\n\x0bKIND_DOMAIN\x10\x01\x12\x0f\n\x0bKIND_PLAYER\x10\x02\x12\x0f\n\x0bKIND_HELPER\x10\x03*_\n\x08Metering\x12\x18\n\x14METERING_UNSPECIFIED\x10\x00\x12\x11\n\rMETERING_NONE\x10\x01\x12\x13\n\x0fMETERING_TOKENS\x10\x02\x12\x11\n\rMETERING_COST\x10\x03\x32\xc4\x01\n\rPluginService\x12\x41\n\x08\x44\x65scribe\x12\x19.cairn.v1.DescribeRequest\x1a\x1a.cairn.v1.DescribeResponse\x12\x35\n\x04Load\x12\x15.cairn.v1.LoadRequest\x1a\x16.cairn.v1.LoadResponse\x12\x39\n\x04\x43\x61ll\x12\x15.cairn.v1.CallRequest\x1a\x16.cairn.v1.CallResponse(\x01\x30\x01\x42\x37Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,38 +35,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'Z5github.com/cairn/cairn/proto/cairn/v1;cairnv1'
   _globals['_SETTINGS_FOLDERSENTRY']._loaded_options = None
   _globals['_SETTINGS_FOLDERSENTRY']._serialized_options = b'8\001'
-  _globals['_KIND']._serialized_start=1476
-  _globals['_KIND']._serialized_end=1555
-  _globals['_METERING']._serialized_start=1557
-  _globals['_METERING']._serialized_end=1652
+  _globals['_KIND']._serialized_start=1532
+  _globals['_KIND']._serialized_end=1611
+  _globals['_METERING']._serialized_start=1613
+  _globals['_METERING']._serialized_end=1708
   _globals['_CALLREQUEST']._serialized_start=57
-  _globals['_CALLREQUEST']._serialized_end=123
-  _globals['_CALLRESPONSE']._serialized_start=125
-  _globals['_CALLRESPONSE']._serialized_end=186
-  _globals['_SETTINGS']._serialized_start=188
-  _globals['_SETTINGS']._serialized_end=310
-  _globals['_SETTINGS_FOLDERSENTRY']._serialized_start=264
-  _globals['_SETTINGS_FOLDERSENTRY']._serialized_end=310
-  _globals['_DESCRIBEREQUEST']._serialized_start=312
-  _globals['_DESCRIBEREQUEST']._serialized_end=415
-  _globals['_DESCRIBERESPONSE']._serialized_start=418
-  _globals['_DESCRIBERESPONSE']._serialized_end=809
-  _globals['_CONSULTANCY']._serialized_start=811
-  _globals['_CONSULTANCY']._serialized_end=858
-  _globals['_NEED']._serialized_start=860
-  _globals['_NEED']._serialized_end=915
-  _globals['_GROUND']._serialized_start=918
-  _globals['_GROUND']._serialized_end=1211
-  _globals['_HANDLING']._serialized_start=1213
-  _globals['_HANDLING']._serialized_end=1252
-  _globals['_ACTIONSPEC']._serialized_start=1254
-  _globals['_ACTIONSPEC']._serialized_end=1339
-  _globals['_BADSETTING']._serialized_start=1341
-  _globals['_BADSETTING']._serialized_end=1383
-  _globals['_LOADREQUEST']._serialized_start=1385
-  _globals['_LOADREQUEST']._serialized_end=1458
-  _globals['_LOADRESPONSE']._serialized_start=1460
-  _globals['_LOADRESPONSE']._serialized_end=1474
-  _globals['_PLUGINSERVICE']._serialized_start=1655
-  _globals['_PLUGINSERVICE']._serialized_end=1851
+  _globals['_CALLREQUEST']._serialized_end=139
+  _globals['_CALLRESPONSE']._serialized_start=141
+  _globals['_CALLRESPONSE']._serialized_end=218
+  _globals['_SETTINGS']._serialized_start=220
+  _globals['_SETTINGS']._serialized_end=342
+  _globals['_SETTINGS_FOLDERSENTRY']._serialized_start=296
+  _globals['_SETTINGS_FOLDERSENTRY']._serialized_end=342
+  _globals['_DESCRIBEREQUEST']._serialized_start=344
+  _globals['_DESCRIBEREQUEST']._serialized_end=447
+  _globals['_DESCRIBERESPONSE']._serialized_start=450
+  _globals['_DESCRIBERESPONSE']._serialized_end=865
+  _globals['_CONSULTANCY']._serialized_start=867
+  _globals['_CONSULTANCY']._serialized_end=914
+  _globals['_NEED']._serialized_start=916
+  _globals['_NEED']._serialized_end=971
+  _globals['_GROUND']._serialized_start=974
+  _globals['_GROUND']._serialized_end=1267
+  _globals['_HANDLING']._serialized_start=1269
+  _globals['_HANDLING']._serialized_end=1308
+  _globals['_ACTIONSPEC']._serialized_start=1310
+  _globals['_ACTIONSPEC']._serialized_end=1395
+  _globals['_BADSETTING']._serialized_start=1397
+  _globals['_BADSETTING']._serialized_end=1439
+  _globals['_LOADREQUEST']._serialized_start=1441
+  _globals['_LOADREQUEST']._serialized_end=1514
+  _globals['_LOADRESPONSE']._serialized_start=1516
+  _globals['_LOADRESPONSE']._serialized_end=1530
+  _globals['_PLUGINSERVICE']._serialized_start=1711
+  _globals['_PLUGINSERVICE']._serialized_end=1907
 # @@protoc_insertion_point(module_scope)

@@ -31,24 +31,28 @@ METERING_TOKENS: Metering
 METERING_COST: Metering
 
 class CallRequest(_message.Message):
-    __slots__ = ("method", "request", "timeout_ms")
+    __slots__ = ("method", "request", "timeout_ms", "offers")
     METHOD_FIELD_NUMBER: _ClassVar[int]
     REQUEST_FIELD_NUMBER: _ClassVar[int]
     TIMEOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    OFFERS_FIELD_NUMBER: _ClassVar[int]
     method: str
     request: bytes
     timeout_ms: int
-    def __init__(self, method: _Optional[str] = ..., request: _Optional[bytes] = ..., timeout_ms: _Optional[int] = ...) -> None: ...
+    offers: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, method: _Optional[str] = ..., request: _Optional[bytes] = ..., timeout_ms: _Optional[int] = ..., offers: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class CallResponse(_message.Message):
-    __slots__ = ("response", "code", "error")
+    __slots__ = ("response", "code", "error", "offers")
     RESPONSE_FIELD_NUMBER: _ClassVar[int]
     CODE_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
+    OFFERS_FIELD_NUMBER: _ClassVar[int]
     response: bytes
     code: int
     error: str
-    def __init__(self, response: _Optional[bytes] = ..., code: _Optional[int] = ..., error: _Optional[str] = ...) -> None: ...
+    offers: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, response: _Optional[bytes] = ..., code: _Optional[int] = ..., error: _Optional[str] = ..., offers: _Optional[_Iterable[int]] = ...) -> None: ...
 
 class Settings(_message.Message):
     __slots__ = ("json", "folders")
@@ -78,7 +82,7 @@ class DescribeRequest(_message.Message):
     def __init__(self, settings: _Optional[_Union[Settings, _Mapping]] = ..., name: _Optional[str] = ..., folder: _Optional[str] = ..., diagnose: _Optional[bool] = ...) -> None: ...
 
 class DescribeResponse(_message.Message):
-    __slots__ = ("kind", "loads", "observes", "finishes", "ground", "bad_setting", "watches", "settles", "needs", "metering", "uses_toolbox", "consultancy", "streams", "skips_briefing_text")
+    __slots__ = ("kind", "loads", "observes", "finishes", "ground", "bad_setting", "watches", "settles", "needs", "metering", "uses_toolbox", "consultancy", "streams", "skips_briefing_text", "recalls_offers")
     KIND_FIELD_NUMBER: _ClassVar[int]
     LOADS_FIELD_NUMBER: _ClassVar[int]
     OBSERVES_FIELD_NUMBER: _ClassVar[int]
@@ -93,6 +97,7 @@ class DescribeResponse(_message.Message):
     CONSULTANCY_FIELD_NUMBER: _ClassVar[int]
     STREAMS_FIELD_NUMBER: _ClassVar[int]
     SKIPS_BRIEFING_TEXT_FIELD_NUMBER: _ClassVar[int]
+    RECALLS_OFFERS_FIELD_NUMBER: _ClassVar[int]
     kind: Kind
     loads: bool
     observes: bool
@@ -107,7 +112,8 @@ class DescribeResponse(_message.Message):
     consultancy: Consultancy
     streams: bool
     skips_briefing_text: bool
-    def __init__(self, kind: _Optional[_Union[Kind, str]] = ..., loads: _Optional[bool] = ..., observes: _Optional[bool] = ..., finishes: _Optional[bool] = ..., ground: _Optional[_Union[Ground, _Mapping]] = ..., bad_setting: _Optional[_Union[BadSetting, _Mapping]] = ..., watches: _Optional[bool] = ..., settles: _Optional[bool] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ..., metering: _Optional[_Union[Metering, str]] = ..., uses_toolbox: _Optional[bool] = ..., consultancy: _Optional[_Union[Consultancy, _Mapping]] = ..., streams: _Optional[bool] = ..., skips_briefing_text: _Optional[bool] = ...) -> None: ...
+    recalls_offers: bool
+    def __init__(self, kind: _Optional[_Union[Kind, str]] = ..., loads: _Optional[bool] = ..., observes: _Optional[bool] = ..., finishes: _Optional[bool] = ..., ground: _Optional[_Union[Ground, _Mapping]] = ..., bad_setting: _Optional[_Union[BadSetting, _Mapping]] = ..., watches: _Optional[bool] = ..., settles: _Optional[bool] = ..., needs: _Optional[_Iterable[_Union[Need, _Mapping]]] = ..., metering: _Optional[_Union[Metering, str]] = ..., uses_toolbox: _Optional[bool] = ..., consultancy: _Optional[_Union[Consultancy, _Mapping]] = ..., streams: _Optional[bool] = ..., skips_briefing_text: _Optional[bool] = ..., recalls_offers: _Optional[bool] = ...) -> None: ...
 
 class Consultancy(_message.Message):
     __slots__ = ("name", "by_default")
