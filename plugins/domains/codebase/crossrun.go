@@ -27,7 +27,7 @@ type reading struct {
 func (x crossRun) read(ctx context.Context) (r reading, err error) {
 	// What a linter says of a mixture shows nothing. A build may make what the tests run.
 	gates := slices.DeleteFunc(slices.Clone(x.gates), func(g gate.Gate) bool { return g.Kind == gate.Lint })
-	runs := map[string]*evidence.Runs{}
+	runs, mended := map[string]*evidence.Runs{}, false
 	for _, g := range x.gates {
 		run := &evidence.Runs{Gate: g.Name, After: x.after[g.Name]}
 		if before, known := x.before[g.Name]; known {
@@ -35,6 +35,7 @@ func (x crossRun) read(ctx context.Context) (r reading, err error) {
 		}
 		if run.NeedsAgain() {
 			run.Again = x.copy.runner.RunAgain(ctx, g)
+			mended = true
 		}
 		runs[g.Name] = run
 	}
@@ -53,7 +54,21 @@ func (x crossRun) read(ctx context.Context) (r reading, err error) {
 		if g.Kind == gate.Lint || g.Kind == gate.Build {
 			run.OldCode, run.OldTests = x.before[g.Name], run.After
 		}
-		r.Read(*run, x.sides)
+		// That holds only of a mixture, which the checkout still has.
+		if run.NeedsOldCodeAgain() {
+			run.OldCodeAgain = x.copy.runner.RunAgain(ctx, g)
+		}
+	}
+	var beforeAgain results
+	if mended {
+		beforeAgain, err = x.runOn(ctx, x.base, x.gates)
+		if err != nil {
+			return r, err
+		}
+	}
+	for _, g := range x.gates {
+		runs[g.Name].BeforeAgain = beforeAgain[g.Name]
+		r.Read(*runs[g.Name], x.sides)
 	}
 	err = x.readCommands(ctx, &r)
 	return r, err

@@ -100,12 +100,15 @@ func proof(c candidate, r reading, standing []string) (findings []*sdk.Finding) 
 	switch {
 	case len(findings) > 0:
 		return findings
-	case r.Added > 0 && c.Audited:
-		return []*sdk.Finding{weighed("tests added", sdk.Proves, "%s, as the list's tick says", added)}
 	case r.Added > 0:
 		lack.Summary = added + " on the old code too"
 	}
-	if len(r.Bent)+len(r.Broken) == 0 {
+	if len(r.Flaky) > 0 {
+		lack.Summary += "; flaky on the old code: " + someTests(r.Flaky)
+	}
+	// An audit asks for just such a test. Whether it checks the task is a reviewer's to say.
+	audited := c.Audited && r.Added > 0
+	if len(r.Bent)+len(r.Broken) == 0 && !audited {
 		lack.Request = askForTest
 		if r.Added > 0 {
 			lack.Request = lack.Summary + ". " + askForTest

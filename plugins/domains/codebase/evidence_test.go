@@ -137,6 +137,10 @@ func TestWhatRustsInlineTestsShow(t *testing.T) {
 	goal := r.goals().Whole
 	r.weighs(goal, `sed -i 's/{ n }/{ n.abs() }/' src/lib.rs`, "PROVES from red to green: m src/lib.rs: tests::turns")
 	r.weighs(goal, `sed -i 's/, 1)/, -1)/' src/lib.rs`, onlyTest+"m src/lib.rs: tests::turns"+askBack+noProof)
+
+	const newFile = `echo 'pub mod more;' >> src/lib.rs; printf '%s\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn holds() {}\n}\n' > src/more.rs `
+	r.weighs(goal, newFile+"'pub fn more() {}'", "PROVES new API, tested by m src/lib.rs: more::tests::holds")
+	r.weighs(goal, newFile+"'// Only tests.'", "LACKS 1 test added, which passes on the old code too"+askTest)
 }
 
 func TestWhatCommandsAndAGateWithNoNamesShow(t *testing.T) {
@@ -172,6 +176,45 @@ func TestAFlakyTestThatTurnsGreenOnceIsNoEvidence(t *testing.T) {
 	count := t.TempDir()
 	r := newRig(t, files{"check.sh": fmt.Sprintf("echo >> %s/runs; test $(wc -l < %[1]s/runs) = 2\n", count)}, set{"writable": []string{count}})
 	r.weighs(r.goals().Whole, "touch notes", noProof+askTest)
+}
+
+func TestAFlakyTestThatIsRedOnceOnTheOldCodeIsNoEvidence(t *testing.T) {
+	shared := t.TempDir()
+	omen := filepath.Join(shared, "omen")
+	r := newRig(t, files{"calc.py": "NEW = False\n", "test_calc.py": fmt.Sprintf(`import os, calc
+def test_flaky():
+    if not calc.NEW and os.path.exists(%q):
+        os.remove(%[1]q)
+        assert False
+`, omen)}, set{"gates": []any{}, "writable": []string{shared}})
+	needs(t, "pytest")
+	const flaky = "; flaky on the old code: test_calc.test_flaky"
+	r.must(os.WriteFile(omen, nil, 0o600))
+	r.weighs(r.goals().Whole, "touch notes", noProof+flaky+askTest)
+
+	goal := r.goals().Whole
+	r.must(os.WriteFile(omen, nil, 0o600))
+	r.weighs(goal, "echo 'NEW = True' > calc.py; echo '# More.' >> test_calc.py", noProof+flaky+askTest)
+}
+
+func TestSnapshotsProveNothingAlone(t *testing.T) {
+	r := newRig(t, files{
+		"snapshots/store.c": "1\n", "golden/one": "1\n", "tests/cases": "",
+		"check.sh": "for n in $(cat golden/* tests/cases); do grep -qx $n snapshots/store.c || exit 1; done\n",
+	}, nil)
+	const whole = "`sh check.sh` as a whole (it names no test)"
+	goal := r.goals().Whole
+	r.weighs(goal, "echo 2 | tee -a snapshots/store.c > golden/two", noProof+askTest)
+	r.weighs(goal, "echo 2 | tee snapshots/store.c > golden/one", oldFail+whole+"\n"+noProof)
+	// Code is code, whatever its folder is called.
+	r.weighs(goal, "echo 2 | tee -a snapshots/store.c > tests/cases", "PROVES from red to green: "+whole)
+}
+
+func TestAnAuditedTickIsNotProvenByATestThatCannotFail(t *testing.T) {
+	r := newRig(t, with(python, files{"plan.md": "- [x] Add half\n"}), set{"task": "", "gates": []any{}, "audit_ticks": true})
+	needs(t, "pytest")
+	r.settings["spec"] = r.top + "/plan.md"
+	r.weighs(r.goals().Parts[0], "echo 'def test_half(): pass' >> test_calc.py", "LACKS 1 test added, which passes on the old code too")
 }
 
 func TestANewDependencyIsInstalled(t *testing.T) {

@@ -17,12 +17,17 @@ type Runs struct {
 	After, Again gate.Result
 	// OldCode has the work's tests over the old code, and OldTests the old tests over the work's code.
 	OldCode, OldTests gate.Result
+	// BeforeAgain is that of a second run before the work, if [Runs.NeedsAgain], and OldCodeAgain
+	// that of a second run over the old code, if [Runs.NeedsOldCodeAgain].
+	BeforeAgain, OldCodeAgain gate.Result
 }
 
 // Reading is what some runs show. Each list names tests or, where a gate names none, the gate.
 type Reading struct {
 	// Turned went from red to green by the change to the code.
 	Turned []string
+	// Flaky were red on the old code, and not on a second run of it.
+	Flaky []string
 	// NewAPI are new tests, or cases added to old ones, that pass, and that can't be built with the old code.
 	NewAPI []string
 	// Added counts the new tests that pass.
@@ -35,9 +40,25 @@ type Reading struct {
 	Lost []string
 }
 
-// NeedsAgain reports whether something that was red may be green now. That counts only twice running.
+// NeedsAgain reports whether something that was red may be green now. That counts only if it
+// is red twice before the work, and green twice after.
 func (r Runs) NeedsAgain() bool {
 	return r.Before != nil && !r.Before.Passed() && (r.After.Passed() || len(r.Before.Tests.NewFailures(r.After.Tests)) > 0)
+}
+
+// NeedsOldCodeAgain reports whether something that was green is red with the work's tests over the
+// old code. The work may have given it a new case, or it may be flaky.
+func (r Runs) NeedsOldCodeAgain() bool {
+	if r.Before == nil || r.OldCode.Unfinished {
+		return false
+	}
+	if !r.After.Tests.Seen {
+		return r.Before.Passed() && !r.OldCode.Passed()
+	}
+	was, onOld := r.Before.Tests.Index(), r.OldCode.Tests.Index()
+	return slices.ContainsFunc(r.OldCode.Tests.Failures(), func(name string) bool {
+		return was(name) == testrun.Passed && onOld(name) == testrun.Failed
+	})
 }
 
 // Read adds what a gate's runs show of a change with these sides.
@@ -59,16 +80,26 @@ func (d *Reading) Read(r Runs, sides Sides) {
 
 func (r Runs) whole() string { return "`" + r.Gate + "` as a whole (it names no test)" }
 
+// turn records something that was red on the old code, and is green on the new.
+func (d *Reading) turn(name string, reliablyRed bool) {
+	if reliablyRed {
+		d.Turned = append(d.Turned, name)
+	} else {
+		d.Flaky = append(d.Flaky, name)
+	}
+}
+
 func (d *Reading) readOldFailures(r Runs, before gate.Result, sides Sides) {
 	if !before.Passed() && len(before.Tests.Failures()) == 0 && r.After.Passed() {
 		hadNoTests := before.Tests.Seen && before.Tests.Ran() == 0
 		if r.OldTests.Passed() && r.Again.Passed() && !hadNoTests {
-			d.Turned = append(d.Turned, r.whole())
+			d.turn(r.whole(), !r.BeforeAgain.Passed())
 		} else if !r.OldTests.Passed() && len(sides.Changed) > 0 && !hadNoTests {
 			d.Bent = append(d.Bent, r.whole())
 		}
 	}
 	after, again, oldTests := r.After.Tests.Index(), r.Again.Tests.Index(), r.OldTests.Tests.Index()
+	beforeAgain := r.BeforeAgain.Tests.Index()
 	for _, c := range before.Tests.Cases {
 		switch {
 		case !c.Outcome.Red() || after(c.Name).Red():
@@ -76,12 +107,12 @@ func (d *Reading) readOldFailures(r Runs, before gate.Result, sides Sides) {
 			d.Bent = append(d.Bent, c.Name)
 		case c.Outcome == testrun.Broken:
 			if r.After.Tests.Passed > before.Tests.Passed && r.Again.Tests.Passed >= r.After.Tests.Passed {
-				d.Turned = append(d.Turned, c.Name)
+				d.turn(c.Name, beforeAgain(c.Name).Red())
 			}
 		case oldTests(c.Name) != testrun.Passed:
 			d.Bent = append(d.Bent, c.Name)
 		case after(c.Name) == testrun.Passed && again(c.Name) == testrun.Passed:
-			d.Turned = append(d.Turned, c.Name)
+			d.turn(c.Name, beforeAgain(c.Name).Red())
 		}
 	}
 }
@@ -100,15 +131,16 @@ func (d *Reading) readNewTests(r Runs, before gate.Result, sides Sides) {
 	old, after := r.OldCode.Tests, r.After.Tests
 	if !after.Seen {
 		if before.Passed() && r.After.Passed() && !r.OldCode.Passed() {
-			d.Turned = append(d.Turned, r.whole())
+			d.turn(r.whole(), r.Before == nil || !r.OldCodeAgain.Passed())
 		}
 		return
 	}
 	was, onOld, now := before.Tests.Index(), old.Index(), after.Index()
+	onOldAgain := r.OldCodeAgain.Tests.Index()
 	unbuilt := !r.OldCode.Passed() && old.Ran() == 0
 	for _, name := range old.NewFailures(before.Tests) {
 		if onOld(name) == testrun.Failed && now(name) == testrun.Passed {
-			d.Turned = append(d.Turned, name)
+			d.turn(name, was(name) != testrun.Passed || onOldAgain(name).Red())
 		} else if !now(name).Red() && now(name) != testrun.Skipped {
 			unbuilt = true
 		}

@@ -11,12 +11,19 @@ import (
 )
 
 var (
-	snapshot = regexp.MustCompile(`(^|/)(__snapshots__|snapshots|golden)/|\.(snap|golden|ambr)$`)
+	snapshot = regexp.MustCompile(`(^|/)(__snapshots__|(tests?|testdata|__tests__)/(.*/)?(snapshots|golden))/|\.(snap|golden|ambr)$`)
+	// Outside the tests, a folder of such a name may as well hold the project's source.
+	snapshotFolder = regexp.MustCompile(`(^|/)(snapshots|golden)/`)
+	sourceFile     = regexp.MustCompile(`\.(go|py|rs|[cm]?[jt]sx?|java|kt|cs|rb|exs?|[ch](pp)?|cc|sh)$`)
 	// inlineTests matches a module of tests in a Rust file, as rustfmt lays it out.
 	inlineTests = regexp.MustCompile(`(?ms)^#\[cfg\(test\)\]\s*(?:#\[[^\n]*\s*)*(?:pub )?mod \w+ \{\r?\n.*?^\}\r?\n?`)
 	// noAssertion matches the lines whose loss takes nothing from a test: imports, comments and brackets.
 	noAssertion = regexp.MustCompile(`^(import |from \S+ import |use |(const|let|var) .*= require\(|(\w+ )?"[\w./-]+"$|#[^\[]|//|[\s)\]};]*$)`)
 )
+
+func isSnapshot(path string) bool {
+	return snapshot.MatchString(path) || snapshotFolder.MatchString(path) && !sourceFile.MatchString(path)
+}
 
 // Sides is a change, split into its tests and its code.
 type Sides struct {
@@ -26,7 +33,7 @@ type Sides struct {
 	Changed, Cut []string
 	// Grown are those of them that gain lines and lose none.
 	Grown []string
-	// NewInline says that it adds a source file which holds tests of its own.
+	// NewInline says that it adds a source file which holds both code and tests of its own.
 	NewInline bool
 }
 
@@ -39,7 +46,7 @@ func Split(ctx context.Context, repo *git.Repo, from, to string) (s Sides, err e
 	newTests, oldTests := map[string]git.Blob{}, map[string]git.Blob{}
 	onlySnapshots := true
 	for _, c := range changes {
-		isTest := guard.IsTest(c.Path) || snapshot.MatchString(c.Path)
+		isTest := guard.IsTest(c.Path) || isSnapshot(c.Path)
 		if !isTest && !strings.HasSuffix(c.Path, ".rs") {
 			continue
 		}
@@ -48,12 +55,12 @@ func Split(ctx context.Context, repo *git.Repo, from, to string) (s Sides, err e
 		if isTest {
 			newTests[c.Path], oldTests[c.Path] = c.New, c.Old
 			s.note(c, before, after)
-			onlySnapshots = onlySnapshots && snapshot.MatchString(c.Path)
+			onlySnapshots = onlySnapshots && isSnapshot(c.Path)
 			continue
 		}
 		was, is := inlineIn(before), inlineIn(after)
 		if c.Added || c.Removed || was == is {
-			s.NewInline = s.NewInline || c.Added && is != ""
+			s.NewInline = s.NewInline || c.Added && is != "" && losesLines(withInline(after, ""), "")
 			continue
 		}
 		var err1, err2 error
@@ -83,7 +90,7 @@ func (s *Sides) note(c git.Change, before, after string) {
 	}
 	s.Changed = append(s.Changed, c.Path)
 	switch {
-	case snapshot.MatchString(c.Path):
+	case isSnapshot(c.Path):
 	case c.Removed || losesLines(before, after):
 		s.Cut = append(s.Cut, c.Path)
 	case losesLines(after, before):
