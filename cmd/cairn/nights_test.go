@@ -51,3 +51,17 @@ func TestAPassIsCheckedAtEveryStart(t *testing.T) {
 	r.write("planB.md", planB+"- [ ] make plums\n")
 	equal(t, "a revert and a new criterion", night("planB.md"), "work 2 [pears.py plums.py]")
 }
+
+func TestUnprovenWorkHoldsThePushThroughTheNextTask(t *testing.T) {
+	r, remote := repository(t, map[string]string{"README": "Fruit.\n"}), t.TempDir()
+	r.git("init", "-q", "--bare", remote)
+	r.git("remote", "add", "origin", remote)
+	r.buildWith(3, "touch apples", "Add apples", "--gate", "test -e README", "--push", "origin")
+	apples := "task-" + r.git("rev-parse", "--short=7", "cairn/work")
+	r.buildWith(0, "touch pears", "Add pears", "--gate", "test -e pears", "--push", "origin")
+	equal(t, "what was pushed", r.git("-C", remote, "branch"), "")
+	contains(t, r.cairn("review", "work"), "“Add apples” has left the list", "accept work "+apples)
+	contains(t, r.cairn("pr", "work", "--dry-run"), "## What is not proven\n\n- Add apples")
+	contains(t, r.cairn("accept", "work", apples), "has passed")
+	equal(t, "what was pushed once it was accepted", r.git("-C", remote, "log", "-1", "--format=%s", "cairn/work"), "Add pears")
+}

@@ -29,7 +29,7 @@ Its text says what changed, what proves that and what doesn't. It is a draft whi
 			if err != nil {
 				return err
 			}
-			if b.Branch == nil || !slices.ContainsFunc(b.Tasks, (*goals.Task).HasCommit) {
+			if b.Branch == nil || !slices.ContainsFunc(b.WithUnlisted(), (*goals.Task).HasCommit) {
 				return badInput(fmt.Errorf("no work of %q is known to be on a branch; run `cairn build` first", args[0]))
 			}
 			title, body := proposal(b)
@@ -54,7 +54,7 @@ Its text says what changed, what proves that and what doesn't. It is a draft whi
 
 // mayPropose refuses a push that would have CI run files which the user hasn't seen.
 func (a *app) mayPropose(name string, b *goals.Progress) error {
-	for _, t := range b.Tasks {
+	for _, t := range b.WithUnlisted() {
 		if t.Unseen() {
 			return fmt.Errorf("%s: %s; look at that, and then run `%s`", t.ID, strings.Join(t.Notices, "; "), a.typed("accept "+quote(name)+" "+quote(t.ID)))
 		}
@@ -93,7 +93,7 @@ func propose(ctx context.Context, b *goals.Progress, remote, title, body string)
 	if b.Branch.Base != "" {
 		args = append(args, "--base="+b.Branch.Base)
 	}
-	if len(b.Unproven()) > 0 {
+	if slices.ContainsFunc(b.WithUnlisted(), func(t *goals.Task) bool { return t.Status == goals.Unproven }) {
 		args = append(args, "--draft")
 	}
 	return run(body, "gh", args...)

@@ -17,7 +17,8 @@ const longestSection = 12_000
 func proposal(b *goals.Progress) (title, body string) {
 	var first, changed, proven, unproven, left []string
 	title = b.Whole.Title
-	for _, t := range b.Tasks {
+	tasks := b.WithUnlisted()
+	for _, t := range tasks {
 		item := func(lines ...string) string {
 			return "- " + inert(t.Title) + ": " + inert(strings.Join(lines, "; ")) + "\n"
 		}
@@ -46,7 +47,7 @@ func proposal(b *goals.Progress) (title, body string) {
 				unproven = append(unproven, item("nothing checked “"+check.Text+"”"))
 			}
 		}
-		if len(b.Tasks) == 1 {
+		if len(tasks) == 1 {
 			title = t.Title
 		}
 	}

@@ -48,6 +48,8 @@ func eyeText(t *goals.Task) string {
 	text := fmt.Sprintf("%s (%s): %s.", t.ID, t.Status, strings.Join(reasons, "; "))
 	if !t.Done() {
 		text += " " + keptText(t)
+	} else if t.Unlisted {
+		text += fmt.Sprintf(" “%s” has left the list, and its work is still on the branch, as %s.", t.Title, t.Where)
 	}
 	return text
 }
@@ -161,7 +163,7 @@ func (a *app) printNext(b *goals.Progress, name string, withReview bool) {
 	next := func(command, what string) { fmt.Fprintf(table, "  %s\t%s\n", a.typed(command), what) }
 	forFirst := func(command, flags, what string, statuses ...string) {
 		for _, t := range b.ForReview() {
-			if slices.Contains(statuses, t.Status) {
+			if slices.Contains(statuses, t.Status) && (command == "accept" || !t.Unlisted) {
 				next(command+" "+name+" "+quote(oneLine(t.ID))+flags, what)
 				return
 			}

@@ -68,7 +68,7 @@ func (t *Task) Requests(findings []*sdk.Finding) (requests []string) {
 func (p *Progress) Settlement(t *Task) *sdk.SettleRequest {
 	open := t.Open
 	unsure := !open.Accepted && (open.Outcome == Unproven || len(t.Notices) > 0)
-	others := slices.ContainsFunc(p.Tasks, func(other *Task) bool { return other != t && other.withholds() })
+	others := slices.ContainsFunc(p.WithUnlisted(), func(other *Task) bool { return other != t && other.withholds() })
 	return &sdk.SettleRequest{
 		Run: open.Run, Attempt: p.Attempt(t), Land: open.Land, Account: open.Account, Accepted: open.Accepted, Withhold: unsure || others,
 	}

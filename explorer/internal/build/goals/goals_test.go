@@ -137,3 +137,18 @@ func TestAReviewersReservationReachesTheUserWhereNothingElseShowsTheWorkDone(t *
 		}
 	}
 }
+
+func TestTheCompletionGateChecksAgainWhatLandedWithItsCommandsGreen(t *testing.T) {
+	task := func(id string, accepted, met bool) *Task {
+		g := &sdk.Goal{Id: id, Research: id == "report", Criteria: []*sdk.Criterion{{Id: "command", Proof: sdk.ByCheck}, {Id: "prose"}}}
+		return &Task{Status: Passed, Accepted: accepted, Goal: Definition{g}, Criteria: []Check{{ID: "command", Met: met}, {ID: "prose"}}}
+	}
+	p := &Progress{Tasks: []*Task{task("passed", false, true), task("seen", true, true), task("overruled", true, false), task("report", false, true)}}
+	var ids []string
+	for _, g := range p.BuiltGoals() {
+		ids = append(ids, g.Id)
+	}
+	if got := strings.Join(ids, " "); got != "passed seen" {
+		t.Errorf("it checks %q", got)
+	}
+}

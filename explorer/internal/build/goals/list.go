@@ -29,6 +29,7 @@ func (p *Progress) Read(whole *sdk.Goal, parts []*sdk.Goal, planned bool) error 
 	if !same {
 		p.Worked, p.Guidance = 0, nil
 	}
+	former = append(former, p.unlist(tasks)...)
 	p.Tasks, p.Former, p.Planned = tasks, former, planned
 	p.Whole, p.Task, p.Unmet = nil, "", nil
 	if whole != nil {
@@ -60,7 +61,7 @@ func (p *Progress) match(parts []*sdk.Goal) (tasks, former []*Task) {
 			if tasks[i] == nil {
 				asked := digest(g)
 				tasks[i] = take(func(t *Task) bool {
-					return t.proves(g, asked) && (t.ID == g.Id || renumbered && slices.Contains(p.Tasks, t))
+					return t.proves(g, asked) && (t.ID == g.Id || renumbered && (t.Unlisted || slices.Contains(p.Tasks, t)))
 				})
 			}
 		}

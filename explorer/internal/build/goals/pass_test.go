@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -147,5 +148,60 @@ func TestAPassStoredWithNoDigestIsHeldToTheGoalThatItPassedWith(t *testing.T) {
 		}
 		n.want(strings.Join(n.Landed(), ""), "0123456789")
 		n.want(n.read(goal, g)+" "+n.read(goal, g), want+" "+want)
+	}
+}
+
+func TestWorkHoldsThePushAfterItsTaskHasLeftTheList(t *testing.T) {
+	first, second := &sdk.Goal{Id: "1", Title: "Add CI"}, &sdk.Goal{Id: "2", Title: "Fix it"}
+	for name, c := range map[string]struct {
+		planned bool
+		next    []*sdk.Goal
+		id      string
+	}{
+		"its line is deleted":   {false, []*sdk.Goal{second}, "1"},
+		"another has its id":    {false, []*sdk.Goal{{Id: "1", Title: second.Title}}, "1-commit1"},
+		"another task in words": {true, nil, "1-commit1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := &nights{T: t, Progress: &Progress{}}
+			if c.planned {
+				n.read(&sdk.Goal{Id: "whole", Title: "Yesterday's"})
+				n.want(fmt.Sprint(n.Plan([]*sdk.Goal{first})), "<nil>")
+			} else {
+				n.read(goal, first, second)
+			}
+			n.pass()
+			n.Tasks[0].Status = Unproven
+			for range 2 {
+				n.read(goal, c.next...)
+				if eye := n.ForReview(); !n.Withholds() || len(eye) != 1 || eye[0].ID != c.id {
+					t.Fatalf("withheld: %t, for review: %v", n.Withholds(), eye)
+				}
+			}
+			n.want(fmt.Sprint(n.Allows(store.Order{Kind: store.Accept, Task: c.id})), "<nil>")
+			if n.Allows(store.Order{Kind: store.Reopen, Task: c.id}) == nil {
+				t.Error("it can be reopened, though no build would do it")
+			}
+			n.Accept(n.ForReview()[0])
+			n.want(fmt.Sprint(n.Withholds(), n.ForReview()), "false []")
+		})
+	}
+}
+
+func TestWorkThatIsLostOrDoneAgainHoldsNoPush(t *testing.T) {
+	for _, lost := range []map[string]string{nil, {"commit1": "it was reverted"}} {
+		n := &nights{T: t, Progress: &Progress{}}
+		n.read(goal, readme(nil))
+		n.pass()
+		n.Tasks[0].Status = Unproven
+		n.read(goal, &sdk.Goal{Id: "other", Title: "Other"})
+		n.lost = lost
+		if lost != nil {
+			n.read(goal, &sdk.Goal{Id: "other", Title: "Other"})
+		} else {
+			n.read(goal, readme(func(g *sdk.Goal) { g.Description = "Say more." }))
+		}
+		n.pass()
+		n.want(fmt.Sprint(n.Withholds(), n.ForReview()), "false []")
 	}
 }

@@ -192,13 +192,13 @@ func (p *Progress) Wanting() []string {
 
 // Withholds reports whether any work that has landed must not be sent on yet.
 func (p *Progress) Withholds() bool {
-	return slices.ContainsFunc(p.Tasks, (*Task).withholds)
+	return slices.ContainsFunc(p.WithUnlisted(), (*Task).withholds)
 }
 
 // ForReview lists the tasks that need the user's eye, those with doubts first.
 func (p *Progress) ForReview() (tasks []*Task) {
 	for _, doubted := range []bool{true, false} {
-		for _, t := range p.Tasks {
+		for _, t := range p.WithUnlisted() {
 			if t.NeedsEye() && (len(t.Doubts) > 0) == doubted {
 				tasks = append(tasks, t)
 			}
@@ -207,10 +207,11 @@ func (p *Progress) ForReview() (tasks []*Task) {
 	return tasks
 }
 
-// BuiltGoals are those whose own checks the completion gate runs again.
+// BuiltGoals are those whose own checks the completion gate runs again. A report doesn't land, so
+// there is nothing of it to check.
 func (p *Progress) BuiltGoals() (built []*sdk.Goal) {
 	for _, t := range p.Tasks {
-		if t.Built() && !t.Accepted {
+		if t.Built() && !t.Goal.Research && !t.overruled() {
 			built = append(built, t.Goal.Goal)
 		}
 	}

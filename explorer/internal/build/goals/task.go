@@ -56,6 +56,8 @@ type Task struct {
 	Reopened string `json:"reopened,omitempty"`
 	// Disowned says that it was reopened, and that work of its is on the branch which the user hasn't passed.
 	Disowned bool `json:"disowned,omitempty"`
+	// Unlisted says that it left the list while its work held the push, which that work goes on doing.
+	Unlisted bool `json:"unlisted,omitempty"`
 	// Asked names the findings whose request the player has had.
 	Asked []string `json:"asked,omitempty"`
 	// Begun counts every attempt, and LastRun is the run of the latest that has been settled.

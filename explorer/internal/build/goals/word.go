@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 // ByUser is the line of proof that the user's word gives.
@@ -13,8 +14,10 @@ const ByUser = "you accepted it"
 
 // Named returns the task with an id.
 func (p *Progress) Named(id string) (*Task, error) {
-	if t := p.find(id); t != nil {
-		return t, nil
+	for _, t := range p.WithUnlisted() {
+		if t.ID == id {
+			return t, nil
+		}
 	}
 	return nil, fmt.Errorf("there is no task %q", id)
 }
@@ -27,6 +30,8 @@ func (p *Progress) Allows(order store.Order) error {
 		return err
 	case t.Open != nil:
 		return fmt.Errorf("an attempt at %s has yet to be settled; wait for it or, if its session was killed, run the build again", t.ID)
+	case order.Kind == store.Reopen && t.Unlisted:
+		return fmt.Errorf("%s is no longer in the list, so no build would do it again; accept it, or revert %s", t.ID, t.Where)
 	case order.Kind == store.Reopen && !t.Done():
 		return fmt.Errorf("%s is %s, so there is no pass to undo", t.ID, t.Status)
 	case order.Kind == store.Reopen:
@@ -61,6 +66,14 @@ func (t *Task) accept() {
 	}
 	t.Accepted, t.Proof = true, append(t.Proof, ByUser)
 	t.Reason = strings.Join(t.Proof, "; ")
+}
+
+// overruled reports whether the user accepted the task though a check of its own was unmet.
+func (t *Task) overruled() bool {
+	return t.Accepted && slices.ContainsFunc(t.Goal.Criteria, func(c *sdk.Criterion) bool {
+		met := slices.ContainsFunc(t.Criteria, func(check Check) bool { return check.ID == c.Id && check.Met })
+		return c.Proof == sdk.ByCheck && !c.EveryChunk && !met
+	})
 }
 
 // Reopen undoes a pass. Its work stays where it landed, and the next attempt starts from there.

@@ -80,7 +80,7 @@ func (p *page) Tasks() (*tasksView, error) {
 		{ID: "left", Title: "Still to do"}, {ID: "done", Title: "Done"},
 	}
 	opened := 0
-	tasks := slices.Clone(v.Tasks)
+	tasks := v.WithUnlisted()
 	slices.SortStableFunc(tasks, func(a, b *goals.Task) int { return min(len(b.Doubts), 1) - min(len(a.Doubts), 1) })
 	for _, t := range tasks {
 		// An earlier list may have had another task of this id.
