@@ -65,8 +65,9 @@ func TestANightAndItsMorning(t *testing.T) {
 	if !strings.HasPrefix(review, "T005 ") || strings.Contains(review, "+def half") {
 		t.Errorf("the review is:\n%s", review)
 	}
-	read := r.cairn("show", "work", "1") + r.cairn("runs", "work") + r.cairn("status", "work") + r.cairn("notebook", "work")
-	if word := regexp.MustCompile(`(?i)\b(spawn|places?|reach|player|scorer?|lived|goals:)\b`).FindString(read); word != "" {
+	read := r.cairn("show", "work", "1") + r.cairn("runs", "work") + r.cairn("status", "work") + r.cairn("notebook", "work") +
+		r.cairn("notebook", "work", "--format", "markdown") + r.cairn("map", "work") + r.cairn("briefing", "work")
+	if word := regexp.MustCompile(`(?i)\b(spawn|places?|reach|player|scorer?|lived|goals:|worlds?|walked|you are at)\b`).FindString(read); word != "" {
 		t.Errorf("%q is in:\n%s", word, read)
 	}
 	contains(t, r.cairn("review", "work", "--task", "T003"), "+def half")

@@ -52,13 +52,17 @@ func (a *app) showMap(name, format string) error {
 	case "json":
 		return a.printJSON(mapview.JSON(m))
 	case "svg":
-		text = mapview.SVG(m, mapview.Options{Pictures: (&view.Album{Store: s}).Pictures})
+		text = mapview.SVG(m, mapview.Options{Pictures: (&view.Album{Store: s}).Pictures, Code: len(state.Regions) > 0})
 	case "dot":
 		text = mapview.DOT(m)
 	case "mermaid":
 		text = mapview.Mermaid(m)
 	default:
-		text = mapview.Text(m, min(cmp.Or(columns(a.stdout), 100), 120))
+		tell := mapview.Text
+		if isBuild(s) && len(state.Regions) > 0 {
+			tell = mapview.Outline
+		}
+		text = tell(m, min(cmp.Or(columns(a.stdout), 100), 120))
 	}
 	_, err = io.WriteString(a.stdout, text)
 	return err

@@ -45,29 +45,41 @@ func (a *app) showNotebook(name, format string, retired bool) error {
 		return err
 	}
 	book, out := view.NotebookOf(state, marks, retired), bufio.NewWriter(a.stdout)
+	words := explorersWords
+	if isBuild(s) {
+		words = buildersWords
+	}
 	switch format {
 	case "json":
 		return a.printJSON(book)
 	case "markdown":
-		printMarkdown(out, s.Name(), book)
+		printMarkdown(out, s.Name(), book, words)
 	default:
-		a.printNotebook(out, book, isBuild(s))
+		a.printNotebook(out, book, words)
 	}
 	return out.Flush()
 }
 
-func (a *app) printNotebook(out io.Writer, book view.Notebook, ofBuild bool) {
-	everywhere, words := "Everywhere", strings.NewReplacer()
-	if ofBuild {
-		everywhere, words = "The whole repository", strings.NewReplacer("the player's", "the builder's", "; lived ", "; from ", ", not lived here", "")
-	}
+// notebookWords head the lessons that have no place, and reword each lesson's standing.
+type notebookWords struct {
+	everywhere string
+	standing   *strings.Replacer
+}
+
+var (
+	explorersWords = notebookWords{"Everywhere", strings.NewReplacer()}
+	buildersWords  = notebookWords{"The whole repository", strings.NewReplacer(
+		"the player's", "the builder's", "; lived ", "; from ", ", not lived here", "", "for every world", "for every repository")}
+)
+
+func (a *app) printNotebook(out io.Writer, book view.Notebook, words notebookWords) {
 	if len(book.Lessons) == 0 {
 		fmt.Fprintln(out, "No lessons yet.")
 	}
 	for _, chapter := range book.Chapters {
-		fmt.Fprintln(out, oneLine(cmp.Or(chapter.Place.GetName(), everywhere)))
+		fmt.Fprintln(out, oneLine(cmp.Or(chapter.Place.GetName(), words.everywhere)))
 		for _, l := range chapter.Lessons {
-			a.hang(out, "  - ", fmt.Sprintf("%s [%s]", oneLine(l.Text), words.Replace(standingText(l))))
+			a.hang(out, "  - ", fmt.Sprintf("%s [%s]", oneLine(l.Text), words.standing.Replace(standingText(l))))
 		}
 	}
 	if len(book.Lessons) > 0 {
@@ -104,16 +116,16 @@ func standingText(l view.Lesson) string {
 
 var markup = regexp.MustCompile("[\\\\`*_<>\\[\\]#|~&!]|^[-+=]")
 
-func printMarkdown(out io.Writer, name string, book view.Notebook) {
+func printMarkdown(out io.Writer, name string, book view.Notebook, words notebookWords) {
 	text := func(s string) string { return markup.ReplaceAllString(oneLine(s), `\$0`) }
 	fmt.Fprintf(out, "# The notebook of %s\n\nA citation such as 3:41 is run 3, turn 41.\n", text(name))
 	if book.Try != "" {
 		fmt.Fprintf(out, "\n**To try:** %s\n", text(book.Try))
 	}
 	for _, chapter := range book.Chapters {
-		fmt.Fprintf(out, "\n## %s\n\n", text(cmp.Or(chapter.Place.GetName(), "Everywhere")))
+		fmt.Fprintf(out, "\n## %s\n\n", text(cmp.Or(chapter.Place.GetName(), words.everywhere)))
 		for _, l := range chapter.Lessons {
-			fmt.Fprintf(out, "- %s *(%s)*\n", text(l.Text), text(standingText(l)))
+			fmt.Fprintf(out, "- %s *(%s)*\n", text(l.Text), text(words.standing.Replace(standingText(l))))
 		}
 	}
 }

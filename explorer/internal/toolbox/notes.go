@@ -60,7 +60,7 @@ func notebook(c *call, in notebookInput) (*notebookReply, error) {
 		reply.Lessons = append(reply.Lessons, shown)
 		switch {
 		case travel.Foreign(l):
-			c.say("- %s, from another world and not lived here (%s): %s", l.Id, briefing.Source(l), l.Text)
+			c.say("- %s, from elsewhere and not borne out here (%s): %s", l.Id, briefing.Source(l), l.Text)
 		case shown.User:
 			c.say("- The user says%s: %s", b.at(l.Place), l.Text)
 		case l.Author == sdk.AuthorPlayer:

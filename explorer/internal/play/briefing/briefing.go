@@ -59,7 +59,7 @@ func At(state *sdk.State, o Occasion) *sdk.Briefing {
 	case o.Lasting == "":
 		text.WriteString("Where you are is not on the map yet.\n")
 	}
-	lessons.tell(&text, state.Map)
+	lessons.tell(&text, state.Map, o.Works)
 	if o.Last != nil {
 		recall(&text, o.Last)
 	}

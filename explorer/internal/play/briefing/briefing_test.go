@@ -121,3 +121,12 @@ func TestASuggestionThatIsDoneIsReplaced(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestABuilderIsToldOfNoPlaceOrWorld(t *testing.T) {
+	state := hub(0)
+	state.Apply(sdk.Put(&sdk.Lesson{Id: "shop/u1", Text: "Use tabs.", Author: sdk.AuthorUser, Origin: "shop", Reach: sdk.EveryWorld}))
+	text := At(state, Occasion{Place: "hub", Works: true}).Text
+	if !strings.Contains(text, "Use tabs.") || strings.Contains(text, "world") || strings.Contains(text, "Hub") {
+		t.Errorf("the briefing is:\n%s", text)
+	}
+}

@@ -154,7 +154,7 @@ func (c *lessons) tellAims(text *strings.Builder) {
 }
 
 // tell writes all but the aims.
-func (c *lessons) tell(text *strings.Builder, m *sdk.Map) {
+func (c *lessons) tell(text *strings.Builder, m *sdk.Map, works bool) {
 	if len(c.users)+len(c.rules)+len(c.models) > 0 {
 		text.WriteString("Lessons:\n")
 	}
@@ -178,7 +178,9 @@ func (c *lessons) tell(text *strings.Builder, m *sdk.Map) {
 		}
 		whole(text, fmt.Sprintf("- %s (%s): ", l.Id, l.Kind), Placed(m, l)+written)
 	}
-	if len(c.foreign) > 0 {
+	if len(c.foreign) > 0 && works {
+		text.WriteString("From other projects, and not yet borne out in this one:\n")
+	} else if len(c.foreign) > 0 {
 		text.WriteString("From other worlds of this playbook, whose maps differ. None has been lived here:\n")
 	}
 	for _, l := range c.foreign {

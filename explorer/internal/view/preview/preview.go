@@ -26,7 +26,7 @@ func Briefing(home string, s *store.Store, place string) (string, error) {
 		return "", err
 	}
 	id, err := amend.PlaceID(state.Map, place)
-	o := briefing.Occasion{Place: cmp.Or(id, state.Map.Spawn().GetId()), Last: last, Marks: &marks}
+	o := briefing.Occasion{Place: cmp.Or(id, state.Map.Spawn().GetId()), Last: last, Marks: &marks, Works: progress.Branch != nil}
 	if site := state.Map.Place(o.Place).GetSite(); site != nil {
 		o.Pose = &sdk.Pose{X: site.X, Y: site.Y}
 	}
@@ -35,6 +35,8 @@ func Briefing(home string, s *store.Store, place string) (string, error) {
 	}
 	if ready := progress.Ready(1); len(ready) > 0 {
 		o.Lasting = briefing.Lasting(progress.Facts, progress.Attempt(ready[0]))
+	} else if o.Works {
+		o.Lasting = "No task is ready to be attempted.\n\n"
 	}
 	rules := origin.Rules
 	if book, err := playbook.Find(home, origin.Target); err == nil {
