@@ -35,7 +35,8 @@ func Keep(home, name string) (stop func()) {
 // Prepare saves the index of some records once, if they need it.
 func Prepare(home, name string) { (&keeper{home: home, name: name}).check() }
 
-// keeper counts the turns that the saved index lacks. Between saves it holds no index in memory.
+// keeper counts the turns that the saved index lacks. Between saves it holds no index in memory, and
+// during one only the distinct values and the new turns.
 type keeper struct {
 	home, name     string
 	store          *store.Store
@@ -55,21 +56,54 @@ func (k *keeper) check() {
 	}
 	err := k.store.ReadJournal(&k.mark, func(uint32, []byte) error {
 		k.unsaved++
-		// A save writes the whole index, so a longer one is saved more seldom.
+		// A save copies the whole file, so a longer one is saved more seldom.
 		if k.unsaved >= max(saveEvery, k.saved/10) {
 			return errEnough
 		}
 		return nil
 	})
-	if !errors.Is(err, errEnough) && !errors.Is(err, store.ErrBookmark) {
-		return
+	if errors.Is(err, errEnough) {
+		err = k.extend()
 	}
+	if errors.Is(err, store.ErrBookmark) {
+		k.rebuild()
+	}
+}
+
+// extend adds the turns that it lacks to the saved index.
+func (k *keeper) extend() error {
+	file, x, count := openSaved(k.store), New(k.store), 0
+	defer file.close()
+	for part := range file.parts() {
+		x.takeIn(part)
+		count += x.countTurns()
+		clear(x.runs)
+	}
+	for _, t := range x.tables() {
+		t.leftOut = len(t.values)
+	}
+	if err := k.store.ReadJournal(&x.mark, x.add); err != nil {
+		return err
+	}
+	if err := x.readRuns(); err != nil {
+		return err
+	}
+	k.mark, k.saved, k.unsaved = x.mark, count+x.unsaved, 0
+	x.save(file)
+	return nil
+}
+
+// rebuild reads all of a journal that the saved index is not of.
+func (k *keeper) rebuild() {
 	x := New(k.store)
-	if x.Update() != nil {
-		return
+	if x.Update() == nil {
+		k.mark, k.saved, k.unsaved = x.mark, x.countTurns(), x.unsaved
 	}
-	k.mark, k.saved, k.unsaved = x.mark, 0, x.unsaved
+}
+
+func (x *Index) countTurns() (n int) {
 	for _, turns := range x.runs {
-		k.saved += len(turns)
+		n += len(turns)
 	}
+	return n
 }

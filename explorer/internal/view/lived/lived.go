@@ -88,20 +88,24 @@ func (x *Index) Update() error {
 		err = x.readRuns()
 	}
 	if err == nil && x.unsaved >= saveEvery {
-		x.save()
+		x.save(&saved{})
 	}
 	return err
 }
 
 // open begins from the saved index, if there is one of this journal.
 func (x *Index) open() error {
-	saved := load(x.store)
-	err := saved.store.ReadJournal(&saved.mark, saved.add)
-	if errors.Is(err, store.ErrBookmark) {
-		saved = New(x.store)
-		err = saved.store.ReadJournal(&saved.mark, saved.add)
+	file := openSaved(x.store)
+	defer file.close()
+	*x = *New(x.store)
+	for part := range file.parts() {
+		x.takeIn(part)
 	}
-	*x = *saved
+	err := x.store.ReadJournal(&x.mark, x.add)
+	if errors.Is(err, store.ErrBookmark) {
+		*x = *New(x.store)
+		err = x.store.ReadJournal(&x.mark, x.add)
+	}
 	x.opened = err == nil
 	return err
 }
@@ -174,9 +178,11 @@ type table struct {
 	ids map[string]uint32
 	// last is the id last given, which is often wanted again.
 	last uint32
+	// leftOut counts the first values, which a save need not write.
+	leftOut int
 }
 
-func newTable() table { return table{values: []string{""}} }
+func newTable() table { return table{values: []string{""}, leftOut: 1} }
 
 func (t *table) lookup() map[string]uint32 {
 	if t.ids == nil {

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -205,5 +206,32 @@ func TestShortSessionsLeaveAnIndexOnceTheyAddUp(t *testing.T) {
 	}
 	if sizes[0] != 0 || sizes[1] == 0 || sizes[2] != sizes[1] {
 		t.Errorf("the index had %v bytes, and should be saved by the second session only", sizes)
+	}
+}
+
+func TestAnIndexThatIsAddedToReadsAsOne(t *testing.T) {
+	w, m := begin(t), sdk.NewState().Map
+	home, file := filepath.Dir(filepath.Dir(w.Dir())), filepath.Join(w.Dir(), "turns.index")
+	journal(w, &store.Run{Number: 1}, 0, slices.Repeat([]string{"a|wait|Bell", "a|listen|Owl"}, 25_000)...)
+	lived.Prepare(home, "x")
+	first := must(os.ReadFile(file))
+	journal(w, &store.Run{Number: 1}, 50_000, "b|dig|Mole")
+	journal(w, &store.Run{Number: 2}, 0, slices.Repeat([]string{"b|wait|Gong", "a|listen|Owl"}, 25_000)...)
+	lived.Prepare(home, "x")
+	both := must(os.ReadFile(file))
+	if len(both) <= len(first) || !bytes.HasPrefix(both, first) {
+		t.Fatalf("an index of %d bytes became one of %d, which doesn't begin with it", len(first), len(both))
+	}
+	for _, index := range [][]byte{both, both[:len(both)-1]} {
+		must(0, os.WriteFile(file, index, 0o600))
+		x := lived.New(w.Store)
+		for words, want := range map[string]string{"bell": "1:49998×25000", "mole": "1:50000×1", "gong": "2:49998×25000", "owl": "2:49999×50000"} {
+			if got := found(x, m, search.Query{Words: words}); got != want {
+				t.Errorf("%s: got %q, want %q", words, got, want)
+			}
+		}
+		if whole := len(index) == len(both); bytes.Equal(must(os.ReadFile(file)), index) != whole {
+			t.Errorf("the index should be saved again only if its last part is cut short; whole: %t", whole)
+		}
 	}
 }
