@@ -11,7 +11,7 @@ import (
 const (
 	// placesSurveyed is how many of the nearest places are weighed against staying.
 	placesSurveyed = 150
-	// A call has up to mostAtOnce tries, each worth at least batchShare of the first.
+	// A call has up to mostAtOnce tries, all those worth batchShare of the first among them.
 	mostAtOnce = 32
 	batchShare = 0.5
 	// mostStale keeps a run that goes nowhere shorter than the loop guard would let it be.
@@ -29,6 +29,17 @@ type loan struct {
 	things  factSet
 	worth   float64
 	retries int
+}
+
+// follow counts a retry. A step that was no choice is taken for the taking back, after which there are no more.
+func (n *loan) follow(e *event) {
+	switch {
+	case n == nil:
+	case e.choice == nil:
+		n.retries = mostLoanRetries
+	case !e.offer.Urgent:
+		n.retries++
+	}
 }
 
 // prospect is something to go and do, with its worth for each turn.
@@ -75,30 +86,38 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 		l.agenda = []*goal{s.errandFor(choices[0].redo)}
 		return nil, true
 	}
-	return s.batch(choices), true
+	return s.batch(choices, s.worthStaying(best)), true
 }
 
 // settleLoan tries again a few things that a parting may have changed, and then takes back what it parted with.
 func (s *scout) settleLoan(choices []choice) []*sdk.Step {
 	l := s.life
-	i := slices.IndexFunc(choices, func(c choice) bool {
-		return c.own > 0 && c.worth >= l.loan.worth && len(c.offer.Things) < 2 && !s.isLeaving(c.action)
+	retries := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool {
+		return c.own == 0 || c.worth < l.loan.worth || len(c.offer.Things) > 1 || s.isLeaving(c.action)
 	})
-	if i >= 0 && l.loan.retries < mostLoanRetries {
-		l.loan.retries++
-		return s.batch(choices[i : i+1])
+	retries = retries[:min(len(retries), max(mostLoanRetries-l.loan.retries, 0))]
+	if len(retries) == 0 {
+		s.takeBack(l.loan.things)
+		l.loan = nil
+		return nil
 	}
-	s.takeBack(l.loan.things)
-	l.loan = nil
-	return nil
+	// If they come to nothing, the same call takes the things back.
+	steps := s.batch(retries, 0)
+	if len(steps) == len(retries) {
+		for _, a := range s.takings(l.loan.things) {
+			steps = append(steps, &sdk.Step{Action: a.action(), Effects: working})
+		}
+	}
+	return steps
 }
 
-// batch sends the best choices at once. Most come to nothing, and the first that doesn't stops the rest.
-func (s *scout) batch(choices []choice) (steps []*sdk.Step) {
+// batch sends the best choices at once, down to some worth. Most come to nothing, and the first that
+// doesn't stops the rest. The lesser ones wait for any deed that is worth doing again first.
+func (s *scout) batch(choices []choice, least float64) (steps []*sdk.Step) {
 	l := s.life
 	most := min(len(choices), mostAtOnce, max(mostStale-s.stale, 1))
 	for _, c := range choices[:most] {
-		if c.worth < choices[0].worth*batchShare {
+		if c.worth < least || c.redo != nil && c.worth < choices[0].worth*batchShare {
 			break
 		}
 		if c.offer != nil {
@@ -107,6 +126,17 @@ func (s *scout) batch(choices []choice) (steps []*sdk.Step) {
 		}
 	}
 	return steps
+}
+
+// worthStaying is the least worth of a try for which the scout would neither go elsewhere nor restart,
+// once the better ones have failed.
+func (s *scout) worthStaying(best float64) float64 {
+	l := s.life
+	afresh := s.par
+	if l.afresh != nil {
+		afresh = min(afresh, *l.afresh)
+	}
+	return min(best*batchShare, max(*l.elsewhere/s.Leaving, afresh/s.Restarting))
 }
 
 // reflex gives an urgent offer, such as a blow in a fight or a light in the dark, or nil.
@@ -275,8 +305,9 @@ func (s *scout) bestProspect(b *sdk.Briefing, toBeat float64) prospect {
 	if l.elsewhere != nil && *l.elsewhere <= toBeat {
 		return prospect{}
 	}
-	// Looking somewhat lower saves looking again after the next few tries.
-	best := prospect{rate: toBeat / 2}
+	// Looking lower tells how many tries are worth staying for, and saves looking again after them.
+	const lower = 16
+	best := prospect{rate: toBeat / lower}
 	consider := func(p prospect) {
 		if p.rate > best.rate {
 			best = p

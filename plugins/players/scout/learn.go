@@ -375,6 +375,7 @@ func (s *scout) apply(e *event) {
 	if e.kind.acts() {
 		l.elsewhere = nil
 	}
+	l.loan.follow(e)
 	if e.kind == shown && e.found > 0 || slices.ContainsFunc(e.gains, func(id factID) bool { return !l.had(id) }) {
 		s.stale = 0
 	}

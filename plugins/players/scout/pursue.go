@@ -70,12 +70,20 @@ func (l *life) push(goals ...*goal) { l.agenda = slices.Insert(l.agenda, 0, goal
 
 // takeBack has those of some things that lie here picked up.
 func (s *scout) takeBack(things factSet) {
+	for _, a := range s.takings(things) {
+		s.life.push(&goal{place: s.life.place, action: a})
+	}
+}
+
+// takings are the actions that pick up those of some things that lie here.
+func (s *scout) takings(things factSet) (actions []act) {
 	l := s.life
 	for _, id := range things {
 		if f := s.facts.get(id); l.left[id] == l.place && (f.Action != "" || s.ground.GetHandling() != nil) {
-			l.push(&goal{place: l.place, action: s.goalFor(f).action})
+			actions = append(actions, s.goalFor(f).action)
 		}
 	}
+	return actions
 }
 
 // pursue gives the next steps of the agenda, or none when it is done.

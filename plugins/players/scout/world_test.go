@@ -24,6 +24,8 @@ type rule struct {
 	kills   bool
 	rank    float32
 	urgent  bool
+	// leaves is a thing that "take THING" gets back.
+	leaves string
 }
 
 // passages joins rooms in a row, by "on" and "back".
@@ -102,6 +104,10 @@ func (w *world) act(action string) *sdk.Observation {
 	}
 	if w.has[action] = true; r.gets != "" {
 		w.has[r.gets], w.carried = true, append(w.carried, r.gets)
+	}
+	if r.leaves != "" {
+		w.has[r.leaves], w.has["take "+r.leaves] = false, false
+		w.carried = slices.DeleteFunc(w.carried, func(thing string) bool { return thing == r.leaves })
 	}
 	if r.to != "" {
 		w.chart(w.room, action, r.to)
