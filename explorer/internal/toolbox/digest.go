@@ -18,6 +18,7 @@ const (
 	// A refusal or a sight is telling only if so few actions have had it.
 	mostAlike = 3
 	gistWords = 5
+	mostIdle  = 5
 	// promisingRank is the least that an offer has if it is worth telling of.
 	promisingRank = 0.7
 	// shortestSight is the least that a reply must say to be worth reading, in bytes.
@@ -63,7 +64,7 @@ type digest struct {
 	known    []*sdk.Place
 	previous *sdk.Turn
 
-	things, points, endings, refusals, sights, offered findings
+	things, points, endings, refusals, sights, offered, retreats findings
 	// alike holds, for the gist of each reply, the actions that got it and where.
 	alike map[string]map[string]bool
 	// worked holds the actions that changed something or led somewhere, and where. verbs holds, by an
@@ -106,13 +107,21 @@ func (d *digest) see(now moment, e exchange) {
 		}
 		d.points.add(strings.Join(points.keys, "\n"), points)
 	}
+	// The agent's own reason comes after the scout's.
+	if why := display.OneLine(strings.TrimSuffix(first.Reasons, d.box.why)); why != "" && o.Field != nil {
+		d.retreats.add(met.place, finding{at: now, place: met.place, what: why, keys: []string{"retreat " + now.String()}})
+	}
 	met.what = display.OneLine(first.Observation.Text)
 	met.keys = []string{"reply " + met.what}
 	switch {
 	case o.Outcome == sdk.Done && o.Board != nil:
 		// On a board the endings are the losses, and this is among the levels completed.
 	case o.Outcome != sdk.GoesOn:
+		if o.Field != nil {
+			met.what = fieldEvent(first.Observation)
+		}
 		met.what = store.Word(o.Outcome) + ": " + cmp.Or(met.what, display.OneLine(o.Reason))
+		met.keys = []string{"ending " + met.place + met.what}
 		d.endings.add(display.Clip(met.what, 60), met)
 	case o.Field.GetHit():
 		met.what, met.keys = "it was hit, and lived", []string{"hit " + now.String()}
@@ -140,6 +149,19 @@ func (d *digest) see(now moment, e exchange) {
 		d.verbs[verb] = map[string]bool{}
 	}
 	d.verbs[verb][key] = d.worked[key]
+}
+
+// fieldEvent says how a run on open ground ended, without the view, and even if the game has no words.
+func fieldEvent(o *sdk.Observation) string {
+	switch {
+	case o.Field.GetHit() && o.Field.Fell:
+		return "an enemy's blow knocked it over an edge"
+	case o.Field.GetHit():
+		return "an enemy struck it"
+	case o.Field.GetFell():
+		return "it went over an edge"
+	}
+	return display.OneLine(o.Reason)
 }
 
 // gainKeys tell what points were for: a thing, however it was taken; a place, however it was
@@ -349,6 +371,7 @@ func (d *digest) sections() []section {
 	for _, f := range refusals {
 		f.weight += d.workShare(f.action)
 	}
+	refusals = fewIdle(refusals)
 	for _, sort := range [][]*finding{refusals, sights, untried, d.points.order} {
 		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
 	}
@@ -357,10 +380,21 @@ func (d *digest) sections() []section {
 		{"Points", "; ", 2, itemsOf(d.points.order, func(f *finding) string { return f.what + " " + f.action + b.at(f.place) })},
 		{"Things that it took, in any of its lives", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
 		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
+		{"Where it turned back", "\n- ", 3, itemsOf(d.retreats.order, func(f *finding) string {
+			return fmt.Sprintf("%s (%s): %s", b.placeName(f.place), f.at, f.what)
+		})},
 		{"Left untried", "; ", 2, itemsOf(untried, func(f *finding) string { return f.action + b.at(f.place) })},
 		{"What it read", "\n- ", 8, itemsOf(sights, quote(600))},
 		{"What it couldn't do", "\n- ", 4, itemsOf(refusals, quote(120))},
 	}
+}
+
+// fewIdle keeps only the longest few refusals of verbs that have never worked, most of which are stock jokes.
+func fewIdle(refusals []*finding) []*finding {
+	idle := slices.DeleteFunc(slices.Clone(refusals), func(f *finding) bool { return f.weight > 0 })
+	slices.SortStableFunc(idle, func(a, b *finding) int { return len(b.what) - len(a.what) })
+	idle = idle[min(len(idle), mostIdle):]
+	return slices.DeleteFunc(refusals, func(f *finding) bool { return slices.Contains(idle, f) })
 }
 
 func (d *digest) newPlaces() (names []item) {

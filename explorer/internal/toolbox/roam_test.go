@@ -19,7 +19,7 @@ func TestGoWalksBackOverOpenGround(t *testing.T) {
 		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
 		a.rig.Playbook("extends: ridge\nsettings: {realtime: false}")
 		a.open(playbook.Limits{})
-		a.do("scout", `{"turns": 60, "here": true}`)
+		a.do("scout", `{"turns": 66, "here": true}`)
 		o := a.do("go", `{"place": "start"}`)
 		equal(t, "where it ended", o.Place+o.Stopped, "the start")
 		o = a.do("act", `{"actions": ["walk to 0,3", "walk to 0.0,0.0"]}`)

@@ -12,6 +12,8 @@ import (
 const (
 	usualScoutTurns = 2000
 	mostScoutTurns  = 1_000_000
+	// On open ground, the scout takes up to turnsToGetClear so as not to stop within enemyNear metres of an enemy.
+	turnsToGetClear, enemyNear = 20, 4.5
 )
 
 type scoutInput struct {
@@ -89,11 +91,22 @@ func (o *outing) left() int {
 	if o.call.box.onBoard() {
 		return left - min(o.budget-1, 1)
 	}
+	if b := o.call.box; b.onOpenGround() && !b.nearEnemy() {
+		// The last few turns are only for getting clear of an enemy.
+		return left - min(o.budget/10, turnsToGetClear)
+	}
 	if o.call.box.repeatable() && 2*o.best.age <= o.budget {
 		// A new life's opening may take a few turns of the domain's own.
 		return left - o.best.age - min(o.budget/20, 8)
 	}
 	return left
+}
+
+func (b *Box) nearEnemy() bool {
+	return slices.ContainsFunc(b.world().Places(), func(p *sdk.Place) bool {
+		_, distance := sdk.Toward(b.run.Latest().Pose, float64(p.Site.GetX()), float64(p.Site.GetY()))
+		return p.Site.GetFeature() == sdk.FeatureEnemy && distance < enemyNear
+	})
 }
 
 // explore lends play to the scout, over as many runs as it likes. It says why it stopped early, if it did.
@@ -120,7 +133,7 @@ func (o *outing) explore(here bool) (stopped string) {
 		o.digest.seeOffers(b.now, b.run.Offers())
 		c.progress(Progress{Done: o.spent(), Total: o.budget})
 		if ending := choice.GetEnding(); ending != nil && stays() {
-			return "it has nothing more to try from there"
+			return "it has nothing more to try from there (" + display.OneLine(ending.Reason) + ")"
 		} else if ending != nil && b.run.Record.Turns == 0 {
 			return "it can't take a first step: " + display.OneLine(ending.Reason)
 		} else if ending != nil {

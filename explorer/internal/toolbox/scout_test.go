@@ -149,3 +149,19 @@ func TestADigestTellsWhatADeedRevealedAndNoInventory(t *testing.T) {
 		equal(t, "it tells of the inventory", strings.Contains(o.Digest, "You are carrying"), false)
 	})
 }
+
+func TestADigestSaysWhyTheScoutTurnedBackAndDied(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			o.Text, o.Field = "", &sdk.Field{Hit: action == "jump", Fell: action == "jump"}
+		}})
+		a.rig.Use("scout", sessiontest.Player(func(req *sdk.ChooseRequest) *sdk.ChooseResponse {
+			if req.Handover == nil {
+				return sdk.Take(&sdk.Action{Name: "jump"})
+			}
+			return &sdk.ChooseResponse{Steps: []*sdk.Step{{Action: &sdk.Action{Name: "east"}}}, Report: &sdk.Report{Reasons: "It saw no way."}}
+		}))
+		a.open(playbook.Limits{})
+		a.do("scout", `{"here": true, "why": "To look about"}`, "(1:1): It saw no way.\n", "died: an enemy's blow knocked it over an edge")
+	})
+}

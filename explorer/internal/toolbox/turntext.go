@@ -14,7 +14,7 @@ const (
 	longestReply = 24 << 10
 	// shortestProse parts a line that tells something from a title or an item of a list, in bytes.
 	shortestProse = 40
-	// A line of shortestPassage bytes or more is told once in a reply. After that its first words stand for it.
+	// A line of shortestPassage bytes or more is told again by its first words.
 	shortestPassage = 120
 )
 
@@ -105,15 +105,18 @@ func headed(action *sdk.Action, text string) string {
 func (b *Box) replyText(e exchange, passing bool) string {
 	r, o := &b.read, e.last().Observation
 	description := display.OneLine(o.Scene.GetDescription())
+	// A look that the agent asks for in a later call is given whole.
+	stale := func(words string) bool {
+		return r.lines[words] == r.call || r.lines[words] > 0 && o.Effect == sdk.EffectMoved
+	}
 	lines := slices.DeleteFunc(linesOf(e.first.Observation.Text), func(line string) bool {
 		words := display.OneLine(line)
-		stale := r.lines[words] == r.call || r.lines[words] > 0 && o.Effect == sdk.EffectMoved
-		return stale && len(words) > shortestProse && strings.Contains(description, words)
+		return stale(words) && len(words) > shortestProse && strings.Contains(description, words)
 	})
 	lines = b.placed(e, lines, passing)
 	for i, line := range lines {
-		if words := display.OneLine(line); len(words) >= shortestPassage && r.lines[words] == r.call && o.Field == nil {
-			lines[i] = display.Clip(words, shortestProse) + " (as above)"
+		if words := display.OneLine(line); len(words) >= shortestPassage && stale(words) && o.Field == nil {
+			lines[i] = display.Clip(words, shortestProse) + asBefore
 		}
 	}
 	for _, line := range linesOf(e.first.Observation.Text) {

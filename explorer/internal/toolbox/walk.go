@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play"
+	"github.com/cairn/cairn/explorer/internal/play/briefing"
 	"github.com/cairn/cairn/explorer/internal/view/route"
 	"github.com/cairn/cairn/internal/display"
+	"github.com/cairn/cairn/internal/waypoint"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -187,9 +189,21 @@ func (c *call) roam(destination string) (stopped string) {
 		if ending.GetOutcome() == sdk.Done {
 			return ""
 		} else if ending != nil {
-			return display.OneLine(ending.Reason) + "; turn to see more of the ground, or `go` to a nearer place on the way"
+			return display.OneLine(ending.Reason) + b.whereLies(destination)
 		}
 		c.progress(Progress{Done: spent})
 	}
 	return fmt.Sprintf("it had not arrived after %d turns; call `go` again to walk on", play.LongestWalk)
+}
+
+// whereLies is a clause that says where a place or a waypoint is from here.
+func (b *Box) whereLies(destination string) string {
+	x, y, isWaypoint := waypoint.Parse(destination)
+	name := "the waypoint"
+	if site := b.world().Place(destination).GetSite(); site != nil {
+		x, y, name = float64(site.X), float64(site.Y), b.placeName(destination)
+	} else if !isWaypoint {
+		return ""
+	}
+	return fmt.Sprintf("; %s is %s", name, briefing.Lies(b.run.Latest().Pose, x, y))
 }

@@ -14,6 +14,8 @@ import (
 const (
 	// The briefing names the nearest sites, and the nearest of those that are still to be reached.
 	sitesNear, sitesAhead = 6, 3
+	// Beyond nearReach, in metres, it names only resting points, and one passage that lies ahead.
+	nearReach = 30.0
 	// edgeReach is how near a drop or a wall has to be for a warning, in metres.
 	edgeReach = 2.0
 	// A gap in the map is worth a look if so many of the 24 cells around its first are unknown.
@@ -43,7 +45,7 @@ func unreached(s *sdk.Site) bool {
 
 func siteText(p *sdk.Place, pose *sdk.Pose) string {
 	name := []rune(display.Line(p.Name, longestName) + " ")
-	return strings.ToUpper(string(name[0])) + string(name[1:]) + "is " + lies(pose, float64(p.Site.X), float64(p.Site.Y)) + history(p) + "."
+	return strings.ToUpper(string(name[0])) + string(name[1:]) + "is " + Lies(pose, float64(p.Site.X), float64(p.Site.Y)) + history(p) + "."
 }
 
 func nearestSites(m *sdk.Map, pose *sdk.Pose) []*sdk.Place {
@@ -63,10 +65,16 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose) string {
 	near, ahead := 0, 0
 	for _, p := range places {
 		s := p.Site
+		bearing, distance := sdk.Toward(pose, float64(s.X), float64(s.Y))
+		far := distance > nearReach && s.Feature != sdk.FeatureRest
 		switch {
+		case far && unreached(s) && ahead < sitesAhead && math.Abs(bearing) < 90:
+			ahead = sitesAhead
+		case far && !s.Respawn:
+			continue
 		case near < sitesNear && notable(p):
 			near++
-		case unreached(s) && ahead < sitesAhead:
+		case unreached(s) && (ahead < sitesAhead || s.Feature == sdk.FeatureRest):
 			ahead++
 		case !s.Respawn:
 			continue
@@ -109,7 +117,7 @@ func nearestCell(ground map[sdk.Cell]sdk.Terrain, pose *sdk.Pose, reach float64,
 		return ""
 	}
 	x, y := best.Middle()
-	return lies(pose, x, y) + "."
+	return Lies(pose, x, y) + "."
 }
 
 // opensOut reports whether a cell is clear ground at the edge of the unknown, with no drop or wall by it.
@@ -126,8 +134,8 @@ func opensOut(ground map[sdk.Cell]sdk.Terrain, c sdk.Cell) bool {
 	return unknown >= gapCells
 }
 
-// lies says where a position is in the player's terms, with the turn that would face it.
-func lies(pose *sdk.Pose, x, y float64) string {
+// Lies says where a position is in the player's terms, with the turn that would face it.
+func Lies(pose *sdk.Pose, x, y float64) string {
 	bearing, distance := sdk.Toward(pose, x, y)
 	side := "right"
 	if bearing < 0 {

@@ -31,3 +31,14 @@ func TestOpenGroundIsToldAsThePlayerFaces(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassageFarBehindIsLeftOut(t *testing.T) {
+	state := sdk.NewState()
+	for name, y := range map[string]float32{"near": -10, "behind": -60, "ahead": 50, "beyond": 90} {
+		state.Apply(sdk.Put(&sdk.Place{Id: name, Name: "the " + name + " bridge", Site: &sdk.Site{Y: y, Feature: sdk.FeaturePassage}}))
+	}
+	text := OpenGround(state.Map, &sdk.Pose{})
+	if strings.Count(text, " bridge is") != 2 || !strings.Contains(text, "near bridge") || !strings.Contains(text, "ahead bridge") {
+		t.Errorf("want the near bridge and the first far one ahead:\n%s", text)
+	}
+}

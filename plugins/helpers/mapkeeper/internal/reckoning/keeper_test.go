@@ -170,3 +170,28 @@ func TestTheUsersNameForAPlaceIsKept(t *testing.T) {
 		t.Errorf("after more ground was drawn, the start is %q", w.root.Map.Spawn().Name)
 	}
 }
+
+func TestAPassageIsOnePlaceFromEitherEnd(t *testing.T) {
+	bridge := func(bearing, distance float32) *sdk.Landmark {
+		return &sdk.Landmark{Name: "bridge", Feature: sdk.FeaturePassage, Bearing: bearing, Distance: distance}
+	}
+	w := newWalker(t, &sdk.Field{Landmarks: []*sdk.Landmark{bridge(0, 4)}})
+	w.move(6, 0, bridge(0, 4), bridge(90, 12))
+	var names []string
+	for _, p := range w.root.Map.Places() {
+		if p.Site.Feature == sdk.FeaturePassage {
+			names = append(names, p.Name)
+		}
+	}
+	if !slices.Equal(names, []string{"the bridge", "the second bridge"}) {
+		t.Errorf("the passages are %q", names)
+	}
+}
+
+func TestThingsAreNumberedAsInSpeech(t *testing.T) {
+	for n, want := range map[int]string{10: "the tenth ledge", 11: "the 11th ledge", 22: "the 22nd ledge", 113: "the 113th ledge"} {
+		if got := numbered("ledge", n, true); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -14,6 +14,8 @@ const (
 	// A landmark goes on the map once it has been seen from within newReach. It is taken for a
 	// known one of its name within sameReach, and a little more when far off.
 	newReach, sameReach = 22.0, 4.0
+	// A passage is long, and is placed by the part of it that is in sight. So its reach is passageReach at least.
+	passageReach = 8.0
 	// Bearings to what is nearer than this say little.
 	tooNear = 1.5
 	// storedVariance is the doubt about a landmark that was read back from the map.
@@ -32,7 +34,11 @@ func usable(l *sdk.Landmark) bool {
 // namesake is the known place that a sighting is likely to be of, or nil.
 func (k *keeper) namesake(l *sdk.Landmark) *place {
 	x, y := sdk.Along(k.filter.pose(poseAt), float64(l.Bearing), float64(l.Distance))
-	return k.nearest(x, y, sameReach+0.2*float64(l.Distance), func(p *place) bool { return p.look == l.Name })
+	reach := sameReach + 0.2*float64(l.Distance)
+	if l.Feature == sdk.FeaturePassage {
+		reach = max(reach, passageReach)
+	}
+	return k.nearest(x, y, reach, func(p *place) bool { return p.look == l.Name })
 }
 
 // steer corrects the pose by the known landmarks in sight.

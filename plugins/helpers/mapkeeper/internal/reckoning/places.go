@@ -145,10 +145,15 @@ var ordinals = []string{"", "second ", "third ", "fourth ", "fifth ", "sixth ", 
 
 // numbered names the nth of its kind.
 func numbered(what string, n int, thing bool) string {
-	if n == 1 || thing && n <= len(ordinals) {
+	switch {
+	case n == 1 || thing && n <= len(ordinals):
 		return "the " + ordinals[n-1] + what
+	case !thing:
+		return fmt.Sprintf("the %s (%d)", what, n)
+	case n%10 >= 1 && n%10 <= 3 && n%100/10 != 1:
+		return fmt.Sprintf("the %d%s %s", n, [...]string{1: "st", "nd", "rd"}[n%10], what)
 	}
-	return fmt.Sprintf("the %s (%d)", what, n)
+	return fmt.Sprintf("the %dth %s", n, what)
 }
 
 func wayTo(p *place) *sdk.Action { return &sdk.Action{Name: "head for " + p.name} }

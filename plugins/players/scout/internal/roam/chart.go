@@ -153,6 +153,23 @@ func (c *chart) spread(at point) {
 	}
 }
 
+// nearestTo is the cell to make for when no firm ground is known at a position: the nearest to it that
+// is clear of edges and enemies. One that lies beyond a drop or a wall counts as that much farther.
+func (c *chart) nearestTo(p point) int {
+	best := c.reached[0]
+	least := c.middle(best).to(p) - sdk.CellWidth
+	crossed := make([]float64, len(c.toll))
+	for _, i := range c.reached[1:] {
+		crossed[i] = crossed[c.from[i]]
+		if !c.firm(i) {
+			crossed[i] += tuning.crossingHandicap
+		} else if d := c.middle(i).to(p) + crossed[i]; d < least && c.toll[i] < tuning.enemyToll {
+			best, least = i, d
+		}
+	}
+	return best
+}
+
 // way lists the cells from the player's to this one, without the first.
 func (c *chart) way(to int) (cells []int) {
 	for i := to; c.from[i] >= 0; i = int(c.from[i]) {

@@ -27,6 +27,9 @@ func (s *scout) enemyReach() float64 {
 	return reach + tuning.leeway
 }
 
+// enemyNear reports whether one more step might bring the scout within an enemy's reach.
+func (s *scout) enemyNear() bool { return within(s.enemies, s.at(), 2*s.enemyReach()) }
+
 // mostWaits is how long to wait for an enemy to strike, before it is taken for one that won't.
 func (t threat) mostWaits() int {
 	return max(3*t.Calm, tuning.firstWaits)
@@ -67,12 +70,14 @@ func (s *scout) watchEnemies() {
 // intoReach reports whether a step would go within an enemy's reach, other than just after its blow.
 func (s *scout) intoReach(length float64) bool {
 	reach := s.enemyReach()
-	if s.watch.blown && s.watch.sinceBlow <= 1 || s.waits >= s.threat.mostWaits() || within(s.enemies, s.at(), reach-tuning.leeway) {
+	if s.watch.blown && s.watch.sinceBlow <= 1 || s.waits >= s.threat.mostWaits() {
 		return false
 	}
 	return slices.ContainsFunc(s.field.GetLandmarks(), func(l *sdk.Landmark) bool {
 		enemy := along(s.pose, float64(l.Bearing), float64(l.Distance))
 		end := along(s.pose, 0, length).to(enemy)
-		return l.Feature == sdk.FeatureEnemy && end < reach && end < float64(l.Distance)
+		// Within reach it is too late to wait. The look says so better than the map, which may be metres out.
+		outside := float64(l.Distance) >= reach-tuning.leeway
+		return l.Feature == sdk.FeatureEnemy && outside && end < reach && end < float64(l.Distance)
 	})
 }

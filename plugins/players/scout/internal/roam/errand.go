@@ -59,7 +59,26 @@ func (s *scout) runErrand() (*sdk.Offer, *sdk.Ending) {
 	if s.at().to(site) < nearEnough {
 		return nil, &sdk.Ending{Outcome: sdk.Done}
 	}
-	return nil, &sdk.Ending{Outcome: sdk.Lost, Reason: "it found no safe way there over the ground that is known"}
+	return nil, &sdk.Ending{Outcome: sdk.Lost, Reason: "it went as near as it safely could, and " + s.obstacle(site)}
+}
+
+// obstacle says what the map has first on the straight line to a site.
+func (s *scout) obstacle(site point) string {
+	if s.enemyNear() {
+		return "an enemy stands by the way"
+	}
+	bearing, distance := sdk.Toward(s.pose, site.x, site.y)
+	for far := sdk.CellWidth; far < distance && s.chart != nil; far += sdk.CellWidth / 2 {
+		switch s.chart.terrain[s.chart.index(along(s.pose, bearing, far))] {
+		case sdk.TerrainDrop:
+			return "a drop lies between"
+		case sdk.TerrainWall:
+			return "a wall or an obstacle lies between"
+		case sdk.TerrainUnknown:
+			return "the ground between can't be seen from here"
+		}
+	}
+	return "its steps there got nowhere"
 }
 
 // destination is where the errand leads. It is not known if the map has no such place.
@@ -73,6 +92,12 @@ func (s *scout) destination() (at point, known bool) {
 		return point{}, false
 	}
 	return siteOf(place), true
+}
+
+// atKnownEnd reports whether an errand has come to the cell that is as near to its place as the ground is known.
+func (s *scout) atKnownEnd(cell int) bool {
+	end := s.chart.middle(cell)
+	return s.errand != nil && s.sighted && end.to(s.goal.at) >= tuning.besideReach && end.to(s.at()) < tuning.thereReach
 }
 
 // besideSolid reports whether the scout stands on the firm ground that is nearest to its goal.

@@ -1,9 +1,11 @@
 package roam
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
 
-	"github.com/cairn/cairn/internal/waypoint"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -41,14 +43,13 @@ func (s *scout) cellOf(g *goal) (cell int, ok bool) {
 	if g.purpose == toVisit {
 		least = tuning.besideReach
 	}
-	if s.errand != nil && waypoint.Is(s.errand.to) {
-		// It may lie on ground that this map lacks, which comes in sight on the way.
-		least = max(least, s.at().to(g.at))
-	}
 	for _, i := range c.reached {
 		if d := c.middle(i).to(g.at); d < least && c.firm(i) {
 			cell, least, ok = i, d, true
 		}
+	}
+	if !ok && s.errand != nil {
+		return c.nearestTo(g.at), true
 	}
 	return cell, ok
 }
@@ -62,8 +63,9 @@ func (s *scout) pursue() (cell int, ok bool) {
 		}
 	}
 	if g := s.goal; g != nil {
-		if cell, ok = s.cellOf(g); ok && s.chart.cost[cell] < g.nearest-0.3 {
-			g.nearest, g.idle = s.chart.cost[cell], 0
+		cell, ok = s.cellOf(g)
+		if left := s.chart.cost[cell] + tuning.unchartedToll*float32(s.chart.middle(cell).to(g.at)); ok && left < g.nearest-0.3 {
+			g.nearest, g.idle = left, 0
 		}
 		if arrived := (g.purpose == toVisit || g.purpose == toRest) && s.at().to(g.at) < tuning.thereReach; ok && (g.idle > tuning.patience || arrived) {
 			s.givenUp, ok = remember(s.givenUp, g.at), false
@@ -76,16 +78,47 @@ func (s *scout) pursue() (cell int, ok bool) {
 		s.goal = nil
 		return 0, false
 	}
+	gaveUp := s.goal != nil && s.goal.idle > tuning.patience
 	if s.goal = s.bestGoal(); s.goal == nil {
 		return 0, false
 	}
+	s.turnedBack = cmp.Or(s.whyTurnBack(gaveUp), s.turnedBack)
 	return s.cellOf(s.goal)
+}
+
+// whyTurnBack explains a new goal that lies far off, or one that leads back from an enemy.
+func (s *scout) whyTurnBack(gaveUp bool) string {
+	bearing, far := sdk.Toward(s.pose, s.goal.at.x, s.goal.at.y)
+	switch {
+	case gaveUp && s.enemyNear() && math.Abs(bearing) > 90 && far > s.enemyReach():
+		return "It found no safe step onward, near an enemy."
+	case far < tuning.farGoal:
+		return ""
+	case gaveUp:
+		return fmt.Sprintf("It found no safe step onward, and made for unseen ground %.0f m off.", far)
+	}
+	return fmt.Sprintf("It saw no way onward, and made for unseen ground %.0f m off.", far)
+}
+
+// restingPoint is one that has been reached: its place on the map, and where the player then stood.
+type restingPoint struct {
+	place string
+	stood point
+}
+
+// hasRested reports whether a site is that of a resting point which has been reached. The map keeper
+// moves places as it learns more, and after a long walk may draw one twice.
+func (s *scout) hasRested(site point) bool {
+	return slices.ContainsFunc(s.rested, func(r restingPoint) bool {
+		p := s.state.Map.Place(r.place)
+		return r.stood.to(site) < tuning.sameRest || p.GetSite() != nil && siteOf(p).to(site) < tuning.sameRest
+	})
 }
 
 func (s *scout) restInReach() *goal {
 	for _, p := range s.places {
 		g := &goal{purpose: toRest, at: siteOf(p), nearest: math.MaxFloat32}
-		if p.Site.GetFeature() == sdk.FeatureRest && !within(s.rested, g.at, 4) && !within(s.givenUp, g.at, 0.5) {
+		if p.Site.GetFeature() == sdk.FeatureRest && !s.hasRested(g.at) && !within(s.givenUp, g.at, 0.5) {
 			if _, ok := s.cellOf(g); ok {
 				return g
 			}
@@ -126,9 +159,7 @@ func (s *scout) bestGoal() (best *goal) {
 		if g.purpose == toTry && math.Abs(bearing) < 12 && cost < tuning.tryHandicap+2*distance && distance < tuning.facingReach {
 			cost -= tuning.tryHandicap + 4
 		}
-		if cost += tuning.turnAboutCost * math.Abs(bearing) / 180; within(s.enemies, g.at, s.enemyReach()+1) {
-			cost += tuning.enemyHandicap
-		}
+		cost += tuning.turnAboutCost * math.Abs(bearing) / 180
 		if cost >= least || within(s.givenUp, g.at, tuning.givenUpReach) {
 			continue
 		}

@@ -25,10 +25,14 @@ type ground struct {
 	// stale keeps the map as it is, whatever is seen.
 	stale bool
 
-	pose *sdk.Pose
+	offers []*sdk.Offer
+	pose   *sdk.Pose
 	// landmarks, if set, gives those in sight after each turn.
 	landmarks func() []*sdk.Landmark
 	taken     []string
+	// handover goes with the first request of a run, and said gathers the reasons that come back.
+	handover *sdk.Handover
+	said     []string
 	// hit says that the latest turn brought one.
 	hit, rested bool
 }
@@ -54,7 +58,7 @@ var offers = func() []*sdk.Offer {
 }()
 
 func newGround(t *testing.T, level string) *ground {
-	g := &ground{t: t, scout: New(), state: sdk.NewState(), patches: map[sdk.Cell]*sdk.Patch{}}
+	g := &ground{t: t, scout: New(), offers: offers, state: sdk.NewState(), patches: map[sdk.Cell]*sdk.Patch{}}
 	for _, row := range strings.Fields(level) {
 		g.rows = append([][]byte{[]byte(row)}, g.rows...)
 	}
@@ -128,7 +132,7 @@ func (g *ground) look(meant *sdk.Motion) *sdk.Field {
 
 func (g *ground) act(action *sdk.Action) *sdk.Observation {
 	g.taken = append(g.taken, action.Name)
-	o := &sdk.Observation{Effect: sdk.EffectNone, Offers: offers}
+	o := &sdk.Observation{Effect: sdk.EffectNone, Offers: g.offers}
 	var meant *sdk.Motion
 	for _, offer := range offers {
 		if sdk.Line(offer.Action) == sdk.Line(action) {
@@ -173,8 +177,8 @@ func (g *ground) run(until func() bool, coaching ...string) *sdk.Ending {
 	g.t.Helper()
 	start := g.find('S')
 	g.pose, g.taken = &sdk.Pose{X: float32(start.x), Y: float32(start.y)}, nil
-	opening := &sdk.Turn{Pose: g.pose, Observation: &sdk.Observation{Field: g.look(nil), Offers: offers}}
-	req := &sdk.ChooseRequest{Opening: &sdk.Opening{}, Turns: []*sdk.Turn{opening}, Coaching: coaching}
+	opening := &sdk.Turn{Pose: g.pose, Observation: &sdk.Observation{Field: g.look(nil), Offers: g.offers}}
+	req := &sdk.ChooseRequest{Opening: &sdk.Opening{}, Turns: []*sdk.Turn{opening}, Coaching: coaching, Handover: g.handover}
 	for !until() {
 		choice, err := g.scout.Choose(g.t.Context(), req)
 		if err != nil || len(g.taken) == 400 {
@@ -182,6 +186,9 @@ func (g *ground) run(until func() bool, coaching ...string) *sdk.Ending {
 		}
 		if choice.Ending != nil {
 			return choice.Ending
+		}
+		if why := choice.Report.GetReasons(); why != "" {
+			g.said = append(g.said, why)
 		}
 		action := choice.Steps[0].Action
 		o := g.act(action)

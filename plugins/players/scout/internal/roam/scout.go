@@ -5,7 +5,10 @@
 // point, or else for the most promising unknown ground or untried wall (goal.go). It takes a step
 // only if the latest look allows it (steer.go). At the edge of an enemy's reach it waits for a blow,
 // and passes just after. It takes that reach from its own longest step, until a hit shows it to be
-// longer (enemy.go). It can also be sent to a place or a waypoint (errand.go). It doesn't fight.
+// longer (enemy.go). It doesn't fight. When it turns back, it reports why.
+//
+// It can also be sent to a place or a waypoint (errand.go). Where no known ground reaches that, it makes
+// for the nearest that it can, since more comes in sight on the way, and then says what lies between.
 package roam
 
 import (
@@ -36,10 +39,12 @@ type scout struct {
 	goal *goal
 	// errand, if set, is the only goal.
 	errand *errand
+	// turnedBack says why it has just left the ground where it was, until that has been reported.
+	turnedBack string
 	// due are inputs already decided on.
 	due []*sdk.Offer
 	// rested are the resting points reached in this game, which has this score.
-	rested []point
+	rested []restingPoint
 	score  int64
 	// tried are the walls that didn't open, givenUp the goals not reached in this run, and shunned
 	// the spots that it couldn't enter.
@@ -131,7 +136,11 @@ func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseRe
 		s.tried = nil
 		return end(sdk.Stuck, "nowhere in reach is left to explore")
 	}
-	return &sdk.ChooseResponse{Steps: []*sdk.Step{{Action: next.Action}}}, nil
+	choice := sdk.Take(next.Action)
+	if s.turnedBack != "" {
+		choice.Report, s.turnedBack = &sdk.Report{Reasons: s.turnedBack}, ""
+	}
+	return choice, nil
 }
 
 // live takes in a turn.
@@ -163,7 +172,7 @@ func (s *scout) live(t *sdk.Turn) {
 		s.rested = nil
 	}
 	if s.score = o.GetScore(); s.field.Rested {
-		s.rested, s.goal = remember(s.rested, s.at()), nil
+		s.rested, s.goal = append(s.rested, restingPoint{t.Place, s.at()}), nil
 	}
 	s.watchEnemies()
 	if m.GetAhead() > 0 {
@@ -222,7 +231,7 @@ func (s *scout) next() *sdk.Offer {
 		}
 		s.chart.spread(s.at())
 		cell, ok := s.pursue()
-		if !ok {
+		if !ok || s.atKnownEnd(cell) {
 			return nil
 		}
 		if o := s.steer(cell); o != nil {

@@ -196,3 +196,34 @@ func TestItEndsARunThatItCannotPlay(t *testing.T) {
 		}
 	}
 }
+
+func TestItDoesNotGoBackToARestingPointThatTheMapHasMoved(t *testing.T) {
+	g := newGround(t, cell)
+	s := g.scout.(*scout)
+	rest := &sdk.Place{Id: "rest", Site: &sdk.Site{Feature: sdk.FeatureRest}}
+	g.state.Apply(sdk.Put(rest))
+	s.live(&sdk.Turn{Place: rest.Id, Pose: &sdk.Pose{}, Observation: &sdk.Observation{Field: &sdk.Field{Rested: true}}})
+	g.state.Apply(sdk.Put(&sdk.Place{Id: rest.Id, Site: &sdk.Site{X: 12, Feature: sdk.FeatureRest}}))
+	if !s.hasRested(point{12, 0}) || s.hasRested(point{30, 0}) {
+		t.Error("it should know the resting point where the map now has it, and no other")
+	}
+}
+
+func TestItWaitsForAnEnemyThatTheMapHasTooNear(t *testing.T) {
+	s := &scout{pose: &sdk.Pose{}, hands: handsFor(offers), enemies: []point{{0, 1}}}
+	s.field = &sdk.Field{Landmarks: []*sdk.Landmark{{Feature: sdk.FeatureEnemy, Distance: 3}}}
+	if !s.intoReach(1.5) {
+		t.Error("it would walk into the reach of an enemy that it sees")
+	}
+}
+
+func TestItSaysWhyItTurnsBack(t *testing.T) {
+	hall := strings.Repeat("#.......# ", 26)
+	g := newGround(t, "######### "+hall+"#...S...# "+hall+"#########")
+	// With nothing to try walls with, it leaves a dead end at once.
+	g.offers = offers[1:]
+	g.run(func() bool { return len(g.said) > 0 })
+	if len(g.said) == 0 || !strings.Contains(g.said[0], "no way onward") {
+		t.Errorf("at the dead end it said %q", g.said)
+	}
+}

@@ -29,7 +29,7 @@ var tuning = struct {
 	// A goal that was given up bars others within givenUpReach, and a wall that was tried within triedReach.
 	givenUpReach, triedReach float64
 	// What a goal's sort and surroundings are worth, in metres of walking.
-	tryHandicap, passageBonus, enemyHandicap, turnAboutCost float64
+	tryHandicap, passageBonus, turnAboutCost float64
 	// A passage lends its bonus to the ground within passageReach.
 	passageReach float64
 	// A wall straight ahead within facingReach needs no steering to try.
@@ -42,6 +42,12 @@ var tuning = struct {
 
 	// The scout is at a place within thereReach. Within besideReach it is as near as a solid thing allows.
 	thereReach, besideReach float64
+	// On the way to a place beyond known ground, a metre of that gap counts for unchartedToll of the way,
+	// and each cell of drop or wall that would be crossed for crossingHandicap.
+	unchartedToll    float32
+	crossingHandicap float64
+	// A resting point within sameRest of one that was reached is the same. A goal beyond farGoal is worth a word.
+	sameRest, farGoal float64
 	// mostAttempts is how often it sets out anew for a place that it gets no nearer to.
 	mostAttempts int
 
@@ -58,10 +64,11 @@ var tuning = struct {
 	askew: 20, widestTurn: 60, mostSpins: 5, useReach: 1.7,
 
 	patience: 9, givenUpReach: 1.5, triedReach: 2.4,
-	tryHandicap: 14, passageBonus: 14, enemyHandicap: 12, turnAboutCost: 3, passageReach: 6,
+	tryHandicap: 14, passageBonus: 14, turnAboutCost: 3, passageReach: 6,
 	facingReach: 7, failureReach: 7, failureCost: 12, leastUnknown: 14, leastUnknownBlind: 20,
 
 	thereReach: 0.9, besideReach: 3, mostAttempts: 4,
+	unchartedToll: 3, crossingHandicap: 4, sameRest: 8, farGoal: 18,
 
 	armsLength: 2, leeway: 0.5, firstWaits: 25,
 }
