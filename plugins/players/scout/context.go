@@ -56,13 +56,17 @@ func (s factSet) within(other factSet) bool {
 	if len(s) > len(other) {
 		return false
 	}
-	matched := 0
-	for _, id := range other {
-		if matched < len(s) && s[matched] == id {
-			matched++
+	for _, id := range s {
+		i := 0
+		for i < len(other) && other[i] < id {
+			i++
 		}
+		if i == len(other) || other[i] != id {
+			return false
+		}
+		other = other[i+1:]
 	}
-	return matched == len(s)
+	return true
 }
 
 // contextsKept is how many contexts a history keeps apart.

@@ -87,7 +87,8 @@ func (t *tally) count(won bool) {
 
 // chance is how likely the next attempt is to pay.
 func (t tally) chance() float64 {
-	return math.Pow(float64(t.Wins+1)/float64(t.Tries+1), 1.5)
+	share := float64(t.Wins+1) / float64(t.Tries+1)
+	return share * math.Sqrt(share)
 }
 
 type factName struct {

@@ -31,11 +31,11 @@ func firstLine(text string) string {
 // are left out, each with the word before it.
 func replyOf(line string, a act, carried []string) uint32 {
 	const mostWords = 12
-	named := strings.Fields(string(a))
+	named := slices.AppendSeq(make([]string, 0, 32), strings.FieldsSeq(string(a)))
 	for _, thing := range carried {
-		named = append(named, strings.Fields(thing)...)
+		named = slices.AppendSeq(named, strings.FieldsSeq(thing))
 	}
-	var kept []string
+	kept := make([]string, 0, mostWords)
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		if !slices.ContainsFunc(named, func(name string) bool { return strings.EqualFold(name, word) }) {
 			kept = append(kept, word)

@@ -291,6 +291,6 @@ func (s *scout) redoWorth(f *fact, context factSet) float64 {
 	if len(f.Spends) > 0 && s.ownness(f.Reply) < 1 {
 		return 0
 	}
-	worth := s.Redo * s.interest(f) * s.interest(f) / math.Pow(float64(max(f.Lives, 1)), 3)
-	return max(worth, f.Lift/float64(max(f.Lives, 1))) * f.Sought.chance()
+	interest, lives := s.interest(f), float64(max(f.Lives, 1))
+	return max(s.Redo*interest*interest/(lives*lives*lives), f.Lift/lives) * f.Sought.chance()
 }
