@@ -43,7 +43,7 @@ func (d *domainServer) Start(ctx context.Context, req *StartRequest) (*pb.StartR
 	}
 	d.addOffers()
 	return &pb.StartResponse{
-		Played: played, CarriedOn: reply.CarriedOn, Edits: d.server.state.Unsent(),
+		Played: played, CarriedOn: reply.CarriedOn, Edits: d.server.unsent(),
 		Facts: valid(reply.Facts), Workspace: reply.Workspace,
 	}, nil
 }
@@ -72,7 +72,7 @@ func (d *domainServer) Act(ctx context.Context, req *pb.ActRequest) (*pb.ActResp
 		}
 	}
 	d.addOffers()
-	d.repeat, d.repeatOf = &pb.ActResponse{Played: played, Edits: d.server.state.Unsent()}, req.Turn
+	d.repeat, d.repeatOf = &pb.ActResponse{Played: played, Edits: d.server.unsent()}, req.Turn
 	return d.repeat, nil //nolint:nilerr // The steps taken before the deadline stand.
 }
 
@@ -90,7 +90,7 @@ func (d *domainServer) Finish(ctx context.Context, req *pb.FinishRequest) (*pb.F
 			return nil, err
 		}
 	}
-	return &pb.FinishResponse{Edits: d.server.state.Unsent()}, nil
+	return &pb.FinishResponse{Edits: d.server.unsent()}, nil
 }
 
 // act refuses an action that the domain doesn't list, and otherwise passes it on.

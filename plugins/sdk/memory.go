@@ -14,6 +14,8 @@ import (
 type Memory struct {
 	values  map[string][]byte
 	changed map[string]struct{}
+	// readOnce has the prefixes of the keys that are read only while loading.
+	readOnce []string
 }
 
 func newMemory() *Memory {
@@ -60,6 +62,24 @@ func (m *Memory) Under(prefix string) iter.Seq2[string, []byte] {
 			if !yield(key[len(prefix):], m.values[key]) {
 				return
 			}
+		}
+	}
+}
+
+// ReadOnce is [Memory.Under] for a plugin that keeps what it reads in a form of its own, and calls
+// this in Load. It promises not to read those keys afterwards, so a plugin's process holds no second
+// copy of their values. They are set and stored as any others.
+func (m *Memory) ReadOnce(prefix string) iter.Seq2[string, []byte] {
+	m.readOnce = append(m.readOnce, prefix)
+	return m.Under(prefix)
+}
+
+// release lets go of those of some keys' values that won't be read again, and are not waiting to be sent.
+func (m *Memory) release(keys iter.Seq[string]) {
+	for key := range keys {
+		_, unsent := m.changed[key]
+		if !unsent && slices.ContainsFunc(m.readOnce, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
+			delete(m.values, key)
 		}
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -117,6 +119,7 @@ func (s *server) Load(_ context.Context, req *pb.LoadRequest) (*pb.LoadResponse,
 	s.state.Apply(req.Edits...)
 	if loader, ok := s.impl.(Loader); ok && req.Last {
 		loader.Load(s.state)
+		s.state.Memory.release(maps.Keys(s.state.Memory.values))
 	}
 	return &pb.LoadResponse{}, nil
 }
@@ -124,7 +127,15 @@ func (s *server) Load(_ context.Context, req *pb.LoadRequest) (*pb.LoadResponse,
 // withUnsent joins the changes made through the state with those that a response lists itself.
 func (s *server) withUnsent(listed []*Edit) []*Edit {
 	s.state.Apply(listed...)
-	return append(s.state.Unsent(), listed...)
+	return append(s.unsent(), listed...)
+}
+
+// unsent hands over the changes made through the state, for the root to keep.
+func (s *server) unsent() []*Edit {
+	keys := slices.Collect(maps.Keys(s.state.Memory.changed))
+	edits := s.state.Unsent()
+	s.state.Memory.release(slices.Values(keys))
+	return edits
 }
 
 var errNoResponse = errors.New("the plugin returned neither a response nor an error")

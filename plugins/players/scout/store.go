@@ -40,10 +40,10 @@ func (s *store) flush() {
 	clear(s.changed)
 }
 
-// records yields those under a prefix that can be read, each with the rest of its key.
+// records yields those under a prefix that can be read, each with the rest of its key. It is for loading only.
 func records[T any](s *store, prefix string) iter.Seq2[string, *T] {
 	return func(yield func(string, *T) bool) {
-		for key, value := range s.memory.Under(prefix) {
+		for key, value := range s.memory.ReadOnce(prefix) {
 			record := new(T)
 			if json.Unmarshal(value, record) == nil && !yield(key, record) {
 				return

@@ -61,7 +61,7 @@ func newLore(memory *sdk.Memory) *lore {
 	l := &lore{memory: memory, yields: cache[string, float32]{}, lists: cache[digest, []string]{}, revisions: map[digest]uint64{}, parsed: cache[digest, []thing]{}}
 	for s, prefix := range prefixes {
 		l.values[s] = map[digest]string{}
-		for key, value := range memory.Under(prefix) {
+		for key, value := range memory.ReadOnce(prefix) {
 			if d, err := strconv.ParseUint(key, 36, 64); err == nil {
 				l.values[s][digest(d)] = string(value)
 			}
