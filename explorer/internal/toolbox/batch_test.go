@@ -105,7 +105,7 @@ func TestGoIsTheWorldsWordWhereTheToolIsWithheld(t *testing.T) {
 }
 
 func TestRepliesTellTwinsApart(t *testing.T) {
-	playing(t, func(t *testing.T, a *agent) {
+	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
 		a.rig.Use("domain", &retold{rewrite: func(_ string, o *sdk.Observation) {
 			o.Scene = &sdk.Scene{Title: "Tunnel", Description: "A sign says: " + o.Scene.Title}
@@ -145,7 +145,7 @@ func TestAReplyGivesOnlyWhatIsNewOfAPlaceThatIsPassed(t *testing.T) {
 }
 
 func TestWhatWasNotGivenDoesNotCountAsRead(t *testing.T) {
-	playing(t, func(t *testing.T, a *agent) {
+	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", furnished(strings.Repeat(longWalls, 200)))
 		a.open(playbook.Limits{})
 		a.do("act", `{"actions": ["east", "east"], "brief": true}`)
@@ -156,7 +156,7 @@ func TestWhatWasNotGivenDoesNotCountAsRead(t *testing.T) {
 }
 
 func TestADigestTellsNoPointsThatTheAgentKnowsOf(t *testing.T) {
-	playing(t, func(t *testing.T, a *agent) {
+	playing(t, func(_ *testing.T, a *agent) {
 		tries := 0
 		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
 			if strings.HasPrefix(action, "take") {
