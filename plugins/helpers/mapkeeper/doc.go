@@ -11,6 +11,7 @@
 // that changes on the spot, or at the end of a known edge, is kept as another look of the place. A
 // refused way that opens, or a walked one that is refused, is taken for a door (edges.go). An action
 // that is no way gets an edge if it moves the player, and loses it if it proves to have another use.
+// If a way meets a wall and the scene changes all the same, as when a lamp goes out, the way is refused.
 // A walk into the dark adds a dark place, which is merged once it is seen lit.
 //
 // An edge that does something else than before splits its place, if the player came by another edge
@@ -25,7 +26,8 @@
 // # Mazes
 //
 // A way that leads from a look with twins to another, or to the look that it left, makes a maze of
-// those looks (join.go). From then on the rules above only propose. Every move and refusal there is told
+// those looks (join.go). A look within a maze joins it once its ways contradict themselves, as those of
+// several dead ends do. From then on the rules above only propose. Every move and refusal there is told
 // to a learner, package maze (track.go), as are the things that the player leaves lying and sees again
 // (marks.go). The map is then drawn from the rooms that the learner finds (draw.go).
 //

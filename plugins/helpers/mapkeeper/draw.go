@@ -1,6 +1,7 @@
 package mapkeeper
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,6 +43,9 @@ func (k *keeper) draw(needed []*maze.Room) {
 	}
 	if standing && d[k.learner.Here()] != "" {
 		k.trail[len(k.trail)-1].place = d[k.learner.Here()]
+	}
+	if needed != nil {
+		k.lighten(d)
 	}
 	k.retireOthers(d, needed)
 	for _, id := range slices.SortedFunc(maps.Values(d), byAge) {
@@ -119,6 +123,17 @@ func (k *keeper) unite(id, into string) {
 	k.learner.Release(id)
 	k.forgetOrigin(id)
 	k.spare = max(k.spare-1, 0)
+}
+
+// lighten merges each dark place that a way from a maze led to into the room that has since been seen there.
+func (k *keeper) lighten(d drawing) {
+	for _, s := range k.learner.Sightings() {
+		dark, lit := k.Map.Place(s.Landmark), cmp.Or(d[s.Room], k.Map.Resolve(s.Room.Landmark()))
+		if face(dark).dark && !dark.Vague && dark.Id != k.here() && face(k.Map.Place(lit)).whole() {
+			k.absorbPlace(dark.Id, lit)
+			k.forgetOrigin(dark.Id)
+		}
+	}
 }
 
 // retireOthers retires the places of mazes that stand for no room or, given a list, for none on it.
@@ -216,7 +231,8 @@ func (k *keeper) drawEntrances(d drawing) {
 		e := k.Map.Edge(entrance.Landmark, k.ways[entrance.Way].GetAction())
 		to, varies := d[entrance.Room], entrance.Refusals >= byChance
 		switch {
-		case e == nil || e.Varies && (varies || !k.doubted[entrance.Entry]) || e.State != sdk.Seen && !k.inMaze(e.To):
+		case e == nil || k.inMaze(e.From):
+		case e.Varies && (varies || !k.doubted[entrance.Entry]) || e.State != sdk.Seen && !k.inMaze(e.To):
 		case to == "" && e.State == sdk.Walked:
 			k.putEdge(&sdk.Edge{From: e.From, Action: e.Action, Bearing: e.Bearing, State: sdk.Seen})
 		case to != "" && (e.State != sdk.Walked || e.To != to || e.Varies != varies):

@@ -8,13 +8,22 @@ import (
 )
 
 // joinMazes hands looks to the learner. A maze is where a way leads from a look with twins to another,
-// or to the same. So is a dead end whose way out has led to different rooms.
+// or to the same. So is a place within a maze whose ways contradict themselves, and a dead end whose
+// way out has led to different rooms.
 func (k *keeper) joinMazes() {
 	by := k.cameBy()
 	if by.From != "" && k.hasTwins(k.here()) && k.hasTwins(by.From) && k.trail[len(k.trail)-1].way != nil {
 		k.join(by.From, k.here())
 	}
-	if len(k.mazes) == 0 || k.learner.Revisions == k.revision {
+	if len(k.mazes) == 0 {
+		return
+	}
+	for _, id := range []string{k.Map.Resolve(by.From), k.here()} {
+		if slices.ContainsFunc(k.Map.Edges(id), k.walkedWall) && !k.inMaze(id) && k.enclosed(id) {
+			k.join(id)
+		}
+	}
+	if k.learner.Revisions == k.revision {
 		return
 	}
 	for _, entrance := range k.learner.Entrances() {
@@ -24,12 +33,26 @@ func (k *keeper) joinMazes() {
 	}
 }
 
-// deadEnd reports whether a place has one way out, and several ways in that are all from mazes.
-func (k *keeper) deadEnd(id string) bool {
-	unwalked := func(e *sdk.Edge) bool { return e.State != sdk.Walked }
-	in, out := slices.DeleteFunc(k.Map.EdgesTo(id), unwalked), slices.DeleteFunc(slices.Clone(k.Map.Edges(id)), unwalked)
-	walls := slices.ContainsFunc(k.Map.Edges(id), func(e *sdk.Edge) bool { return e.State == sdk.Blocked })
-	return len(in) > 1 && len(out) == 1 && walls && !slices.ContainsFunc(in, func(e *sdk.Edge) bool { return !k.inMaze(e.From) })
+// walkedWall reports whether a way has been open at one time, and a plain wall at another.
+func (a *atlas) walkedWall(e *sdk.Edge) bool {
+	return e.State == sdk.Walked && e.Reply != "" && a.wall(e.Reply)
+}
+
+func unwalked(e *sdk.Edge) bool { return e.State != sdk.Walked }
+
+// enclosed reports whether several ways lead to a place from mazes, and no more from elsewhere.
+func (a *atlas) enclosed(id string) bool {
+	in := slices.DeleteFunc(a.Map.EdgesTo(id), unwalked)
+	all := len(in)
+	fromMazes := len(slices.DeleteFunc(in, func(e *sdk.Edge) bool { return !a.inMaze(e.From) }))
+	return fromMazes > 1 && 2*fromMazes >= all
+}
+
+// deadEnd reports whether an enclosed place has one way out.
+func (a *atlas) deadEnd(id string) bool {
+	out := slices.DeleteFunc(slices.Clone(a.Map.Edges(id)), unwalked)
+	walls := slices.ContainsFunc(a.Map.Edges(id), func(e *sdk.Edge) bool { return e.State == sdk.Blocked })
+	return len(out) == 1 && walls && a.enclosed(id)
 }
 
 // join makes mazes of the looks of some places, if all of them can be.
@@ -51,12 +74,15 @@ func (k *keeper) join(ids ...string) {
 		return
 	}
 	first, here := len(k.mazes) == 0, k.here()
+	walkless := !first && slices.Contains(places, here) && k.learner.Began()
 	k.learner.Join(digests, k.recall(places))
 	for _, l := range looks {
 		k.mazes[l] = true
 	}
 	if first {
 		k.learner.Begin(k.stayAt(here))
+	}
+	if first || walkless {
 		k.learner.Return(here)
 	}
 	k.at = here

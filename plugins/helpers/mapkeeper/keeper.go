@@ -27,6 +27,8 @@ type keeper struct {
 	atSpawn bool
 	// dazed counts down the moves after a slip.
 	dazed int
+	// arrival is the first line of the reply to the last way that moved the player.
+	arrival string
 	// changed lists the places where something was changed since the respawn.
 	// It is nil if the keeper hasn't seen every turn since then.
 	changed map[string]bool
@@ -66,6 +68,8 @@ func (k *keeper) Observe(_ context.Context, req *sdk.ObserveRequest) (*sdk.Obser
 		case first.Number == 0 && first.Action == nil:
 			k.open(req.CarriedOn, last.Observation)
 			k.trackOpening(req.CarriedOn, last.Observation)
+		case k.carriedOff(first, last.Observation):
+			k.followCarriedOff(first, last.Observation)
 		default:
 			from, edits := k.here(), k.edits
 			k.follow(first, last.Observation)
@@ -149,6 +153,32 @@ func (k *keeper) follow(turn *sdk.Turn, cues *sdk.Observation) {
 		}
 	}
 	k.noteLinks(cues)
+}
+
+// carriedOff reports whether a way met a wall, and it was something else in the same turn that changed the scene.
+// A line that two moves running begin with, or a title, is no wall, however many refusals have begun so too.
+func (k *keeper) carriedOff(turn *sdk.Turn, cues *sdk.Observation) bool {
+	t := tryOf(turn, cues)
+	if t.way == nil || cues.GetEffect() != sdk.EffectMoved || cues.GetOutcome() == sdk.Died {
+		return false
+	}
+	before := k.arrival
+	k.arrival = t.firstLine()
+	return k.wall(k.arrival) && k.arrival != before && k.arrival != "" && k.arrival != cues.GetScene().GetTitle()
+}
+
+// followCarriedOff follows the refusal, and then the scene, to which no edge leads.
+func (k *keeper) followCarriedOff(turn *sdk.Turn, cues *sdk.Observation) {
+	from, edits := k.here(), k.edits
+	refusal := &sdk.Observation{Effect: sdk.EffectNone, Way: cues.Way, Carried: k.carried}
+	k.follow(turn, refusal)
+	k.track(turn, refusal, from, edits)
+
+	from, edits = k.here(), k.edits
+	after := &sdk.Observation{Effect: sdk.EffectChanged, Text: cues.Text, Scene: cues.Scene, Carried: cues.Carried}
+	k.stand(cues.Scene)
+	k.noteLinks(cues)
+	k.track(&sdk.Turn{Observation: after}, after, from, edits)
 }
 
 // elsewhere reports whether a scene plainly isn't of the place where the player stood.

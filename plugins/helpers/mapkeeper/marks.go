@@ -21,6 +21,7 @@ type mark struct {
 }
 
 // followMarks follows the things that are left and picked up, and looks for them on arriving.
+// A loss that the action didn't cause is no mark, as it may have happened anywhere.
 func (k *keeper) followMarks(turn *sdk.Turn, cues *sdk.Observation, moved bool) {
 	before, now := k.carried, cues.GetCarried()
 	k.carried = now
@@ -28,7 +29,7 @@ func (k *keeper) followMarks(turn *sdk.Turn, cues *sdk.Observation, moved bool) 
 	case moved && len(k.marks) > 0 && k.inMaze(k.here()) && !cues.GetScene().GetDark():
 		k.lookForMarks(turn.Observation.GetText()+"\n"+cues.GetText(), cues.GetScene())
 	case moved:
-	case len(now) < len(before):
+	case len(now) < len(before) && turn.Observation.GetEffect() == sdk.EffectChanged:
 		k.leave(lacking(before, now, turn.Action))
 	case len(now) > len(before):
 		k.pickUp(lacking(now, before, turn.Action))

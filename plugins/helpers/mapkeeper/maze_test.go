@@ -203,3 +203,100 @@ func TestTurnsInARetiredPlaceGoToNoRoom(t *testing.T) {
 		}
 	}
 }
+
+func TestAWallIsAWallThoughThePlayerIsCarriedOff(t *testing.T) {
+	r := newRig(t, build("Shore|Sand.|down 1", "Lake|Water.|up 0"))
+	shore := r.place
+	lake := r.walk("down")
+	r.feelWalls()
+	r.at = 0
+	r.observe(playerTurn("north", &sdk.Observation{Way: wayOf("north"), Effect: sdk.EffectMoved, Text: noWay + "\nYou run out of air.", Scene: r.scene()}))
+	if r.place != shore {
+		t.Errorf("the player is put in %s, want %s", r.place, shore)
+	}
+	r.wantEdge(lake, "north", sdk.Blocked, "", noWay)
+}
+
+func TestALampThatGoesOutAtAWallAddsNoPlace(t *testing.T) {
+	r := ring(t)
+	r.markRing()
+	r.walk("south", "south", "south", "south")
+	here := r.place
+	r.feelWalls()
+	r.observe(playerTurn("up", &sdk.Observation{Way: wayOf("up"), Effect: sdk.EffectMoved, Text: noWay, Scene: &sdk.Scene{Title: "Maze", Dark: true}}))
+	if r.place != here {
+		t.Errorf("the player is put in %s, want %s", r.place, here)
+	}
+	r.wantExact()
+}
+
+func TestARoomOfAMazeThatWasFirstEnteredInTheDarkIsOnePlace(t *testing.T) {
+	r := ring(t)
+	r.markRing()
+	r.walk("south", "south", "south", "south")
+	r.world[1].exits["up"], r.world[4].dark = 3, true
+	r.respawn()
+	dark := r.walk("down", "up", "north")
+	r.respawn()
+	r.lit = true
+	for _, thing := range []string{"coin", "bag", "comb", "iron key"} {
+		r.take(thing)
+	}
+	r.markRing()
+	lit := r.walk("up", "north")
+	r.respawn()
+	r.wantNames("Gate", "Maze", "Maze 2", "Maze 3", "Maze 4")
+	if m := r.root.Map; m.Place(dark) != m.Place(lit) {
+		t.Errorf("the dark room is %v, and the lit one %v", m.Place(dark), m.Place(lit))
+	}
+}
+
+func TestDeadEndsWithDifferentWaysOutAreToldApart(t *testing.T) {
+	r := ring(t)
+	r.world = append(r.world, build("Dead End|Rock.|west 1", "Dead End|Rock.|up 3")...)
+	r.world[1].exits["east"], r.world[3].exits["east"] = 5, 6
+	r.markRing()
+	r.walk("south", "south", "south", "south")
+	for range 3 {
+		// After a change, a way that opens may be a door.
+		r.walk("east")
+		r.do("kick rock", sdk.EffectChanged)
+		r.feelWalls()
+		r.walk("west", "north", "north", "east")
+		r.feelWalls()
+		r.walk("up", "north", "north")
+	}
+	if first, second := r.walk("east"), r.walk("west", "north", "north", "east"); first == second {
+		t.Errorf("both dead ends are %s", first)
+	}
+}
+
+func TestThingsLostOnTheWayDoNotSplitARoom(t *testing.T) {
+	r := newRig(t, build("Shore|Sand.|down 1", "Lake|Water.|up 0|north 1|south 1|east 1|west 1"))
+	for range 12 {
+		r.take("bread")
+		r.walk("down")
+		r.carried = nil
+		r.do("eat bread", sdk.EffectNone)
+		for range 4 {
+			r.walk(bearings[r.random.IntN(4)])
+		}
+		r.walk("up")
+		r.respawn()
+	}
+	r.wantNames("Shore", "Lake")
+	r.wantExact()
+}
+
+func TestASecondWayBackIsDoubtedOnceALookHasTwins(t *testing.T) {
+	r := newRig(t, build("Path|Dust.|south 1", "Forest|Dim.|north 2|west 0", "Clearing|Grass.|south 1|north 3|east 4", "Forest|Dim.|south 2|west 4", "Road|Stones.|east 3|west 2"))
+	first := r.walk("south")
+	r.feelWalls()
+	r.walk("west", "south", "north", "south", "north", "north")
+	r.respawn()
+	r.walk("south", "north", "east", "east", "west")
+	r.respawn()
+	if second := r.walk("south", "north", "north"); second == first {
+		t.Errorf("both forests are %s", first)
+	}
+}

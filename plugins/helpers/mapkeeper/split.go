@@ -138,7 +138,7 @@ func (k *keeper) doubt(id string) {
 	entrance := k.origin(id).Entrance
 	for _, e := range k.Map.EdgesTo(id) {
 		by := hopOf(e.From, e.Action)
-		if !k.leadsTo(by, id) || e.From == id || k.sameHop(by, entrance) || k.returns(by, id) {
+		if !k.leadsTo(by, id) || e.From == id || k.sameHop(by, entrance) || k.returns(e, id) {
 			continue
 		}
 		twin := k.splitOff(id, by, nil)
@@ -151,9 +151,14 @@ func (k *keeper) doubt(id string) {
 }
 
 // returns reports whether an edge to a place is the way back from one that its entrance leads on to.
-func (k *keeper) returns(by hop, id string) bool {
+// Of several such edges, one by the opposite bearing is the only way back.
+func (k *keeper) returns(back *sdk.Edge, id string) bool {
 	return slices.ContainsFunc(k.Map.Edges(id), func(e *sdk.Edge) bool {
-		return e.State == sdk.Walked && e.To == by.From && k.sameHop(k.source(id, e.Action).By, k.origin(id).Entrance)
+		straighter := func(other *sdk.Edge) bool {
+			return other.To == id && other.Bearing != back.Bearing && other.Bearing != "" && other.Bearing == opposite[e.Bearing]
+		}
+		return e.State == sdk.Walked && e.To == back.From && k.sameHop(k.source(id, e.Action).By, k.origin(id).Entrance) &&
+			!slices.ContainsFunc(k.Map.Edges(back.From), straighter)
 	})
 }
 

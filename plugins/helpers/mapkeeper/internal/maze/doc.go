@@ -14,14 +14,23 @@
 // a conflict is outweighed by enough agreement, and a missed mark counts for less unless it turns
 // up later.
 //
-// A room is sure once it conflicts with every sure room of its look. Any other room is merged into
+// A room is sure once it conflicts with every sure room of its look (verdict.go). One of which far
+// less is known doesn't stand in its way, but gives up its own standing. Any other room is merged into
 // a sure one when the odds for that one, against all the others and against its being new, are high
 // enough. Until then it stays unsure, and only a mark or a landmark merges it with another such room.
-// The strongest merges are made first.
+// The strongest merges are made first. Two rooms may have the same way to a third, and all that is
+// agreed beyond it then says little of the two. So where the evidence is mostly of that kind, only
+// the rooms beyond are merged.
+//
+// One wrong merge makes right ones conflict, and whole rows of known rooms then seem new. So before
+// another sure room or accident is accepted, the evidence is weighed again in three other orders, and
+// the result with the shortest description is kept (approach.go). In two of them marks count last,
+// as a thing may have been moved, or mistaken for another.
 //
 // One room with ways back to itself would never be told by those odds, since each stay might be in
 // a further room just like it. So once many different paths have led to a look, and neither its ways
 // nor its marks differ from stay to stay, it is held to be one room until they do (single.go).
+// A rare fluke, such as a turn in which the player was misplaced, doesn't count as a difference.
 //
 // While all goes as foreseen a turn takes constant time, and the walk is not kept. After a surprise
 // everything is worked out again from the walks, which undoes any merge that they no longer bear.

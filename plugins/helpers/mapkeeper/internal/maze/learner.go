@@ -66,6 +66,8 @@ type Learner struct {
 	visible  map[Mark]bool
 	ways     []string
 	merger   merger
+	// approach is the one by which the rooms were worked out.
+	approach approach
 	// crowded says that pruning has left too many stays.
 	crowded bool
 	// kept counts the stays up to the last that taught something, and unsaved lists those that have changed.
@@ -76,7 +78,7 @@ type Learner struct {
 // New returns a learner for the rooms of some looks, which has lived some stays.
 func New(world World, looks []Look, stays []Stay) *Learner {
 	l := &Learner{world: world, stays: stays, families: map[Look]*family{}, kept: len(stays)}
-	l.merger.Learner = l
+	l.merger.Learner, l.approach = l, approaches[0]
 	for _, look := range looks {
 		l.families[look] = &family{}
 	}
@@ -140,6 +142,9 @@ func (l *Learner) Begin(look Look, landmark string) {
 	l.newRoom(l.kept)
 	l.reviewSingle()
 }
+
+// Began reports whether the player's stay is the first of its walk.
+func (l *Learner) Began() bool { return l.stays[len(l.stays)-1].Way == "" }
 
 // longestIdle is how long a walk that teaches nothing may be, before it begins again at a landmark.
 const longestIdle = 32

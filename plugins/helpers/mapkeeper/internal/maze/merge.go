@@ -1,6 +1,7 @@
 package maze
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -30,6 +31,8 @@ const (
 // merger merges rooms, and can take the last merge back.
 type merger struct {
 	*Learner
+	// blind says that marks count for nothing.
+	blind     bool
 	number    int
 	score     float64
 	conflicts int
@@ -39,10 +42,22 @@ type merger struct {
 	repeated float64
 	// missing says that a mark has spoken against the merge.
 	missing bool
-	pairs   [][2]*Room
+	// pairs are the rooms that are to be merged: first those that were asked for, and then those that follow.
+	pairs []pair
+	// branch is that of the pair being merged.
+	branch int
 	// changed and replaced are the rooms and the exits as they were.
 	changed  []roomWas
 	replaced []exitWas
+}
+
+// pair is two rooms that must be one if the first pair is.
+type pair struct {
+	x, y *Room
+	// branch is the index of the pair that it follows from, of those that a way from the first leads to.
+	// Such a pair has in score the evidence of its whole branch, and the first has its own.
+	branch int
+	score  float64
 }
 
 type roomWas struct {
@@ -63,6 +78,19 @@ func (m *merger) weigh(x, y *Room) float64 {
 	return m.score
 }
 
+// own is what the last merge's evidence says of its first pair. That a way from both leads to one room,
+// however certain, says no more of them than the odds against two rooms' ways doing so by chance.
+func (m *merger) own() float64 {
+	own := m.pairs[0].score
+	for i, p := range m.pairs {
+		if i > 0 && p.branch == i {
+			chance := 1 / float64(len(m.families[p.x.look].sure)+newRoom)
+			own -= math.Log(chance + (1-chance)*math.Exp(-p.score))
+		}
+	}
+	return min(own, m.score)
+}
+
 // commit makes two rooms one, unless the evidence is below a bound.
 func (m *merger) commit(x, y *Room, least float64) bool {
 	m.merge(least+hopeless, math.Inf(1), x, y)
@@ -71,6 +99,9 @@ func (m *merger) commit(x, y *Room, least float64) bool {
 		return false
 	}
 	m.families[x.look].accidents += m.conflicts
+	for _, was := range m.changed {
+		was.room.trimMissed()
+	}
 	return true
 }
 
@@ -80,16 +111,19 @@ func (m *merger) merge(low, high float64, rooms ...*Room) {
 	m.score, m.conflicts, m.conflictsInMazes, m.repeated, m.missing = 0, 0, 0, 0, false
 	m.pairs, m.changed, m.replaced = m.pairs[:0], m.changed[:0], m.replaced[:0]
 	for _, r := range rooms[1:] {
-		m.pairs = append(m.pairs, [2]*Room{rooms[0], r})
+		m.pairs = append(m.pairs, pair{x: rooms[0], y: r})
 	}
 	worst := 0.0
 	for i := 0; i < len(m.pairs) && low < m.score && m.score < high; i++ {
-		from, into := m.pairs[i][0].root(), m.pairs[i][1].root()
+		from, into := m.pairs[i].x.root(), m.pairs[i].y.root()
 		if from.sure && !into.sure || from.sure == into.sure && from.first < into.first {
 			from, into = into, from
 		}
 		if from != into {
+			before := m.score
+			m.branch = m.pairs[i].branch
 			m.absorb(from, into)
+			m.pairs[m.branch].score += m.score - before
 			worst = min(worst, m.score)
 		}
 	}
@@ -149,18 +183,17 @@ func (m *merger) absorbMarks(from, into *Room) {
 			into.marks = append(into.marks, mark)
 		}
 	}
-	if shared {
+	if shared && !m.blind {
 		m.score += sameMark
 	}
-	for _, x := range from.missed {
-		if !into.lacks(x.mark) {
-			into.missed = append(into.missed, x)
-		}
-	}
+	into.missed = append(into.missed, from.missed...)
 }
 
 // against is the worst that can be said of one room's lacking the marks of another.
 func (m *merger) against(marked, bare *Room) (worst float64) {
+	if len(marked.marks) == 0 || m.blind {
+		return 0
+	}
 	for _, x := range bare.missed {
 		switch {
 		case !slices.Contains(marked.marks, x.mark) || slices.Contains(bare.marks, x.mark) || marked.lacks(x.mark):
@@ -221,7 +254,7 @@ func (m *merger) absorbEnd(room *Room, kept *exit, to *Room) (agreement float64)
 	case known == to && to.sure && to != room:
 		agreement = math.Log(float64(len(m.families[to.look].sure)))
 	default:
-		m.pairs = append(m.pairs, [2]*Room{to, known})
+		m.pairs = append(m.pairs, pair{x: to, y: known, branch: cmp.Or(m.branch, len(m.pairs))})
 	}
 	if to.look == known.look && to.look != room.look && to.look != Dark {
 		agreement += sameOtherLook

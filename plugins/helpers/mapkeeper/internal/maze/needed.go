@@ -131,3 +131,23 @@ func spread(starts []*Room) (order []*Room, before map[*Room]*Room, cost map[*Ro
 	}
 	return order, before, cost
 }
+
+// Sighting is a landmark that was only ever dark, with the room that the way there has since been seen to lead to.
+type Sighting struct {
+	Landmark string
+	Room     *Room
+}
+
+// Sightings lists them in the order that the landmarks were found.
+func (l *Learner) Sightings() []Sighting {
+	var all []Sighting
+	for i, s := range l.stays {
+		if s.Look != Dark || s.Way == "" {
+			continue
+		}
+		if e := l.rooms[i-1].root().exit(l.way(s.Way)); e != nil && !e.varies && e.to != nil && e.to.look != Dark {
+			all = append(all, Sighting{s.Place, e.to.root()})
+		}
+	}
+	return all
+}

@@ -1,6 +1,9 @@
 package maze
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Room is the stays that are held to be in one room. A pointer holds until the [Learner] is next told anything.
 type Room struct {
@@ -13,8 +16,10 @@ type Room struct {
 	exits  []exit
 	marks  []Mark
 	missed []miss
-	sure   bool
-	gained bool
+	// trimmed is how many misses there were when they last had no repeats.
+	trimmed int
+	sure    bool
+	gained  bool
 }
 
 // exit is all that has come of one way from a room.
@@ -53,6 +58,18 @@ func (r *Room) exit(way int) *exit {
 
 func (r *Room) lacks(m Mark) bool {
 	return slices.ContainsFunc(r.missed, func(x miss) bool { return x.mark == m })
+}
+
+// outshines reports whether far more ways have been tried from a room than from another.
+func (r *Room) outshines(other *Room) bool { return len(r.exits) >= 2*len(other.exits)+fewestTried }
+
+// trimMissed keeps the earliest miss of each mark.
+func (r *Room) trimMissed() {
+	if r.parent == nil && len(r.missed) > r.trimmed {
+		slices.SortFunc(r.missed, func(a, b miss) int { return cmp.Or(cmp.Compare(a.mark, b.mark), cmp.Compare(a.stay, b.stay)) })
+		r.missed = slices.CompactFunc(r.missed, func(a, b miss) bool { return a.mark == b.mark })
+		r.trimmed = len(r.missed)
+	}
 }
 
 // Look is how the room looks.

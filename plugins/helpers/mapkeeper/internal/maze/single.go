@@ -8,10 +8,14 @@ import (
 
 const (
 	// A look may be taken for one room once it was reached by fewestPaths different paths, and fewestTried ways were tried there.
-	fewestPaths = 32
+	fewestPaths = 12
 	fewestTried = 4
-	// An end is rare if the usual one has come rarely times as often.
-	rarely = 4
+	// An end is rare if the usual one has come rarely times as often. It takes more if that is the look
+	// itself, as the rare end may be the way out of a maze.
+	rarely       = 4
+	rarelyWithin = 16
+	// One room may have a fluke in every triesPerFluke tries of its ways.
+	triesPerFluke = 50
 	// walled stands for where a wall leads. Walks into the dark are left out, which frees that look.
 	walled = Dark
 )
@@ -27,7 +31,7 @@ func (e ends) usual() Look {
 }
 
 // endsFrom gives what has come of each way from a look. It leaves out a look that was the unusual end
-// of several ways, or the rare end of a way out: there the player was carried off, as by a death.
+// of several ways, or the rare end of one: there the player was carried off, as by a death.
 func (l *Learner) endsFrom(look Look) map[string]ends {
 	all := map[string]ends{}
 	count := func(way string, end Look, stay int) {
@@ -56,7 +60,7 @@ func (l *Learner) endsFrom(look Look) map[string]ends {
 	for _, e := range all {
 		mostly := e.usual()
 		maps.DeleteFunc(e, func(end Look, a arrivals) bool {
-			rare := mostly != look && rarely*a.times <= e[mostly].times
+			rare := mostly != look && rarely*a.times <= e[mostly].times || rarelyWithin*a.times <= e[mostly].times
 			return !usual[end] && (unusual[end] > 1 || rare)
 		})
 	}
@@ -65,18 +69,29 @@ func (l *Learner) endsFrom(look Look) map[string]ends {
 
 // uniform reports whether a look is well known, and nothing lived there calls for a second room.
 // One way may have done different things, as a door does, unless it ever led to the same look.
+// Then only a few flukes pass, which are things that happened once.
 func (l *Learner) uniform(look Look) bool {
 	if l.paths(look) < fewestPaths {
 		return false
 	}
-	all, doors := l.endsFrom(look), 0
+	all := l.endsFrom(look)
+	tries, doors, flukes := 0, 0, 0
 	for _, e := range all {
-		if len(e) > 1 && e[look].times > 0 {
-			return false
+		usual := e.usual()
+		for end, a := range e {
+			tries += a.times
+			switch {
+			case end == usual:
+			case e[look].times == 0:
+				doors++
+			case a.times == 1:
+				flukes++
+			default:
+				return false
+			}
 		}
-		doors += len(e) - 1
 	}
-	return len(all) >= fewestTried && doors <= 1 && l.marksStay(look)
+	return len(all) >= fewestTried && doors <= 1 && flukes*triesPerFluke <= tries && l.marksStay(look)
 }
 
 // paths counts the different paths from a landmark that have led to a look, up to fewestPaths.
@@ -90,9 +105,13 @@ func (l *Learner) paths(look Look) int {
 	for i := 0; i < len(l.stays) && found < fewestPaths; i++ {
 		s := l.stays[i]
 		p := path{at, s.Way, s.Look}
-		if l.families[s.Look] == nil {
+		switch {
+		case l.families[s.Look] == nil:
 			p = path{look: s.Look}
-		} else if s.Way == "" {
+		case s.Way != "":
+		case s.Same != nil:
+			p.before = -*s.Same
+		default:
 			p.before = -i
 		}
 		if numbers[p] == 0 {
@@ -107,7 +126,8 @@ func (l *Learner) paths(look Look) int {
 }
 
 // marksStay reports whether the marks left in a look were mostly there on coming back to it.
-// One that never turned up again may have been stolen, so it counts once.
+// One that never turned up again may have been stolen, so it counts once. If none ever did, things may
+// not stay there at all, as in water.
 func (l *Learner) marksStay(look Look) bool {
 	seen, missed := 0, 0
 	left, lost := map[Mark]bool{}, map[Mark]bool{}
@@ -128,7 +148,7 @@ func (l *Learner) marksStay(look Look) bool {
 			left[mark] = true
 		}
 	}
-	return 2*missed <= seen
+	return 2*missed <= seen || seen == 0
 }
 
 // uniteSingles makes one room of each uniform look, unless the walks that go on from it into other mazes conflict.
@@ -166,8 +186,8 @@ func (l *Learner) reviewSingle() {
 	}
 }
 
-// misfit reports whether a known way from the only room of a look has done something new.
+// misfit reports whether a known way from the only room of a look has done something new, or repeated a fluke.
 func (l *Learner) misfit(from *Room, way string, end Look) bool {
 	known := l.families[from.look].ends[way]
-	return len(known) > 0 && known[end].times == 0
+	return len(known) > 0 && known[end].times <= 1 && end != known.usual()
 }

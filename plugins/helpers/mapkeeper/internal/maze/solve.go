@@ -1,54 +1,10 @@
 package maze
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
-const (
-	// newRoom is the prior weight of a room's being new, where each sure room's is one.
-	newRoom = 2
-	// likely is the log of the odds at which a room is merged, and distinct of those at which it is sure.
-	likely   = 5
-	distinct = 2.3
-	// paired is the evidence at which two unsure rooms are merged. No other room is weighed against it, so it is high.
-	paired = 8
-	// mostSure bounds the sure rooms of a look.
-	mostSure = 48
-)
-
-// levels are the log odds that merges need, in the order that they are made.
-var levels = []float64{16, 9, likely}
-
-// verdict is what the sure rooms of its look say of a room.
-type verdict struct {
-	// best is the likeliest of them, and odds the log of the odds for it.
-	best *Room
-	odds float64
-	// novel says that it is none of them.
-	novel bool
-}
-
-func (l *Learner) judge(r *Room) verdict {
-	var v verdict
-	most, rest := 0.0, 0.0
-	for _, other := range l.families[r.look].sure {
-		if other == r || other.parent != nil {
-			continue
-		}
-		weight := math.Exp(l.merger.weigh(r, other))
-		if weight > most {
-			v.best, most, weight = other, weight, most
-		}
-		rest += weight
-	}
-	v.odds = math.Log(most / (rest + newRoom))
-	v.novel = math.Log(newRoom/(most+rest)) >= distinct
-	return v
-}
-
-// solve works out the rooms from the stays alone.
-func (l *Learner) solve() {
+// attempt works out the rooms from the stays alone, by one approach.
+func (l *Learner) attempt(a approach) {
+	l.approach = a
 	l.rooms, l.entries, l.anchors = l.rooms[:0], map[Entry]*entered{}, map[string]int{}
 	l.lastSeen, l.visible = map[Mark]int{}, map[Mark]bool{}
 	for look := range l.families {
@@ -65,7 +21,9 @@ func (l *Learner) solve() {
 		}
 		l.enter(i)
 	}
-	l.settle(levels[0])
+	l.merger.blind = a.marksLast
+	l.settle(a.marksAfter())
+	l.merger.blind = false
 	for i, s := range l.stays {
 		for _, mark := range s.Marks {
 			if !l.link(i, l.lastSeen[mark], 0) && l.families[s.Look] != nil {
@@ -73,10 +31,7 @@ func (l *Learner) solve() {
 			}
 		}
 	}
-	for _, level := range levels {
-		l.settle(level)
-	}
-	l.Revisions++
+	l.settle(likely)
 }
 
 // restore makes a room of a stay.
@@ -159,65 +114,6 @@ func (l *Learner) recount() {
 	}
 }
 
-// settle makes rooms sure, and merges those whose odds reach a level, until nothing more follows.
-// Later stays are merged first, so that a walk which runs into known rooms doesn't vouch for how it began.
-func (l *Learner) settle(level float64) {
-	for {
-		l.promote()
-		l.recount()
-		merged := false
-		for _, r := range slices.Backward(l.rooms) {
-			if r.parent == nil && r.landmark == "" {
-				v := l.judge(r)
-				merged = v.odds >= level && l.merger.commit(r, v.best, 0) || merged
-			}
-		}
-		if !merged && (level > likely || !l.pairUnsure()) {
-			return
-		}
-	}
-}
-
-// pairUnsure merges unsure rooms from which one way leads to the same landmark, and reports whether it did.
-// Without that, a sure room of which little is known would keep all others apart.
-func (l *Learner) pairUnsure() (merged bool) {
-	type passage struct {
-		look     Look
-		way      int
-		landmark string
-	}
-	first := map[passage]*Room{}
-	for _, r := range l.rooms {
-		if r.parent != nil || r.sure {
-			continue
-		}
-		for _, e := range r.exits {
-			if e.to == nil || e.to.landmark == "" || e.to.look == Dark {
-				continue
-			}
-			p := passage{r.look, e.way, l.world.Resolve(e.to.landmark)}
-			if other := first[p]; other == nil {
-				first[p] = r
-			} else if other.root() != r && l.merger.commit(r, other, paired) {
-				merged = true
-				break
-			}
-		}
-	}
-	return merged
-}
-
-func (l *Learner) promote() {
-	for _, r := range l.rooms {
-		if r.parent != nil || r.landmark != "" || r.sure {
-			continue
-		}
-		if f := l.families[r.look]; len(f.sure) < mostSure && l.judge(r).novel {
-			r.sure, f.sure = true, append(f.sure, r)
-		}
-	}
-}
-
 // recent is how many of the latest stays a turn's news is weighed for.
 const recent = 8
 
@@ -233,7 +129,7 @@ func (l *Learner) reconsider() {
 		}
 		last = r
 		switch v := l.judge(r); {
-		case !r.sure && v.novel && len(l.families[r.look].sure) < mostSure:
+		case l.earnsSure(v):
 			// It may only seem new because of an earlier merge.
 			l.solve()
 			return
