@@ -33,6 +33,9 @@ type ranking struct {
 	priors *Priors
 	fits   cache[traits, *fit]
 
+	// rebuffs gives how many carried things have been tried in vain on a thing, in a form of command.
+	rebuffs func(pattern, thing string) int
+
 	// moment has the traits that hold for every name.
 	moment traits
 	// floor is the rank below which no candidate is added.
@@ -40,8 +43,9 @@ type ranking struct {
 	names   []string
 	fillers [blanks][]filler
 	all     []candidate
-	// next is byRank's.
-	next []int32
+	// next is byRank's, and patience is apply's.
+	next     []int32
+	patience []float32
 }
 
 func (k *ranking) reset(moment traits) {
@@ -54,7 +58,7 @@ func (k *ranking) reset(moment traits) {
 
 // fill lets a name go in some blanks.
 func (k *ranking) fill(name string, t traits, in ...blank) {
-	t.marks, t.held = t.marks|k.moment.marks, k.moment.held
+	t.marks, t.held, t.near = t.marks|k.moment.marks, k.moment.held, k.moment.near
 	f := filler{uint16(len(k.names)), k.fits.get(t, func() *fit { return k.priors.fit(t) })}
 	k.names = append(k.names, name)
 	for _, b := range in {
@@ -81,12 +85,13 @@ func (k *ranking) addLine(line string, c candidate) {
 // apply adds a rule's commands for every way to fill its blanks. The ranks of long shots are scaled by yield.
 func (k *ranking) apply(index int, yield float32) {
 	r := &k.priors.rules[index]
-	for _, a := range k.fillers[r.blanks[0]] {
+	k.weary(r)
+	for i, a := range k.fillers[r.blanks[0]] {
 		first := a.cases[index][0]
 		if first == 0 {
 			continue
 		}
-		for _, b := range k.fillers[r.blanks[1]] {
+		for j, b := range k.fillers[r.blanks[1]] {
 			both := first & b.cases[index][1]
 			if both == 0 || a.name == b.name && a.name != 0 {
 				continue
@@ -99,6 +104,9 @@ func (k *ranking) apply(index int, yield float32) {
 			if r.blanks[1] == thingBlank && len(c.when[1]) == 0 {
 				rank *= b.weight
 			}
+			if side := r.target(); side >= 0 && len(c.when[1-side]) == 0 && rank < longShot {
+				rank *= k.patience[[2]int{i, j}[side]]
+			}
 			if rank < longShot {
 				rank *= yield
 			}
@@ -106,6 +114,19 @@ func (k *ranking) apply(index int, yield float32) {
 				k.all = append(k.all, candidate{rank, int16(index), [2]uint16{a.name, b.name}, c.urgent})
 			}
 		}
+	}
+}
+
+// weary works out the patience that is left with each thing that a rule tries carried things on. If five
+// won't go into it, a sixth hardly will, unless the rule asks for a thing of its kind.
+func (k *ranking) weary(r *rule) {
+	const halving = 2
+	k.patience = k.patience[:0]
+	if r.target() < 0 {
+		return
+	}
+	for _, thing := range k.fillers[thingBlank] {
+		k.patience = append(k.patience, halving/float32(halving+k.rebuffs(r.pattern, k.names[thing.name])))
 	}
 }
 
@@ -162,7 +183,7 @@ const mostHandled = 14
 
 // gather lists the candidates for the player's state.
 func (r *Reader) gather(k *ranking, floor float32) {
-	moment := traits{marks: r.moment()}
+	moment := traits{marks: r.moment(), near: r.view.kinds & r.priors.askedNear}
 	for _, t := range r.carried {
 		moment.held |= r.priors.kinds[t.noun] & r.priors.askedHeld
 	}
@@ -225,7 +246,7 @@ func (r *Reader) fillHeld(k *ranking) {
 		}
 		if slices.ContainsFunc(r.things, func(o thing) bool {
 			return o.is(loose|ambiguous) && o.noun == t.noun && (o.is(ambiguous) || !o.same(t))
-		}) || t.is(ambiguous) {
+		}) || t.is(ambiguous) || r.carriesNamesake(t) {
 			t.name = t.fullName()
 		}
 		if r.lore.lacks(t.name) {

@@ -29,20 +29,29 @@ func (r *Reader) carriedNames() []string {
 	return r.listed
 }
 
-// rename calls each carried thing by its noun or, if two were ever carried that share it, by two words.
+// rename calls each carried thing by its noun. If two were ever carried that share one, the first ever
+// held keeps that name, so that what a player has learned of it still holds. Others go by two words.
 func (r *Reader) rename() {
 	for i := range r.carried {
 		t := &r.carried[i]
 		t.name = t.noun
-		shared := digestOf("shared", t.noun)
-		if slices.ContainsFunc(r.carried, func(o thing) bool { return o.noun == t.noun && o.modifier != t.modifier }) {
+		first, shared := digestOf("first", t.noun), digestOf("shared", t.noun)
+		if r.lore.get(aliases, first) == "" {
+			r.lore.set(aliases, first, t.modifier)
+		}
+		if r.carriesNamesake(*t) {
 			r.lore.set(aliases, shared, "+")
 		}
-		if r.lore.get(aliases, shared) != "" {
+		if r.lore.get(aliases, shared) != "" && r.lore.get(aliases, first) != t.modifier {
 			t.name = t.fullName()
 		}
 	}
 	r.listed, r.counted = nil, false
+}
+
+// carriesNamesake reports whether another thing with the noun of this one is carried.
+func (r *Reader) carriesNamesake(t thing) bool {
+	return slices.ContainsFunc(r.carried, func(o thing) bool { return o.noun == t.noun && o.modifier != t.modifier })
 }
 
 func (r *Reader) take(t thing) {

@@ -20,7 +20,7 @@ const (
 	inventories              // for a command and its reply, what an inventory then showed
 	glances                  // for a command and its reply, what a look then showed to have changed
 	outcomes                 // for a long shot in a scene, what came of it
-	droughts                 // for a form of command, its run of stock replies
+	droughts                 // for a form of command, its run of stock replies, in all and on each thing of a scene
 	worths                   // for a noun, what the thing has been good for
 	quotes                   // lists of the words that have been read, for the world and for each scene
 	aliases                  // for a scene and a reply in it, the name or the command that first brought it

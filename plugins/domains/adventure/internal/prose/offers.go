@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -33,6 +34,7 @@ func (r *Reader) Offers() []*sdk.Offer {
 		key = key.number(1)
 	}
 	key = key.text(r.question.answers).text(r.relief).text(r.otherWay).flag(r.question.insists).number(uint64(r.moment()))
+	key = key.number(uint64(r.view.kinds & r.priors.askedNear))
 	if r.view.scene.Dark {
 		key = key.text(r.back)
 	}
@@ -156,6 +158,7 @@ func (r *Reader) noteTry(effect sdk.Effect) {
 	if r.lore.get(outcomes, key) == "" {
 		r.tries[r.view.key]++
 		r.lore.reap(c.form, own)
+		r.noteRebuff(r.shown[i], own)
 	}
 	outcome := dull
 	if own || reply.verdict.parsed() && passingTalk.in(reply.text) {
@@ -164,6 +167,23 @@ func (r *Reader) noteTry(effect sdk.Effect) {
 	r.lore.set(outcomes, key, outcome)
 	// The same line may later be offered for this scene alone.
 	r.lore.set(outcomes, r.triedKey(digestOf(c.line), false), outcome)
+}
+
+// noteRebuff counts a first try of a carried thing on another against that one, unless it got a reply of its own.
+func (r *Reader) noteRebuff(o *sdk.Offer, own bool) {
+	const most = 20
+	if own || len(o.Things) != 2 {
+		return
+	}
+	for _, name := range o.Things {
+		if n := r.rebuffs(o.Kind, name); n < most && r.find(name) >= 0 {
+			r.lore.set(droughts, r.view.key.text(o.Kind).text(name), strings.Repeat("|", n+1))
+		}
+	}
+}
+
+func (r *Reader) rebuffs(pattern, thing string) int {
+	return len(r.lore.get(droughts, r.view.key.text(pattern).text(thing)))
 }
 
 // isTwin reports whether another verb has brought the latest reply from the same things before.

@@ -29,8 +29,9 @@ type Priors struct {
 
 	// These kinds are also used in reading.
 	backdrop, light, person, writing, lockable, holder, equipment kindSet
-	// askedHeld are the kinds of which some condition asks whether one is carried.
-	askedHeld kindSet
+	// askedHeld are the kinds of which some condition asks whether one is carried, and askedNear
+	// whether the room's text speaks of one.
+	askedHeld, askedNear kindSet
 }
 
 // ranks are those of the offers that no rule makes.

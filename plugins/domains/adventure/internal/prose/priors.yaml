@@ -30,10 +30,10 @@
 # Of a word, a number or a topic: here (it was shown in this room)
 # Of a verb: untried, alone (it needs no object), transitive, rare (the parser has few such, and its replies are not all stock), told
 # Of the moment, in any condition:
-#   hindered (the has barred a way), eventful (something has just happened by itself), seated,
+#   hindered (the load has barred a way), eventful (something has just happened by itself), seated,
 #   paying (dropping a thing here has scored), sparing (a spared thing lies here), unexamining (the
 #   parser lacks "examine"), questioned (the last reply ended in a question), holding-KIND (a thing of
-#   that kind is carried)
+#   that kind is carried), near-KIND (the room's text has a word of that kind)
 
 # These are tried in each room, where there is light.
 commands:
@@ -130,11 +130,13 @@ commands:
   open THING with HELD: {open: 0, door|container|locked + tool|blade: 0.2, any + tool: 0.05}
   put HELD in THING:
     prized + rewarding: 0.93
+    treasure + rewarding: 0.6
     lit + rewarding: 0.05
     any + rewarding: 0.2
     any + door: 0
     prized + open: 0.6
     prized + container: 0.25
+    treasure near-hoard + open|container: 0.4
     token + opening|device: 0.35
     any + opening: 0.18
     any + open|container|device|vessel: 0.09
@@ -147,7 +149,7 @@ commands:
   cut THING with HELD: {cord|plant|barring + blade: 0.3, any + blade: 0.05}
   tie HELD to THING: {cord + any: 0.25}
   tie THING to HELD: {cord: 0.1}
-  dig THING with HELD: {soil + digger: 0.5, any + digger: 0.06}
+  dig THING with HELD: {soil + digger: 0.5, covering|heap + digger: 0.25, any + digger: 0.06}
   burn THING with HELD: {any + flame: 0.06}
   pour HELD on THING: {liquid|vessel + any: 0.03}
   point HELD at THING: {wand|device + any: 0.04, any: 0.003}
@@ -181,7 +183,14 @@ commands:
   tell PERSON about TOPIC: 0.008
   say WORD to PERSON: {here: 0.06}
 
-  drop HELD: {lit: 0, prized paying: 0.93, paying: 0.28, hindered: 0.28, prized: 0.06, any: 0.012}
+  drop HELD:
+    lit: 0
+    prized paying: 0.93
+    prized|treasure paying|near-hoard: 0.6
+    paying|near-hoard: 0.3
+    hindered: 0.28
+    prized|treasure: 0.06
+    any: 0.012
   drop all but HELD: {lit hindered: 0.4}
   drop all: {hindered: 0.32}
   wave HELD: {wand: 0.15, any: 0.02}
@@ -359,6 +368,7 @@ kinds:
   heap: >
     pile heap stack mound rubble debris rubbish garbage trash junk leaves straw hay ash ashes bush grass weed ruin
     remains skeleton corpse body bones papers
+  hoard: treasure treasury valuables loot booty hoard trophy
   instrument: flute whistle horn harp drum guitar violin pipe trumpet piano organ lute harmonica bugle gong
   light: lamp lantern torch flashlight candle lighter
   liquid: water stream river spring fountain pool pond lake sea well wine beer milk potion coffee tea liquid oil juice drink
@@ -378,6 +388,9 @@ kinds:
   surface: table altar pedestal shelf desk counter platform plinth scale stand tray plate hook pad dais slab anvil
   token: coin token card ticket disk disc battery fuse cassette tape cartridge key gem crystal cube rod bulb chip
   tool: wrench spanner screwdriver crowbar hammer pliers file pick pickaxe lever chisel bar mallet drill
+  treasure: >
+    treasure gold silver platinum jewel jewelry jewellery gem diamond emerald ruby rubies sapphire pearl opal
+    crown tiara necklace bracelet sceptre scepter chalice nugget ingot idol statuette figurine
   vehicle: >
     boat car raft canoe cart wagon truck van bus train taxi ship balloon pod capsule booth elevator lift bed chair
     closet wardrobe house building hut shack cottage cabin shed tent window portal shower bath tub

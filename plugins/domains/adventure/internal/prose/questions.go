@@ -148,7 +148,7 @@ func (r *Reader) askedWhat() {
 	}
 	// The rules may have the whole command already.
 	last := reply.words[len(reply.words)-1]
-	if prepositions[last] && !slices.ContainsFunc(r.priors.rules, func(u rule) bool { return u.form == c.form+" "+last+" _" }) {
+	if prepositions[last] && last != c.object && !slices.ContainsFunc(r.priors.rules, func(u rule) bool { return u.form == c.form+" "+last+" _" }) {
 		r.keepHint(hint{c.line + " " + last + " _", completing}, "")
 	}
 }

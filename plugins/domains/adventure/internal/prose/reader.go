@@ -113,6 +113,7 @@ func NewReader(d Dialect, priors *Priors, memory *sdk.Memory) *Reader {
 		commands: cache[string, *command]{}, replies: cache[string, *reply]{}, views: cache[digest, *view]{},
 		offered: cache[digest, *sdk.Offer]{},
 	}
+	r.ranking.rebuffs = r.rebuffs
 	if d.Relative {
 		r.compass = relativeCompass
 	}

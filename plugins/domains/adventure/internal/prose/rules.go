@@ -52,14 +52,15 @@ const (
 	anything = "any"
 	negated  = "not-"
 	holding  = "holding-"
+	nearby   = "near-"
 )
 
 // traits are all that a condition can ask of a name.
 type traits struct {
 	marks marks
 	kinds kindSet
-	// held are the kinds of what the player carries.
-	held kindSet
+	// held are the kinds of what the player carries, and near those that the room's text speaks of.
+	held, near kindSet
 }
 
 // condition holds if all of its terms do.
@@ -73,7 +74,7 @@ type term struct {
 
 func (c condition) holds(t traits) bool {
 	for _, term := range c {
-		if (term.marks&t.marks != 0 || term.kinds&t.kinds != 0 || term.held&t.held != 0) == term.not {
+		if (term.marks&t.marks != 0 || term.kinds&t.kinds != 0 || term.held&t.held != 0 || term.near&t.near != 0) == term.not {
 			return false
 		}
 	}
@@ -88,6 +89,17 @@ type rule struct {
 	scope         scope
 	cases         []ruleCase
 	highest       float32 // of its ranks
+}
+
+// target is the side of the THING on which a rule tries what is HELD, or -1 if it is no such rule.
+func (r *rule) target() int {
+	switch r.blanks {
+	case [2]blank{thingBlank, heldBlank}:
+		return 0
+	case [2]blank{heldBlank, thingBlank}:
+		return 1
+	}
+	return -1
 }
 
 type ruleCase struct {
@@ -202,6 +214,11 @@ func (p *Priors) parseCondition(n *userfile.Node, text string) (condition, error
 			if kind, ok := strings.CutPrefix(name, holding); ok && p.kind(kind) != 0 {
 				t.held |= p.kind(kind)
 				p.askedHeld |= t.held
+				continue
+			}
+			if kind, ok := strings.CutPrefix(name, nearby); ok && p.kind(kind) != 0 {
+				t.near |= p.kind(kind)
+				p.askedNear |= t.near
 				continue
 			}
 			if states[name] == 0 && p.kind(name) == 0 {

@@ -75,6 +75,8 @@ func (r *Reader) learnVerb() {
 	// A parser that finds only one thing to use the verb on names it in brackets.
 	guessed := len(r.latest.paragraphs) > 1 && r.latest.paragraphs[0][0] == '('
 	switch {
+	case reply.verdict == askedWhat && verbWanted.in(reply.text):
+		return
 	case reply.verdict == askedWhat || reply.verdict == askedWhich || guessed || nounTalk.in(reply.text):
 		use = takesObject
 	case !reply.verdict.parsed():
@@ -92,4 +94,8 @@ func (r *Reader) learnVerb() {
 	}
 }
 
-var nounTalk = phrasesOf(`noun missing, missing noun, supply a noun, no noun`)
+var (
+	nounTalk = phrasesOf(`noun missing, missing noun, supply a noun, no noun`)
+	// verbWanted is in the question of a parser that took the word for a noun.
+	verbWanted = phrasesOf(`to do with`)
+)

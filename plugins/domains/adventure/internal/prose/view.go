@@ -20,6 +20,8 @@ type view struct {
 	perils []*sdk.Way
 	// body is the paragraphs under the title.
 	body []string
+	// kinds are those of all its words.
+	kinds kindSet
 }
 
 // sighting is the part of a page that describes a room.
@@ -147,6 +149,9 @@ func (p *Priors) newView(s sighting, ways *compass) *view {
 	v := &view{scene: &sdk.Scene{Title: s.title, Dark: s.dark}}
 	if v.text = strings.TrimSpace(s.title + "\n" + strings.Join(s.body, "\n")); s.dark {
 		v.text = "It is dark."
+	}
+	for _, word := range wordsOf(v.text) {
+		v.kinds |= p.kinds[word]
 	}
 	described, listing := false, false
 	for _, paragraph := range s.body {
