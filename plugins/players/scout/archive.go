@@ -104,19 +104,24 @@ func (a *archive) consider(c *cell, t *trail, judge appraiser) {
 	}
 	c.Trail = t.id
 	a.add(c)
-	for _, old := range slices.Clone(a.cells[c.site]) {
-		if old != c && !adds(old, a.cells[c.site], judge) {
-			a.drop(old)
-		}
-	}
-	for len(a.cells[c.site]) > judge.room() {
-		a.drop(weakest(a.cells[c.site], judge))
-	}
+	a.prune(c.site, c, judge)
 	if slices.Contains(a.cells[c.site], c) {
 		t.reach = max(t.reach, c.Step)
 		a.unsaved[t.id] = t
 	}
 	a.save(c.site)
+}
+
+// prune drops a site's cells that add nothing, but for one that may be nil, and then those that it has no room for.
+func (a *archive) prune(site string, newest *cell, judge appraiser) {
+	for _, old := range slices.Clone(a.cells[site]) {
+		if old != newest && !adds(old, a.cells[site], judge) {
+			a.drop(old)
+		}
+	}
+	for len(a.cells[site]) > judge.room() {
+		a.drop(weakest(a.cells[site], judge))
+	}
 }
 
 // adds reports whether a cell has a notable fact that none of its rivals has, or more things than any.
@@ -137,9 +142,7 @@ func adds(c *cell, cells []*cell, judge appraiser) bool {
 
 // weakest is the cell of least appeal, sparing the shortest way to the highest score.
 func weakest(cells []*cell, judge appraiser) (found *cell) {
-	top := slices.MaxFunc(cells, func(a, b *cell) int {
-		return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(b.cost(), a.cost()))
-	})
+	top := slices.MaxFunc(cells, byMerit)
 	least := 0.0
 	for _, c := range cells {
 		if appeal := judge.appeal(c); c != top && (found == nil || appeal < least) {
@@ -147,6 +150,22 @@ func weakest(cells []*cell, judge appraiser) (found *cell) {
 		}
 	}
 	return found
+}
+
+// bestCell is the one with the shortest way to the highest score, or nil if there are none.
+func (a *archive) bestCell() (best *cell) {
+	for _, site := range a.sites {
+		for _, c := range a.cells[site] {
+			if best == nil || byMerit(c, best) > 0 {
+				best = c
+			}
+		}
+	}
+	return best
+}
+
+func byMerit(a, b *cell) int {
+	return cmp.Or(cmp.Compare(a.Score, b.Score), cmp.Compare(b.cost(), a.cost()))
 }
 
 func (a *archive) add(c *cell) {
@@ -192,7 +211,7 @@ func (a *archive) saveTrails() {
 }
 
 // followMerges files the cells of merged places under the place that they have become.
-func (a *archive) followMerges(resolve func(string) string) {
+func (a *archive) followMerges(resolve func(string) string, judge appraiser) {
 	for _, site := range mergedSites(a.cells, resolve) {
 		for _, c := range a.cells[site] {
 			a.users[c.Trail]--
@@ -203,5 +222,6 @@ func (a *archive) followMerges(resolve func(string) string) {
 		delete(a.cells, site)
 		a.sites = slices.DeleteFunc(a.sites, func(other string) bool { return other == site })
 		a.save(site)
+		a.prune(resolveSite(site, resolve), nil, judge)
 	}
 }

@@ -1,7 +1,6 @@
 package scout
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -58,8 +57,10 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 	if steps := s.reflex(); steps != nil {
 		return steps, true
 	}
-	if steps := s.surveyMaze(); steps != nil {
-		return steps, true
+	if !s.isTempted() {
+		if steps := s.surveyMaze(); steps != nil {
+			return steps, true
+		}
 	}
 	choices := s.survey()
 	best := 0.0
@@ -73,7 +74,7 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 	if !s.mustGoOn() && s.spent(max(best, elsewhere.rate)) {
 		// What this life has may be of use beyond a way with no return, so it first goes for points there too.
 		goOn = !l.parting && s.stale < mostStale && !s.staying
-		l.parting, l.reach, l.elsewhere = true, max(l.reach, s.Reach), nil
+		l.parting, l.reach, l.elsewhere = true, max(l.reach, s.Reach, min(float64(l.age())/4, farReach*s.Reach)), nil
 		return nil, goOn
 	}
 	switch {
@@ -89,11 +90,25 @@ func (s *scout) explore(b *sdk.Briefing) (steps []*sdk.Step, goOn bool) {
 	return s.batch(choices, s.worthStaying(best)), true
 }
 
+// isTempted reports whether something is on offer here that comes before the survey of a maze, since the
+// survey may never lead here again: it is very likely to work, has never failed, and is no way out.
+func (s *scout) isTempted() bool {
+	const likely = 0.8
+	l := s.life
+	return slices.ContainsFunc(s.offers, func(o *sdk.Offer) bool {
+		if o.Rank < likely || o.Way != nil || o.Anywhere {
+			return false
+		}
+		a := actOf(o.Action)
+		return s.memory.duds[a] == 0 && s.here().tries[a] == nil && !l.refused(l.place, a) && !s.vetoed(l.place, l.dark, o.Action, false)
+	})
+}
+
 // settleLoan tries again a few things that a parting may have changed, and then takes back what it parted with.
 func (s *scout) settleLoan(choices []choice) []*sdk.Step {
 	l := s.life
 	retries := slices.DeleteFunc(slices.Clone(choices), func(c choice) bool {
-		return c.own == 0 || c.worth < l.loan.worth || len(c.offer.Things) > 1 || s.isLeaving(c.action)
+		return c.own == 0 || c.tried.Works > 0 || c.worth < l.loan.worth || len(c.offer.Things) > 1 || s.isLeaving(c.action)
 	})
 	retries = retries[:min(len(retries), max(mostLoanRetries-l.loan.retries, 0))]
 	if len(retries) == 0 {
@@ -197,6 +212,10 @@ func (s *scout) notePromise(choices []choice) {
 		here.With = map[factID]promise{}
 	}
 	for _, id := range l.held {
+		if thing := s.facts.get(id); thing.isThing() && !here.hasSeen(id) {
+			thing.Shown++
+			s.facts.save(thing)
+		}
 		p := with[id]
 		if p == (promise{}) {
 			delete(here.With, id)
@@ -262,9 +281,10 @@ func (s *scout) noteLift(choices []choice) {
 
 // promiseAt is what a site would offer in a context.
 func (s *scout) promiseAt(site *site, context factSet) (p promise) {
-	likeness := s.memory.likeness(site.Look)
+	likeness := s.likeness(site.id)
 	if site.Visits == 0 {
-		p.add(unexplored, likeness)
+		// Lives may keep returning and never explore it, as when they light it at once.
+		p.add(unexplored, likeness/(1+math.Pow(float64(site.Returns), 2)))
 		return p
 	}
 	p = site.Left
@@ -319,6 +339,7 @@ func (s *scout) bestProspect(b *sdk.Briefing, toBeat float64) prospect {
 	s.spread(l.place, s.cost, func(place string, distance float64) bool {
 		s.adviceAt(place, distance, b, consider)
 		consider(s.pickUpAt(place, distance))
+		consider(s.equipAt(place, distance, best.rate))
 		if place != l.place && !l.shunned[place] {
 			if rate := s.placeRate(place, distance); rate > best.rate {
 				best = prospect{rate, []*goal{{place: place, survey: true}}}
@@ -338,67 +359,17 @@ func (s *scout) bestProspect(b *sdk.Briefing, toBeat float64) prospect {
 // placeRate is what exploring a place promises, with what the scout now holds and has done.
 func (s *scout) placeRate(place string, distance float64) float64 {
 	l, site := s.life, s.memory.sites[place]
-	if unlit := s.memory.sites[place+darkMark]; unlit != nil && !s.lit() && (site == nil || len(s.facts.lights) == 0) {
+	if unlit := s.memory.sites[place+darkMark]; unlit != nil && !s.mayLight(unlit) {
 		site = unlit
 	}
 	if site == nil {
-		return unexplored.rate(distance) * s.memory.likeness(lookOf(s.sceneOf(place)))
+		return unexplored.rate(distance) * s.likeness(place)
 	}
 	p := s.promiseAt(site, l.facts)
 	if !l.surveyed[site.id] {
-		p.addTry(s.Revisit * s.memory.likeness(site.Look) / float64(1+site.Visits))
+		p.addTry(s.Revisit * s.likeness(site.id) / float64(1+site.Visits))
 	}
 	return p.rate(distance) * (1 - site.Shortfall)
-}
-
-// sceneOf is how the map says that a place looks, or nil.
-func (s *scout) sceneOf(place string) *sdk.Scene {
-	if scenes := s.state.Map.Place(place).GetScenes(); len(scenes) > 0 {
-		return scenes[0]
-	}
-	return nil
-}
-
-// pickUpRate puts what is within reach before any exploring.
-const pickUpRate = 2
-
-// pickUpAt is known points or a known thing at a place, if they are within this life's reach. So is a
-// place that pays for things, to one that holds a precious thing that it hasn't brought there.
-func (s *scout) pickUpAt(place string, distance float64) prospect {
-	const needCosts = 8
-	l := s.life
-	if distance > l.reach && place != l.place {
-		return prospect{}
-	}
-	for _, f := range s.facts.at[place] {
-		if f.Sort == deed || f.Action == "" || l.had(f.ID) || l.holds(f) || l.sought[f.ID] > 0 || l.fancy(f) > f.Sought.chance() {
-			continue
-		}
-		way := distance + needCosts*float64(len(s.needsOfFact(f).minus(l.facts)))
-		wanted := way <= l.reach && (!f.Final || l.score+f.Points > s.archive.best || l.parting)
-		if f.Sort == holding {
-			wanted = !l.parting && way <= min(l.reach, s.Reach)/2 && l.fancy(f) < l.thirst && (!l.full || f.isInUse())
-		}
-		if wanted && (l.parting || s.hasWayBack(f)) {
-			return prospect{pickUpRate, []*goal{s.errandFor(f)}}
-		}
-	}
-	if site := s.memory.sites[place]; site != nil && len(site.Pays) > 0 && place != l.place && !l.shunned[place] {
-		if slices.ContainsFunc(l.held, func(id factID) bool { return s.facts.get(id).Points > 0 && !site.hasSeen(id) }) {
-			return prospect{pickUpRate, []*goal{{place: place, survey: true}}}
-		}
-	}
-	return prospect{}
-}
-
-// hasWayBack reports whether the map leads back here from where a fact comes true.
-func (s *scout) hasWayBack(f *fact) bool {
-	from := cmp.Or(f.Place, s.life.place)
-	if f.Moves {
-		from = s.state.Map.Edge(from, f.Action.action()).GetTo()
-	}
-	_, ok := s.wayTo(from, s.life.place)
-	return ok && from != ""
 }
 
 // fancy is a number from 0 to 1 that is drawn once for each fact in each life.

@@ -43,7 +43,11 @@ type fact struct {
 	// Sought counts the times that it was a goal, and Lives those in which it came true.
 	Sought tally `json:"sought"`
 	Lives  int   `json:"lives"`
+	// Votes is how many more of the latest lives have got it at its place than elsewhere.
+	Votes int `json:"votes,omitempty"`
 
+	// Shown counts the sites that have been explored with a thing in hand.
+	Shown int `json:"shown,omitempty"`
 	// Fresh is what there has been to try with a thing, at the last place that it was new to.
 	Fresh promise `json:"fresh,omitzero"`
 	// Lift is the worth a turn of the tries that a deed opened up, when it was last done.

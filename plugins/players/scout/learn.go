@@ -1,6 +1,7 @@
 package scout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +22,12 @@ const (
 	// mostDeeds bounds the facts that one try makes of replies that vary.
 	mostDeeds = 5
 	looksKept = 3
+	// mostEnds bounds the places that are kept for a move that varies.
+	mostEnds = 8
 	// poorChance is that of a way to a fact below which another takes its place.
 	poorChance = 0.4
+	// partingTurns is about how many turns a try costs that parts with a thing, which must be taken back.
+	partingTurns = 3
 	// parTurns is about how many turns the par is the mean of.
 	parTurns = 600
 )
@@ -57,6 +62,7 @@ func (s *scout) learn(now step, text string, o *sdk.Observation) {
 	s.noteDeed(e)
 	s.notePrize(e)
 	s.noteYield(e)
+	s.noteStreak(e, text)
 
 	from, before := l.place, l.facts
 	l.trail.steps = append(l.trail.steps, e.step)
@@ -107,7 +113,11 @@ func (s *scout) offerOf(a act) *sdk.Offer {
 // kindOf goes by the effect. Where the domain can't tell that, a reply of its own is taken for a change.
 func (s *scout) kindOf(e *event, effect sdk.Effect) kind {
 	switch l := s.life; {
-	case e.place != l.place && effect != sdk.EffectChanged || effect == sdk.EffectMoved:
+	case effect == sdk.EffectMoved:
+		return moved
+	case effect == sdk.EffectNone && e.score == l.score && e.title == l.trail.steps[l.age()].title:
+		return idle // if the place is another, the map keeper has only changed its mind
+	case e.place != l.place && effect != sdk.EffectChanged:
 		return moved
 	case effect == sdk.EffectChanged || e.score != l.score:
 		return changed
@@ -126,7 +136,7 @@ func (s *scout) noteTry(e *event) {
 		e.found += foundReply
 	}
 	if e.kind == moved && !e.died && s.memory.sites[e.place] == nil && s.memory.sites[e.place+darkMark] == nil {
-		e.found += foundPlace * s.memory.likeness(lookOf(s.sceneOf(e.place)))
+		e.found += foundPlace * s.likeness(e.place)
 	}
 	explored, harmed := e.choice != nil || e.past.Count == 0, e.died || e.score < l.score
 	if !explored && !harmed && !e.kind.acts() {
@@ -147,6 +157,8 @@ func (s *scout) noteTry(e *event) {
 			t.Overcame = e.past.Reply
 		}
 		switch {
+		case harmed && s.isFated(e):
+			t.Fated++
 		case harmed:
 			t.Harms++
 		case e.kind.acts():
@@ -154,6 +166,9 @@ func (s *scout) noteTry(e *event) {
 		}
 		if e.kind != moved || e.died {
 			return
+		}
+		if s.state.Map.Edge(l.place, e.action.action()).GetVaries() && !slices.Contains(t.Ends, e.place) {
+			t.Ends = append(slices.Clone(t.Ends[max(len(t.Ends)+1-mostEnds, 0):]), e.place)
 		}
 		bears := s.bearingOn(l.place, e.offer.GetThings())
 		if t.Gate == nil {
@@ -165,6 +180,15 @@ func (s *scout) noteTry(e *event) {
 		}
 		l.passed[t.Gate] = true
 	})
+}
+
+// isFated reports whether harm came of something else than the action, such as a clock that ran out. The
+// action was no way out, and was answered as it is when no harm follows.
+func (s *scout) isFated(e *event) bool {
+	if e.offer == nil || e.offer.Way != nil {
+		return false
+	}
+	return e.past.Harms == 0 && (e.past.Count > 0 && e.past.Reply == e.reply || s.ownness(replyOf(e.line, e.action, s.life.carried)) == 0)
 }
 
 // contextFor is what is worth remembering of the context of a try. After a stock reply, that is only
@@ -194,7 +218,7 @@ func (s *scout) attribute(f *fact, e *event) {
 	f.Spends, f.Rank = e.lost, e.offer.GetRank()
 	f.Uses = l.held.only(func(id factID) bool {
 		held := s.facts.get(id)
-		return held.isThing() && (held.concerns(things) || held.concerns(f.Things) || e.lost.has(id))
+		return held.isThing() && (held.concerns(things) || held.concerns(f.Things) || e.lost.has(id) || e.action.names(held.Name))
 	})
 	place := l.place
 	if f.Sort != prize && e.site.id == "" || f.isInUse() && len(f.Uses) > 0 && len(things) <= 1 {
@@ -223,9 +247,10 @@ func (s *scout) noteHoldings(e *event) {
 		if f.Lives == 0 && !s.life.had(id) {
 			e.found += foundThing
 		}
+		s.vote(f)
 		switch {
-		case s.life.had(id):
-		case f.Action == "" || f.Sought.chance() < poorChance || f.Haul && !haul && f.Place == s.life.place:
+		case s.life.had(id) || !e.kind.acts() && f.Action != "":
+		case f.Action == "" || s.isOutvoted(f) || f.Haul && !haul && f.Place == s.life.place:
 			s.attribute(f, e)
 			f.Haul = haul
 		case f.Action == e.action && f.Place != s.life.place && f.Place != "" && !f.Moves && s.comesWithCarried():
@@ -233,6 +258,24 @@ func (s *scout) noteHoldings(e *event) {
 		}
 		s.gain(f, e)
 	}
+}
+
+// vote counts for or against the known place of a thing or a prize that has just been got.
+func (s *scout) vote(f *fact) {
+	const mostVotes = 6
+	switch {
+	case s.life.had(f.ID):
+	case f.Place == "" || f.Place == s.life.place:
+		f.Votes = min(f.Votes+1, mostVotes)
+	default:
+		f.Votes = max(f.Votes-1, 0)
+	}
+}
+
+// isOutvoted reports whether the known way to a fact is poor, and should give place to the one just taken.
+// A place where it is mostly got is not given up for one where it once turned up.
+func (s *scout) isOutvoted(f *fact) bool {
+	return s.withdrawn(f.Place) || f.Sought.chance() < poorChance && (f.Votes == 0 || f.Place == "" || f.Place == s.life.place)
 }
 
 // comesWithCarried reports whether a deed has been done to something that is carried, as to open a bag.
@@ -254,7 +297,7 @@ func (s *scout) noteDeed(e *event) {
 	if f == nil && len(deeds) < mostDeeds {
 		f = s.facts.add(&fact{Sort: deed, Name: name, Things: e.offer.GetThings()})
 		s.attribute(f, e)
-		e.found += foundDeed * s.ownness(e.reply) / float64(1+len(deeds)*len(deeds))
+		e.found += foundDeed * s.ownness(e.reply) / float64(1+len(deeds)*len(deeds)+partingTurns*len(e.lost))
 	}
 	if f != nil && len(deeds) < mostDeeds && !slices.Contains(deeds, f.ID) {
 		deeds = append(slices.Clip(deeds), f.ID)
@@ -291,12 +334,14 @@ func (s *scout) notePrize(e *event) {
 		return
 	}
 	name := s.prizeName(e)
-	f := s.facts.find(prize, name)
+	f := cmp.Or(s.facts.find(prize, name), s.samePrize(e, points))
 	if f == nil {
 		f = s.facts.add(&fact{Sort: prize, Name: name, Things: e.offer.GetThings(), Points: points, Final: e.final})
 		s.attribute(f, e)
 		e.found += foundPoints
-	} else if (f.Sought.chance() < poorChance || e.offer.GetRank() > f.Rank+rankLeap) && (f.Action != e.action || f.Place != l.place) {
+	}
+	s.vote(f)
+	if (s.isOutvoted(f) || e.offer.GetRank() > f.Rank+rankLeap && f.Place == l.place) && (f.Action != e.action || f.Place != l.place) {
 		s.attribute(f, e)
 	}
 	s.gain(f, e)
@@ -308,6 +353,25 @@ func (s *scout) notePrize(e *event) {
 		e.site.Pays = append(e.site.Pays, kind)
 		s.memory.saveSite(e.site)
 	}
+	if len(e.lost) == 1 && s.facts.get(e.lost[0]).Points == 0 && !e.site.PaysForPlain {
+		e.site.PaysForPlain = true
+		s.memory.saveSite(e.site)
+	}
+}
+
+// samePrize finds a prize that this life lacks, and that was won by the same action with the same reply,
+// though perhaps at another place or with other things in hand. It gives nil if there is none.
+func (s *scout) samePrize(e *event, points int64) *fact {
+	if e.kind == moved {
+		return nil
+	}
+	for _, f := range s.facts.all {
+		if f.Sort == prize && f.Action == e.action && f.Reply == e.reply && f.Points == points && !f.Moves && !s.life.had(f.ID) &&
+			f.Final == e.final && len(f.Things) > 0 {
+			return f
+		}
+	}
+	return nil
 }
 
 // prizeName tells points by what seems to have earned them, so that other wordings win the same prize.
@@ -331,6 +395,11 @@ func (s *scout) noteYield(e *event) {
 	if e.found >= foundDeed {
 		l.found = l.age()
 	}
+	if e.found >= foundPlace && l.base != nil {
+		l.base.Returns = 0
+		s.memory.saveSite(l.base)
+		l.base = nil
+	}
 	if len(l.agenda) > 0 {
 		l.agenda[0].found += e.found
 	}
@@ -345,6 +414,8 @@ func (s *scout) noteYield(e *event) {
 	expected := c.expected
 	if e.died || e.score < l.score {
 		expected += foundPoints
+	} else if len(e.lost) > 0 {
+		expected *= partingTurns
 	}
 	if c.tried != nil {
 		s.yields.count(expected, e.found, ofRetries(kindOfOffer(c.offer)), ofReply(e.past.Reply))

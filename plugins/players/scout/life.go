@@ -32,6 +32,8 @@ type life struct {
 	planned bool
 	outing  *outing
 	agenda  []*goal
+	// base is the site that it returned to, until it finds something.
+	base *site
 	// reach is how far it goes out of its way for known points.
 	reach float64
 	// parting says that it has been found spent, and goes on only for the points within reach.
@@ -72,6 +74,8 @@ type life struct {
 	// lifting is a deed that has just been done, and loan what a try has just parted with.
 	lifting *fact
 	loan    *loan
+	// streak is the deed that it has just done, once or more.
+	streak streak
 	// elsewhere is the most that another place promised, which holds until something happens, and
 	// afresh the most that another life did.
 	elsewhere, afresh *float64
@@ -197,40 +201,4 @@ func (s *scout) barred(a act) {
 	if len(l.agenda) > 0 && l.agenda[0].action == a {
 		s.conclude(false)
 	}
-}
-
-// hasLight reports whether a context has a fact that has ended darkness.
-func (s *scout) hasLight(context factSet) bool {
-	return slices.ContainsFunc(s.facts.lights, func(f *fact) bool { return context.has(f.ID) })
-}
-
-// lit reports whether the scout expects to see in a dark place.
-func (s *scout) lit() bool { return !s.life.blind && s.hasLight(s.life.facts) }
-
-// followLight works out, from a step, what gives light and which places need it.
-func (s *scout) followLight(now step, dark bool) {
-	l := s.life
-	if dark {
-		l.blind = true
-		s.memory.site(now.place + darkMark).see(l.facts)
-		return
-	}
-	l.lastLit = now.place
-	inUse := l.held.only(func(id factID) bool { return s.facts.get(id).isInUse() })
-	unlit := s.memory.sites[now.place+darkMark]
-	var lights factSet
-	switch site := s.memory.site(now.place); {
-	case l.dark && now.kind == changed:
-		lights = now.gains
-	case s.hasLight(l.facts):
-	case unlit != nil:
-		lights = inUse.minus(unlit.Seen)
-	case !site.Sunlit && (len(inUse) == 0 || len(s.facts.lights) > 0):
-		site.Sunlit = true
-		s.memory.saveSite(site)
-	}
-	for _, id := range lights {
-		s.facts.markLight(s.facts.get(id))
-	}
-	l.blind = l.blind && unlit == nil && len(lights) == 0 && !s.hasLight(now.gains)
 }

@@ -32,6 +32,9 @@ func (a act) action() *sdk.Action {
 	return &sdk.Action{Name: name, Arguments: arguments}
 }
 
+// names reports whether an action has a thing's name among its words, after the first.
+func (a act) names(thing string) bool { return strings.Contains(string(a)+" ", " "+thing+" ") }
+
 type placeAct struct {
 	place string
 	act   act
@@ -55,12 +58,18 @@ type try struct {
 	// or changed something.
 	Harms int32 `json:"d,omitempty"`
 	Works int32 `json:"w,omitempty"`
+	// Fated counts the times that harm followed it for some other reason.
+	Fated int32 `json:"fated,omitempty"`
+	// Dry counts the times that it was repeated at once, and had nothing more to give.
+	Dry int32 `json:"dry,omitempty"`
 	// Overcame is the refusal that it got before it first worked.
 	Overcame uint32 `json:"v,omitempty"`
 	// Deeds are the facts that it has brought about. It has several if its reply varies.
 	Deeds []factID `json:"e,omitempty"`
 	// Gate is the condition of a move.
 	Gate *condition `json:"g,omitempty"`
+	// Ends are the places that a move has led to, if it varies. The map has only the latest.
+	Ends []string `json:"ends,omitempty"`
 }
 
 // risk is the harm that it has done, for each time that it worked.
@@ -91,10 +100,16 @@ type site struct {
 	// Shortfall is the share of its promise that it has lately failed to keep.
 	Shortfall float64 `json:"short,omitempty"`
 
+	// Returns counts the lives that have returned to it since one of them found anything much. A
+	// long return counts as several.
+	Returns int32 `json:"returns,omitempty"`
+
 	// Sunlit says that it has been seen with no light carried.
 	Sunlit bool `json:"sunlit,omitempty"`
 	// Pays has the kinds of try that have scored here by parting with a thing.
 	Pays []string `json:"paying,omitempty"`
+	// PaysForPlain says that one such thing had brought no points when it was taken.
+	PaysForPlain bool `json:"plain,omitempty"`
 }
 
 func (s *site) hasSeen(id factID) bool {
@@ -116,6 +131,8 @@ func siteID(place string, dark bool) string {
 	return place
 }
 
+func placeOfSite(id string) string { return strings.TrimSuffix(id, darkMark) }
+
 // resolveSite is the id that a site goes by now, after any merges.
 func resolveSite(id string, resolve func(string) string) string {
 	place, dark := strings.CutSuffix(id, darkMark)
@@ -126,8 +143,8 @@ func resolveSite(id string, resolve func(string) string) string {
 type memory struct {
 	store *store
 	sites map[string]*site
-	// twins counts the sites that each look has had.
-	twins map[uint32]int
+	// twins counts the sites of each look, and formerTwins those that have been merged into others.
+	twins, formerTwins map[uint32]int
 	// replies counts the tries that last got each reply, and overcome those that have worked since they did.
 	replies, overcome map[uint32]int
 	// duds counts the sites where each action has never worked.
@@ -136,7 +153,7 @@ type memory struct {
 
 func loadMemory(store *store) *memory {
 	m := &memory{
-		store: store, sites: map[string]*site{}, twins: map[uint32]int{},
+		store: store, sites: map[string]*site{}, twins: map[uint32]int{}, formerTwins: map[uint32]int{},
 		replies: map[uint32]int{}, overcome: map[uint32]int{}, duds: map[act]int{},
 	}
 	for id, s := range records[site](store, "site/") {
@@ -234,17 +251,6 @@ func (m *memory) forget(s *site, a act) {
 	m.store.put(tryKey(s, a), nil)
 }
 
-// likeness discounts a look that many sites have had, as the rooms of a maze do.
-func (m *memory) likeness(look uint32) float64 {
-	if look == 0 {
-		return 1
-	}
-	// So many that no maze has them are more likely one place, which the map keeper keeps losing.
-	const few, many = 3, 40
-	twins := float64(1 + m.twins[look])
-	return min(1, few/twins) * min(1, many/twins)
-}
-
 // followMerges folds the sites of places that the map keeper has found to be others.
 func (m *memory) followMerges(resolve func(string) string) {
 	for _, id := range mergedSites(m.sites, resolve) {
@@ -255,6 +261,12 @@ func (m *memory) followMerges(resolve func(string) string) {
 			}
 			m.forget(from, a)
 		}
+		if from.Look != 0 {
+			m.twins[from.Look]--
+			m.formerTwins[from.Look]++
+		}
+		into.Returns = max(into.Returns, from.Returns)
+		m.saveSite(into)
 		delete(m.sites, id)
 		m.store.put("site/"+id, nil)
 	}

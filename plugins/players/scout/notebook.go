@@ -18,7 +18,8 @@ func (s *scout) vetoed(place string, dark bool, a *sdk.Action, move bool) bool {
 }
 
 func (s *scout) hasHarmed(place string, a act) bool {
-	return s.memory.tried(place, a).risk() > 0 || s.memory.tried(place+darkMark, a).risk() > 0
+	harmed := func(t *try) bool { return t != nil && t.Harms+t.Fated > 0 }
+	return harmed(s.memory.tried(place, a)) || harmed(s.memory.tried(place+darkMark, a))
 }
 
 func warns(advice *sdk.Advice, dark bool, a *sdk.Action, move bool) bool {

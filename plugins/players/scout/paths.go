@@ -17,8 +17,11 @@ const (
 	localCost   = 1
 	remoteCost  = 8
 	forgoneCost = 40
-	// narrowCost is for an edge at which things would have to be left.
-	narrowCost = 12
+	// narrowCost is for an edge at which things would have to be left, and leavingCost for each of them.
+	narrowCost  = 12
+	leavingCost = 4
+	// aliasCost is for another wording of a plain way. It keeps the scout from meeting each obstacle once for each wording.
+	aliasCost = 60
 )
 
 // routes has the edge by which each place is reached from some start.
@@ -48,7 +51,7 @@ func (s *scout) spread(from string, cost func(*sdk.Edge) int, visit func(place s
 			if !visit(in.To, float64(distance)) {
 				return by
 			}
-			for _, e := range s.state.Map.Edges(in.To) {
+			for _, e := range s.branches(in.To) {
 				if e.State != sdk.Walked || by[e.To] != nil {
 					continue
 				}
@@ -62,6 +65,28 @@ func (s *scout) spread(from string, cost func(*sdk.Edge) int, visit func(place s
 		}
 	}
 	return by
+}
+
+// branches gives the edges that leave a place and then, for those that vary, one more to each other
+// place that they have led to. To get there the scout tries, comes back, and tries again.
+func (s *scout) branches(from string) []*sdk.Edge {
+	m := s.state.Map
+	edges := slices.Clip(m.Edges(from))
+	for _, e := range edges {
+		if !e.Varies || e.State != sdk.Walked {
+			continue
+		}
+		t := s.memory.tried(from, actOf(e.Action))
+		if t == nil {
+			continue
+		}
+		for _, end := range t.Ends {
+			if to := m.Resolve(end); to != e.To && !s.withdrawn(to) {
+				edges = append(edges, &sdk.Edge{From: e.From, Action: e.Action, To: to, State: e.State, Bearing: e.Bearing, Varies: true})
+			}
+		}
+	}
+	return edges
 }
 
 // gateOf is the condition of an edge, or nil if the scout has never walked it.
@@ -78,20 +103,33 @@ func (s *scout) length(e *sdk.Edge) int {
 		return 0
 	}
 	turns := 1
-	// Of several wordings of one way, the plain one is walked.
 	if e.Bearing == "" {
 		turns++
+		if s.isAlias(e) {
+			turns += aliasCost
+		}
 	}
 	if e.Varies {
 		turns += varyCost
 	}
 	if t := s.memory.tried(e.From, actOf(e.Action)); t != nil {
 		turns += int(harmCost * min(t.risk(), 2))
+		if e.Varies {
+			turns += len(t.Ends)
+		}
 		if t.Gate != nil {
 			turns += len(t.Gate.Needs)
 		}
 	}
 	return turns
+}
+
+// isAlias reports whether a compass direction leads where an edge does, and is no more dangerous.
+func (s *scout) isAlias(e *sdk.Edge) bool {
+	risk := func(e *sdk.Edge) float64 { return s.memory.tried(e.From, actOf(e.Action)).risk() }
+	return slices.ContainsFunc(s.state.Map.Edges(e.From), func(plain *sdk.Edge) bool {
+		return plain.To == e.To && plain.Bearing != "" && plain.State == sdk.Walked && !plain.Varies && risk(plain) <= risk(e)+0.25
+	})
 }
 
 // cost is like length, for the life as it stands.
@@ -108,7 +146,7 @@ func (s *scout) cost(e *sdk.Edge) int {
 		if l.blind && s.mayBeDark(e.From) && !wayBack && s.vetoed(e.From, true, e.Action, true) {
 			return 0
 		}
-		if l.blind || s.lightToSeek(nil) == nil {
+		if s.dreads(e.To) {
 			turns += darkCost
 		}
 	}
@@ -117,7 +155,7 @@ func (s *scout) cost(e *sdk.Edge) int {
 		return turns
 	}
 	if gate.Overload > 0 && len(l.carried) > gate.Load {
-		turns += narrowCost
+		turns += narrowCost + leavingCost*(len(l.carried)-gate.Load)
 	}
 	if l.passed[gate] {
 		return turns
@@ -134,19 +172,6 @@ func (s *scout) cost(e *sdk.Edge) int {
 		}
 	}
 	return turns
-}
-
-// mayBeDark reports whether a place has been dark, or has only been seen by a carried light.
-func (s *scout) mayBeDark(place string) bool {
-	if s.memory.sites[place+darkMark] != nil {
-		return true
-	}
-	site := s.memory.sites[place]
-	return len(s.facts.lights) > 0 && site != nil && !site.Sunlit
-}
-
-func (s *scout) goesIntoDark(way []*sdk.Edge) bool {
-	return slices.ContainsFunc(way, func(e *sdk.Edge) bool { return s.mayBeDark(e.To) })
 }
 
 // needsOfWay lists the needs of some edges, in order.

@@ -1,6 +1,7 @@
 package scout
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -116,7 +117,12 @@ func (p *plan) addPrizes(c *cell) {
 			missing = append(missing, f)
 		}
 	}
-	s.random.Shuffle(len(missing), func(i, j int) { missing[i], missing[j] = missing[j], missing[i] })
+	// They are drawn in an order that leans to many points, and to those that have hardly been sought.
+	turn := map[*fact]float64{}
+	for _, f := range missing {
+		turn[f] = s.random.ExpFloat64() * math.Sqrt(float64(1+f.Sought.Tries)) / float64(f.Points)
+	}
+	slices.SortStableFunc(missing, func(a, b *fact) int { return cmp.Compare(turn[a], turn[b]) })
 	// As many lives add one or two as add most.
 	most := int(math.Pow(mostAdded, s.random.Float64()) + 0.5)
 	for _, f := range missing[:min(len(missing), most)] {

@@ -106,7 +106,7 @@ func (s *scout) pursue() []*sdk.Step {
 		}
 		way, ok := s.wayTo(l.place, g.place)
 		if g.deadline == 0 {
-			s.setDeadline(g, len(way))
+			s.setDeadline(g, way)
 		}
 		if !ok || l.age() > g.deadline {
 			s.conclude(false)
@@ -125,12 +125,15 @@ func (s *scout) pursue() []*sdk.Step {
 	return nil
 }
 
-func (s *scout) setDeadline(g *goal, walk int) {
+func (s *scout) setDeadline(g *goal, way []*sdk.Edge) {
 	detour := s.Detour
 	if g.errand {
 		detour /= 4
 	}
-	g.deadline = s.life.age() + 2*walk + int(detour)
+	if slices.ContainsFunc(way, (*sdk.Edge).GetVaries) {
+		detour += s.Detour
+	}
+	g.deadline = s.life.age() + 2*len(way) + int(detour)
 }
 
 // seek puts a need before the goal that it serves.
@@ -187,32 +190,15 @@ func (s *scout) maySeek(f *fact, g *goal) bool {
 	return (f.Action != "" || left) && s.life.sought[f.ID] < mostSought
 }
 
-// lightToSeek is the light that is likeliest to be had, or nil.
-func (s *scout) lightToSeek(g *goal) (best *fact) {
-	l := s.life
-	for _, f := range s.facts.lights {
-		if l.facts.has(f.ID) || !s.maySeek(f, g) {
-			continue
-		}
-		if len(f.Uses) > 0 && f.Uses.within(l.facts) {
-			return f
-		}
-		if best == nil || f.Lives > best.Lives {
-			best = f
-		}
-	}
-	return best
-}
-
 // needsOf is the needs of an action at a place that this life goes by. It doubts some that lie
-// elsewhere, the more so the fewer failures they rest on, or it would never learn that they are false.
+// elsewhere or cost a thing, the more so the fewer failures they rest on, or it would never learn that they are false.
 func (s *scout) needsOf(c *condition, place string) factSet {
 	if len(c.Needs) == 0 {
 		return nil
 	}
 	return c.Needs.only(func(id factID) bool {
 		f := s.facts.get(id)
-		return f.Place == place || s.life.blamed[c] || s.life.fancy(f) > s.Doubt/float64(max(c.Fails*c.Fails, 1))
+		return f.Place == place && len(f.Spends) == 0 || s.life.blamed[c] || s.life.fancy(f) > s.Doubt/float64(max(c.Fails*c.Fails, 1))
 	})
 }
 

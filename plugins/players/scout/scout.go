@@ -115,9 +115,7 @@ func (s *scout) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseRe
 func (s *scout) open(o *sdk.Opening) {
 	s.ground, s.turns, s.stale, s.visited = o.Ground, 0, 0, map[string]bool{}
 	s.random = rand.New(rand.NewPCG(o.Seed, uint64(o.Run)))
-	s.memory.followMerges(s.state.Map.Resolve)
-	s.facts.followMerges(s.state.Map.Resolve)
-	s.archive.followMerges(s.state.Map.Resolve)
+	s.followMerges()
 	s.readNotebook()
 	if s.life == nil || !o.CarriedOn {
 		s.life, s.staying = newLife(!o.CarriedOn), false

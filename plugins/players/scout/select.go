@@ -19,6 +19,8 @@ const (
 	soon = 6
 	// A trail is tight if it has at most so many turns of no use.
 	tight = 8
+	// leeway is how many more turns of a trail than its useful start a first skim may keep as they are.
+	leeway = 12
 )
 
 // way is how a cell is returned to.
@@ -47,7 +49,7 @@ type outing struct {
 // setOut chooses a cell, and how much of its trail to repeat.
 func (s *scout) setOut() {
 	l := s.life
-	o := &outing{collecting: s.archive.best > l.score && s.random.Float64() < s.Collecting}
+	o := &outing{collecting: s.archive.best > l.score && s.random.Float64() < s.collectingShare()}
 	o.cell = s.selectCell(o.collecting)
 	if o.cell == nil {
 		return
@@ -59,14 +61,30 @@ func (s *scout) setOut() {
 	}
 	o.cell.Picks++
 	s.archive.save(o.cell.site)
+	l.base = s.memory.site(o.cell.site)
+	l.base.Returns += 1 + int32(float64(o.cell.Step)/(s.Stay/3+1))
+	s.memory.saveSite(l.base)
 	s.chooseWay(o, steps)
 	for _, typed := range l.trail.steps[1:] {
 		o.skipChore(typed.action)
 	}
 	if o.collecting {
-		l.reach = 5 * s.Reach
+		l.reach = farReach * s.Reach
 	}
 	l.outing = o
+}
+
+// collectingShare is how likely a life is to set out to beat the best score. It is likelier while there
+// are points that the best life lacks, and that have hardly been sought.
+func (s *scout) collectingShare() float64 {
+	const hardly, eagerness = 2, 3
+	best := s.archive.bestCell()
+	if best != nil && slices.ContainsFunc(s.facts.all, func(f *fact) bool {
+		return f.Sort == prize && f.Sought.Tries < hardly && !f.Final && !best.Facts.has(f.ID) && !best.Facts.has(f.Twin) && !s.withdrawn(f.Place)
+	}) {
+		return 1 - math.Pow(1-s.Collecting, eagerness)
+	}
+	return s.Collecting
 }
 
 // cells yields the archive's, or those of a sample of its sites.
@@ -121,7 +139,7 @@ func (s *scout) behind(c *cell) float64 {
 func (s *scout) prospectOf(c *cell) float64 {
 	site := s.memory.site(c.site)
 	p := s.promiseAt(site, c.Facts)
-	rate := p.rate(usualWalk) * (1 - site.Shortfall)
+	rate := p.rate(usualWalk) * (1 - site.Shortfall) / math.Sqrt(1+float64(site.Returns)/2)
 	return rate * (s.Stay + 1) / (s.Stay + 1 + float64(c.cost())) / (1 + float64(c.Picks)/3)
 }
 
@@ -173,7 +191,9 @@ func (s *scout) chooseWay(o *outing, steps []step) {
 	case roll()*(gain+miss*float64(c.Misses)+firstPlan/s.plans.chance()) >= gain:
 		o.way, repeated = repeating, len(steps)-1
 	case o.wasteful && (c.Misses%2 == 1 || c.Misses == 0 && roll() > s.plans.chance()):
-		steps = append(steps[:explored:explored], s.skim(steps[explored:])...)
+		// Where chance is seeded, a skim that has failed would fail again alike, so each keeps a start of its own.
+		kept := explored + s.random.IntN(min(len(steps)-explored, leeway+c.Misses*len(steps)/8))
+		steps = append(steps[:kept:kept], s.skim(steps[kept:], c.Misses == 0)...)
 		o.way, repeated = skimming, len(steps)-1
 	case !s.ground.GetRepeatable() || roll() < 0.3:
 	case o.collecting && roll() < 0.6:
@@ -181,6 +201,7 @@ func (s *scout) chooseWay(o *outing, steps []step) {
 	case o.wasteful:
 		repeated = explored
 	}
+	repeated = max(repeated, s.lastUnmapped(steps))
 	o.replay, o.rest = steps[:repeated+1], steps[repeated:]
 }
 

@@ -4,14 +4,16 @@ import "slices"
 
 // skim shortens a trail by what can hardly matter: the turns that did nothing, the walks that came back
 // to where they began with nothing done, and things that were parted with and at once taken back.
-// It keeps much more than a plan does, and asks nothing of the map.
-func (s *scout) skim(steps []step) []step {
+// A bold skim also leaves out the long shots that many lives have done since. It keeps much more than a
+// plan does, and asks nothing of the map.
+func (s *scout) skim(steps []step, bold bool) []step {
 	kept := []step{steps[0]}
 	for _, was := range steps[1:] {
 		switch {
 		case !was.kind.acts() && len(was.gains) == 0:
 		case was.score != kept[len(kept)-1].score:
 			kept = append(kept, was)
+		case bold && was.kind == changed && len(was.gains) > 0 && !slices.ContainsFunc(was.gains, s.mayMatter):
 		case was.kind == moved && len(was.gains) == 0:
 			kept = walkOn(kept, was)
 		default:
@@ -23,6 +25,13 @@ func (s *scout) skim(steps []step) []step {
 		}
 	}
 	return kept
+}
+
+// mayMatter reports whether a fact is other than a long shot that is no longer new, and that spent nothing.
+func (s *scout) mayMatter(id factID) bool {
+	const few = 3
+	f := s.facts.get(id)
+	return s.isPlausible(id) || f.Lives < few || len(f.Spends) > 0 || f.Sought.Wins > 0
 }
 
 // walkOn adds a move to some steps or, if it closes an idle round, takes that round off them.

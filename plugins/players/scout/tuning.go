@@ -62,6 +62,8 @@ type tuning struct {
 	Together float64 `share:"together"`
 	Chance   float64 `share:"chance"`
 
+	// Persist is the worth of repeating a deed at once, for as long as it is answered in new words.
+	Persist float64 `share:"persist"`
 	// NewThing is the worth of bringing a new thing to a place. It fades as more lives hold the thing.
 	NewThing float64 `share:"new_thing"`
 	// Redo is the worth of doing a deed in a second life, for what it may change elsewhere.
@@ -73,13 +75,13 @@ type tuning struct {
 }
 
 var defaults = tuning{
-	Collecting: 0.25, Greed: 12, Focus: 3, Stay: 300, Cells: 8,
+	Collecting: 0.25, Greed: 12, Focus: 3, Stay: 200, Cells: 8,
 	Detour: 40, Doubt: 0.5, Reach: 12,
 	Leaving: 2.5, Restarting: 2.5, Patience: 150,
 	Trust: 1.4, Shut: 2, Prior: 0.6, Stock: 12,
 	Retry: 0.15, RetryOwn: 0.25, RetryWay: 0.7,
 	Local: 0.5, Held: 0.12, Remote: 0.08, Together: 0.01, Chance: 0.004,
-	NewThing: 0.2, Redo: 0.04, Revisit: 0.1, Advice: 3,
+	Persist: 0.4, NewThing: 0.2, Redo: 0.04, Revisit: 0.1, Advice: 3,
 }
 
 // setting is one of the numbers, and the most that it may be.

@@ -50,7 +50,7 @@ func kindOfOffer(o *sdk.Offer) string { return cmp.Or(o.Kind, o.Action.GetName()
 // weigh lists all the choices here, best first, those that have just been refused among them.
 func (s *scout) weigh() []choice {
 	l, here, anywhere := s.life, s.here(), s.memory.site("")
-	likeness := s.memory.likeness(here.Look)
+	likeness := s.likeness(here.id)
 	choices := make([]choice, 0, len(s.offers))
 	for _, o := range s.offers {
 		if s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
@@ -60,6 +60,8 @@ func (s *scout) weigh() []choice {
 		t, share := here.tries[c.action], likeness
 		if o.Anywhere {
 			t, share = anywhere.tries[c.action], 1
+		} else if t == nil && o.Way == nil && s.memory.duds[c.action] == 0 {
+			share = 1 // it has failed at no place that looks like this one
 		}
 		if t == nil || rankOf(o) >= t.Rank+rankLeap && t.Works == 0 {
 			s.weighFirst(&c)
@@ -191,10 +193,16 @@ func (s *scout) weighRetry(c *choice) {
 		yield *= min(s.yields.factor(ofRetries(kindOfOffer(o)), s.Prior/2), 1)
 	}
 	first, fading := math.Pow(rank, s.Trust), 1/math.Sqrt(count)
+	if own == 0 {
+		fading *= fading
+	}
 	c.own = own * fading * yield
 	c.expected = (own + s.Retry*first) * fading * s.novelty(t, o, context)
 	// A refusal that has often given way may do so for a reason that no fact shows, such as a lighter load.
 	c.worth = max(c.expected*yield, first*first*leniency/count)
+	if streak := s.life.streak; streak.action == c.action {
+		c.worth = max(c.worth, s.Persist*streak.promise*min(yield, 1)/float64(1+4*t.Dry*t.Dry))
+	}
 }
 
 // novelty is how new a context is to a try, from 0 to 1.
@@ -259,9 +267,13 @@ func (s *scout) bearingOn(place string, things []string) bearing {
 		switch f := s.facts.get(id); {
 		case f.Sort == 0:
 			return 0
+		case f.Sort == prize:
+			return s.Remote / 4 // what won the points is mostly a fact of its own
 		case f.concerns(things):
 			return s.interest(f)
 		case f.Sort == holding:
+			return s.Held
+		case f.Place == place && s.isLeaving(f.Action):
 			return s.Held
 		case f.Place == place:
 			return s.Local * s.interest(f)
