@@ -33,18 +33,35 @@ func (worker) Help(ctx context.Context, req *sdk.HelpRequest) (*sdk.HelpResponse
 	return &sdk.HelpResponse{Summary: fmt.Sprint(req.Slot, " ", timed)}, nil
 }
 
-func TestMain(m *testing.M) {
-	if os.Getenv("SERVE") != "" {
-		sdk.ServeLean(worker{})
-		return
+// reciter is a player that names its offers, or fails when the run is over.
+type reciter struct{}
+
+func (reciter) Choose(_ context.Context, req *sdk.ChooseRequest) (*sdk.ChooseResponse, error) {
+	if req.Over {
+		return nil, errors.New("it went wrong")
 	}
-	os.Exit(m.Run())
+	resp := &sdk.ChooseResponse{}
+	for _, offer := range req.Turns[0].Observation.Offers {
+		resp.Forfeit += offer.Action.Name
+	}
+	return resp, nil
+}
+
+func TestMain(m *testing.M) {
+	switch os.Getenv("SERVE") {
+	case "worker":
+		sdk.ServeLean(worker{})
+	case "reciter":
+		sdk.ServeLean(reciter{})
+	default:
+		os.Exit(m.Run())
+	}
 }
 
 // startWorker gives a plugin that is called over a stream, or by unary calls.
 func startWorker(t *testing.T, streams bool) (*Plugin, pb.HelperServiceClient) {
 	self, _ := os.Executable()
-	p, err := Start(Spec{Command: []string{self}, Env: []string{"SERVE=1"}})
+	p, err := Start(Spec{Command: []string{self}, Env: []string{"SERVE=worker"}})
 	if err == nil && streams {
 		_, err = pb.NewPluginServiceClient(p).Describe(t.Context(), &pb.DescribeRequest{})
 	}
@@ -91,5 +108,27 @@ func TestAStreamsCallsEndAsUnaryOnesDo(t *testing.T) {
 				t.Errorf("streams %v, %.10s: got %q, want %q", streams, c.slot, got, c.want)
 			}
 		}
+	}
+}
+
+func TestAPlayerThatRecallsOffersHasThemAllAfterAFailedCall(t *testing.T) {
+	self, _ := os.Executable()
+	p, err := Start(Spec{Command: []string{self}, Env: []string{"SERVE=reciter"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(p.Kill)
+	if _, err := pb.NewPluginServiceClient(p).Describe(t.Context(), &pb.DescribeRequest{}); err != nil || !p.stream.RecallsOffers {
+		t.Fatalf("got %v, want a player that recalls offers", err)
+	}
+	offers := sdk.Offers("a", "b", "c", "d")
+	var got []string
+	for i, some := range [][]*sdk.Offer{offers[:2], offers[1:3], offers[2:], offers} {
+		req := &sdk.ChooseRequest{Over: i == 2, Turns: []*sdk.Turn{{Observation: &sdk.Observation{Offers: some}}}}
+		resp, err := pb.NewPlayerServiceClient(p).Choose(t.Context(), req)
+		got = append(got, fmt.Sprint(resp.GetForfeit(), err))
+	}
+	if want := "[ab<nil> bc<nil> it went wrong abcd<nil>]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
 	}
 }
