@@ -158,6 +158,9 @@ func (c *call) tellJourney(j *journey) {
 		actions = append(actions, t.Action)
 	}
 	switch {
+	case len(j.turns) == 0 && j.stopped == "":
+		c.tell("You are there already.")
+		return
 	case len(j.turns) == 0:
 		c.tell("No action was taken.")
 		return

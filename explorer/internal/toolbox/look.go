@@ -129,7 +129,7 @@ func (c *call) tellRecords() {
 	// If the records can't be read, the call that needs them says so.
 	if best, err := b.bestMoment(); err == nil && best.score > b.now.score {
 		if past, _ := b.trail(best); past.repeatable {
-			c.say("The best score yet is %d; `go best` replays it in %s.", best.score, counted(len(past.steps), "turn"))
+			c.say("The best score from which play can go on is %d; `go best` replays it in %s.", best.score, counted(len(past.steps), "turn"))
 		} else {
 			c.say("The best score yet is %d%s.", best.score, b.at(past.place))
 		}

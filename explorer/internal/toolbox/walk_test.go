@@ -115,6 +115,7 @@ func TestGoDoesWhatTheWayNeedsAndNoMore(t *testing.T) {
 		equal(t, "stopped", o.Stopped, "")
 		a.do("go", `{"place": "hall"}`)
 		equal(t, "a second time", a.do("go", `{"place": "cellar"}`).actions(t), "down")
+		a.do("go", `{"place": "cellar"}`, "You are there already.")
 	})
 }
 

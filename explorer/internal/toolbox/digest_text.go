@@ -1,0 +1,137 @@
+package toolbox
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/internal/display"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+const (
+	// digestSize is about how many bytes a digest's findings take: some 1,300 tokens.
+	digestSize = 4800
+	mostIdle   = 5
+)
+
+// section is a part of the digest, with its share of the room.
+type section struct {
+	title, separator string
+	share            int
+	items            []item
+}
+
+// item is a finding in words, with its keys.
+type item struct {
+	text string
+	keys []string
+}
+
+func itemsOf(all []*finding, word func(*finding) string) (items []item) {
+	for _, f := range all {
+		items = append(items, item{word(f), f.keys})
+	}
+	return items
+}
+
+// lines tells what earlier digests haven't, within the room that there is.
+func (d *digest) lines() (lines []string) {
+	room, shares := digestSize, 0
+	sections := d.sections()
+	for _, s := range sections {
+		shares += s.share
+	}
+	for _, s := range sections {
+		text := d.fit(s, room*s.share/shares)
+		room, shares = room-len(text), shares-s.share
+		if text != "" {
+			lines = append(lines, text)
+		}
+	}
+	if len(lines) == 0 {
+		return []string{"It found nothing that you haven't been told of."}
+	}
+	return lines
+}
+
+// fit writes as many of a section's items as there is room for, and counts the rest.
+func (d *digest) fit(s section, room int) string {
+	var told []string
+	untold := 0
+	for _, item := range s.items {
+		switch {
+		case slices.ContainsFunc(item.keys, func(key string) bool { return d.box.reported[key] }):
+		case len(item.text) > room:
+			untold++
+		default:
+			d.box.report(item.keys)
+			room -= len(item.text) + len(s.separator)
+			told = append(told, item.text)
+		}
+	}
+	if untold > 0 {
+		told = append(told, fmt.Sprintf("and %d more, which `map` or `search` has", untold))
+	}
+	if len(told) == 0 {
+		return ""
+	}
+	return s.title + ":" + strings.TrimPrefix(s.separator, ";") + strings.Join(told, s.separator)
+}
+
+// sections puts the findings in words.
+func (d *digest) sections() []section {
+	if d.previous.Observation.Board != nil {
+		return d.boardSections()
+	}
+	b := d.box
+	quote := func(most int) func(*finding) string {
+		return func(f *finding) string {
+			return fmt.Sprintf("%s%s: %s (%s)", f.action, b.at(f.place), display.Clip(f.what, most), f.at)
+		}
+	}
+	// The more often a verb works, the likelier its refusal is to tell of a real obstacle.
+	refusals, sights, untried := d.telling(d.refusals.order), d.telling(d.sights.order), d.untried()
+	refusals = slices.DeleteFunc(refusals, func(f *finding) bool { return d.worked[f.place+"\n"+f.action] })
+	for _, f := range refusals {
+		f.weight += d.workShare(f.action)
+	}
+	refusals = fewIdle(refusals)
+	for _, sort := range [][]*finding{refusals, sights, untried, d.points.order} {
+		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
+	}
+	return []section{
+		{"New places", "; ", 3, d.newPlaces()},
+		{"Points", "; ", 2, itemsOf(d.points.order, func(f *finding) string { return f.what + " " + f.action + b.at(f.place) })},
+		{"Things that it took, in any of its lives", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
+		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
+		{"Where it turned back", "\n- ", 3, itemsOf(d.retreats.order, func(f *finding) string {
+			return fmt.Sprintf("%s (%s): %s", b.placeName(f.place), f.at, f.what)
+		})},
+		{"Left untried", "; ", 2, itemsOf(untried, func(f *finding) string { return f.action + b.at(f.place) })},
+		{"What it read", "\n- ", 8, itemsOf(sights, quote(600))},
+		{"What it couldn't do", "\n- ", 4, itemsOf(refusals, quote(120))},
+	}
+}
+
+// fewIdle keeps only the longest few refusals of verbs that have never worked, most of which are stock jokes.
+func fewIdle(refusals []*finding) []*finding {
+	idle := slices.DeleteFunc(slices.Clone(refusals), func(f *finding) bool { return f.weight > 0 })
+	slices.SortStableFunc(idle, func(a, b *finding) int { return len(b.what) - len(a.what) })
+	idle = idle[min(len(idle), mostIdle):]
+	return slices.DeleteFunc(refusals, func(f *finding) bool { return slices.Contains(idle, f) })
+}
+
+func (d *digest) newPlaces() (names []item) {
+	world, known := d.box.world(), map[*sdk.Place]bool{}
+	for _, p := range d.known {
+		known[world.Place(p.Id)] = true
+	}
+	for _, p := range world.Places() {
+		if !known[p] && (p.Site == nil || p.Site.Feature != sdk.FeaturePlain && p.Site.Feature != sdk.FeatureMark) {
+			names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})
+		}
+	}
+	return names
+}
