@@ -68,13 +68,13 @@ type Tail struct {
 
 // Extend has the next blocks carry on from the tail while that is short, and packs the last of them.
 // A commit adds a Zstandard frame of its own entries. A few entries pack badly by themselves, so
-// every few commits the block is packed again as one frame.
+// the block is packed again as one frame every few commits, and at its last.
 func (t *Tail) Extend(next []*Block) {
 	if len(next) == 0 {
 		return
 	}
 	first, last := next[0], next[len(next)-1]
-	if len(t.entries) > 0 && len(t.entries) < BlockSize/2 {
+	if len(t.entries) > 0 && t.short() {
 		t.add(first)
 		if first == last {
 			return
@@ -84,10 +84,12 @@ func (t *Tail) Extend(next []*Block) {
 	*t = Tail{entries: entries, packed: last.Pack(), frames: 1}
 }
 
+func (t *Tail) short() bool { return len(t.entries) < BlockSize/2 }
+
 // add takes in a block's entries, and makes it the whole tail, packed.
 func (t *Tail) add(b *Block) {
 	t.entries = append(t.entries, b.data...)
-	if t.frames < mostFrames {
+	if t.frames < mostFrames && t.short() {
 		t.packed = packer().EncodeAll(b.data, t.packed)
 		t.frames++
 	} else {

@@ -29,3 +29,18 @@ func TestATailIsAddedToAndNowAndThenPackedWhole(t *testing.T) {
 		before = packed
 	}
 }
+
+func TestABlockIsPackedWholeAtItsLastCommit(t *testing.T) {
+	var tail Tail
+	var all Block
+	var next []*Block
+	for range 2 {
+		entry := bytes.Repeat([]byte("Time passes. "), BlockSize/50)
+		all.Add(1, entry)
+		next = AppendEntry(nil, 1, entry)
+		tail.Extend(next)
+	}
+	if tail.short() || !bytes.Equal(next[0].Pack(), all.Pack()) {
+		t.Error("a block that is long enough was left in two frames")
+	}
+}
