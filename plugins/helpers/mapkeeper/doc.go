@@ -43,12 +43,14 @@
 //
 // # Limits
 //
-// Twins stay one place until something contradicts that, so a teleport between two goes unseen. A room
-// seen once in the dark, by an edge that is never walked again, may remain a second place. A room whose
-// description changes wholly may be split for a while. The turns spent in a retired place stay
-// unplaced, even if its room is told later. A mark is known by its name in the text, so one that is described
-// in other words says little. If the keeper is restarted in mid-run, it finds the player by the look;
-// in a maze or in the dark it gives no place until the player moves.
+// Twins stay one place until something contradicts that, so a teleport between two goes unseen. A room seen
+// once in the dark, by an edge that is never walked again, may remain a second place. A room whose
+// description changes wholly may be split for a while. Each way walked from dark to dark keeps a place of
+// its own, so a maze that was also wandered without light is drawn twice. A room with a random exit that
+// sometimes leads back to it may be drawn as several. The turns spent in a retired place stay unplaced,
+// even if its room is told later. A mark is known by its name in the text, so one that is described in
+// other words says little. If the keeper is restarted in mid-run, it finds the player by the look; in a
+// maze or in the dark it gives no place until the player moves.
 //
 // Outside mazes a turn's cost doesn't depend on the size of the map. But for the counts of exact
 // states, a turn that teaches nothing stores nothing.

@@ -34,11 +34,14 @@ func tryOf(turn *sdk.Turn, cues *sdk.Observation) try {
 	return t
 }
 
-// firstLine is the part of the reply that answers the action; passing events come after it.
-func (t try) firstLine() string {
+// opening is the part of the reply that answers the action; passing events come after it.
+func (t try) opening() string {
 	line, _, _ := strings.Cut(strings.TrimSpace(t.reply), "\n")
-	return display.Line(line, replyLength)
+	return strings.TrimSpace(line)
 }
+
+// firstLine is the opening as an edge keeps it.
+func (t try) firstLine() string { return display.Line(t.opening(), replyLength) }
 
 // charted reports whether the player stands in a place that edges can leave.
 func (k *keeper) charted() bool { return k.here() != "" && !k.Map.Place(k.here()).Vague }

@@ -163,8 +163,8 @@ func (k *keeper) carriedOff(turn *sdk.Turn, cues *sdk.Observation) bool {
 		return false
 	}
 	before := k.arrival
-	k.arrival = t.firstLine()
-	return k.wall(k.arrival) && k.arrival != before && k.arrival != "" && k.arrival != cues.GetScene().GetTitle()
+	k.arrival = t.opening()
+	return k.arrival != before && k.arrival != "" && k.arrival != cues.GetScene().GetTitle() && k.wall(t.firstLine())
 }
 
 // followCarriedOff follows the refusal, and then the scene, to which no edge leads.
@@ -213,10 +213,10 @@ func (k *keeper) stand(s *sdk.Scene) {
 
 // noteLinks adds the ways out that the scene shows.
 func (k *keeper) noteLinks(o *sdk.Observation) {
-	here := k.here()
-	if here == "" || k.Map.Place(here).Vague {
+	if len(o.GetLinks()) == 0 || !k.charted() {
 		return
 	}
+	here := k.here()
 	for _, link := range o.GetLinks() {
 		if link.GetAction().GetName() != "" && k.Map.Edge(here, link.Action) == nil {
 			k.putEdge(&sdk.Edge{From: here, Action: link.Action, Bearing: link.Bearing, State: sdk.Seen})

@@ -342,3 +342,11 @@ func TestARunCutByACrashIsWrappedUp(t *testing.T) {
 		t.Errorf("%s wasn't folded into %s: %s", again, hall, resp.Summary)
 	}
 }
+
+func TestADarkRoomThatIsClimbedIntoIsNotTakenForTheLastOne(t *testing.T) {
+	r := newRig(t, build("Kitchen|Pots.", "Attic|Dust."))
+	r.at = 1
+	r.observe(playerTurn("climb stairs", &sdk.Observation{Effect: sdk.EffectMoved, Scene: &sdk.Scene{Title: "Attic", Dark: true}}))
+	r.do("light lamp", sdk.EffectChanged)
+	r.wantNames("Kitchen", "Attic")
+}

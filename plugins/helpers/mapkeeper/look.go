@@ -53,14 +53,14 @@ const (
 )
 
 func (a *atlas) fit(p *sdk.Place, s *sdk.Scene) fitness {
-	l, titled := lookOf(s), false
+	l, f, titled := lookOf(s), face(p), false
 	for _, known := range p.Scenes {
 		if lookOf(known) == l {
 			return same
 		}
-		titled = titled || known.Title == l.title
+		// Darkness may have been put down to a lit place before its title was known to be another's.
+		titled = titled || known.Title == l.title && (!known.Dark || l.dark || f.dark)
 	}
-	f := face(p)
 	switch {
 	case !titled && a.title(l) != "" && a.title(f) != "":
 		return differs

@@ -1,6 +1,7 @@
 package mapkeeper
 
 import (
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -298,5 +299,36 @@ func TestASecondWayBackIsDoubtedOnceALookHasTwins(t *testing.T) {
 	r.respawn()
 	if second := r.walk("south", "north", "north"); second == first {
 		t.Errorf("both forests are %s", first)
+	}
+}
+
+// Each thing turns up in another room than where it was left, and stays there.
+func TestThingsThatWereMovedDoNotDoubleAMaze(t *testing.T) {
+	const worlds, rooms = 12, 8
+	exact := 0
+	for seed := range uint64(worlds) {
+		w := generate(rand.New(rand.NewPCG(seed, 0)), rooms+1, true)
+		for _, room := range w[1:] {
+			room.title, room.description = "Maze", "Alike."
+		}
+		r := newRig(t, w)
+		roam := func(turns int) {
+			for range turns {
+				r.walk(bearings[r.random.IntN(len(bearings))])
+			}
+		}
+		for _, thing := range []string{"coin", "bag", "comb"} {
+			r.take(thing)
+			roam(30)
+			r.drop(thing)
+			r.lying[thing] = 1 + r.random.IntN(rooms)
+		}
+		roam(100)
+		if r.explore(60) && r.mismatch() == "" {
+			exact++
+		}
+	}
+	if exact < worlds/2 {
+		t.Errorf("%d of %d worlds were mapped exactly", exact, worlds)
 	}
 }

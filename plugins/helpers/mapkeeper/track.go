@@ -15,6 +15,9 @@ type tracker struct {
 	at string
 	// ways holds those that the learner has been told of, by their lines.
 	ways map[string]*sdk.Way
+	// digest is that of the look digested, which most turns ask for again.
+	digest   maze.Look
+	digested look
 	// revision is the learner's when the map was last drawn.
 	revision int
 	// spare counts the unsure places that were added since the last were retired.
@@ -45,10 +48,13 @@ func (l look) digest() maze.Look {
 // stayAt gives a place's look, and its id if it is a landmark.
 func (k *keeper) stayAt(id string) (maze.Look, string) {
 	f := face(k.Map.Place(id))
-	if k.mazes[f] {
-		return f.digest(), ""
+	if f != k.digested || k.digest == maze.Dark {
+		k.digested, k.digest = f, f.digest()
 	}
-	return f.digest(), id
+	if k.mazes[f] {
+		return k.digest, ""
+	}
+	return k.digest, id
 }
 
 // trackOpening follows a run's turn 0.

@@ -18,6 +18,8 @@ type family struct {
 	others odds
 	// accidents counts the conflicts that had to be put down to chance, and stays those that were last worked from.
 	accidents, stays int
+	// unsureSteps counts the steps into its unsure rooms since then.
+	unsureSteps int
 }
 
 // odds is the surprise, in nats, that a way is open, and that it is a wall.

@@ -120,8 +120,13 @@ func (l *Learner) refusal(r Refusal) exit {
 }
 
 func (l *Learner) newRoom(i int) *Room {
+	return l.makeRoom(i, &Room{})
+}
+
+// makeRoom makes the next stay's room out of one that is no longer needed.
+func (l *Learner) makeRoom(i int, r *Room) *Room {
 	s := &l.stays[i]
-	r := &Room{look: s.Look, first: i}
+	*r = Room{look: s.Look, first: i, exits: r.exits[:0], marks: r.marks[:0], missed: r.missed[:0]}
 	if l.families[s.Look] == nil {
 		r.landmark = s.Place
 	} else {

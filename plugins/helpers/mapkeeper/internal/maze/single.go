@@ -179,9 +179,16 @@ func (l *Learner) uniteSingles() {
 }
 
 // reviewSingle works everything out again if the player is in an unsure room whose look has become uniform.
+// To find that out takes a pass over the stays, so the more there are, the less often it is done.
 func (l *Learner) reviewSingle() {
+	const staysPerStep = 128
 	here := l.Here()
-	if f := l.families[here.look]; f != nil && !here.sure && !f.uniform && l.uniform(here.look) {
+	f := l.families[here.look]
+	if f == nil || here.sure || f.uniform {
+		return
+	}
+	f.unsureSteps++
+	if f.unsureSteps%(1+len(l.stays)/staysPerStep) == 0 && l.uniform(here.look) {
 		l.surprise()
 	}
 }

@@ -1,17 +1,20 @@
 package maze
 
-import "slices"
-
 // attempt works out the rooms from the stays alone, by one approach.
 func (l *Learner) attempt(a approach) {
 	l.approach = a
+	old := l.rooms
 	l.rooms, l.entries, l.anchors = l.rooms[:0], map[Entry]*entered{}, map[string]int{}
 	l.lastSeen, l.visible = map[Mark]int{}, map[Mark]bool{}
 	for look := range l.families {
 		l.families[look] = &family{}
 	}
 	for i := range l.stays {
-		l.restore(i)
+		if i < len(old) {
+			l.restore(l.makeRoom(i, old[i]))
+		} else {
+			l.restore(l.newRoom(i))
+		}
 	}
 	l.recount()
 	l.uniteSingles()
@@ -34,10 +37,9 @@ func (l *Learner) attempt(a approach) {
 	l.settle(likely)
 }
 
-// restore makes a room of a stay.
-func (l *Learner) restore(i int) {
-	s := &l.stays[i]
-	r := l.newRoom(i)
+// restore gives a new room all that its stay showed.
+func (l *Learner) restore(r *Room) {
+	i, s := r.first, &l.stays[r.first]
 	if s.Way != "" && l.rooms[i-1].landmark == "" {
 		from, way := l.rooms[i-1], l.way(s.Way)
 		if e := from.exit(way); e != nil {
@@ -56,7 +58,7 @@ func (l *Learner) restore(i int) {
 	for _, refusal := range s.Refusals {
 		r.exits = append(r.exits, l.refusal(refusal))
 	}
-	r.marks, r.gained = slices.Clone(s.Marks), s.Gained
+	r.marks, r.gained = append(r.marks, s.Marks...), s.Gained
 	for _, mark := range s.Marks {
 		_, l.visible[mark] = l.lastSeen[mark]
 		l.lastSeen[mark] = i
@@ -133,7 +135,7 @@ func (l *Learner) reconsider() {
 			// It may only seem new because of an earlier merge.
 			l.solve()
 			return
-		case v.odds >= likely:
+		case v.odds >= likely && l.accept(v):
 			l.settle(likely)
 			return
 		}

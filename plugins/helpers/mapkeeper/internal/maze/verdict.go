@@ -20,6 +20,8 @@ const (
 	nearly = 0.6
 	// paired is the evidence at which two unsure rooms are merged. No other room is weighed against it, so it is high.
 	paired = 8
+	// negligible is the likelihood ratio below which a sure room is left out of a verdict.
+	negligible = 1e-3
 	// mostSure bounds the sure rooms of a look.
 	mostSure = 48
 )
@@ -49,6 +51,9 @@ func (l *Learner) judge(r *Room) verdict {
 			continue
 		}
 		weight := math.Exp(l.merger.weigh(r, other))
+		if weight < negligible {
+			continue
+		}
 		own := math.Exp(l.merger.own())
 		if r.sure || !r.outshines(other) {
 			peers += weight
@@ -61,7 +66,7 @@ func (l *Learner) judge(r *Room) verdict {
 		ownRest += own
 	}
 	unknown := float64(newRoom)
-	if l.exhausted(r) {
+	if v.best != nil && l.exhausted(r) {
 		unknown = newDouble
 	}
 	v.odds = math.Log(most / (rest + unknown))
