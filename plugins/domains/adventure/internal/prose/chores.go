@@ -66,6 +66,10 @@ func (r *Reader) ReadChore(p *Page) *sdk.Observation {
 		r.readScore(p)
 	case inventoryChore:
 		r.readInventory(p, paragraphs)
+		// An inventory takes a turn, in which something may carry the player off.
+		if r.retitled(p) {
+			r.ask(chore{"look", lookChore})
+		}
 	default:
 		r.opening = r.view == nowhere
 		if s, ok := r.sight(p, paragraphs); ok {

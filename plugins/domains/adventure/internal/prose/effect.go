@@ -275,7 +275,7 @@ var (
 // mayHaveMoved reports whether it takes a look to tell where a page without a room left the player.
 func (r *Reader) mayHaveMoved(p *Page) bool {
 	t := &r.latest
-	if p.Title != r.status && !strings.EqualFold(p.Title, "darkness") {
+	if r.retitled(p) {
 		return true
 	}
 	if r.headed || p.Title != "" || len(t.paragraphs) == 0 || !t.reply.verdict.parsed() || r.lore.get(sights, digestOf(p.Title, t.paragraphs[0])) == noRoom {
@@ -283,6 +283,11 @@ func (r *Reader) mayHaveMoved(p *Page) bool {
 	}
 	return t.command.way != nil || t.command.verb == "look" && t.command.object == "" ||
 		t.command.verb != "inventory" && slices.ContainsFunc(t.paragraphs, locates)
+}
+
+// retitled reports whether the status line names another room than it did.
+func (r *Reader) retitled(p *Page) bool {
+	return p.Title != r.status && !strings.EqualFold(p.Title, "darkness")
 }
 
 // arrival tells the effect of a command after which a room was described.
