@@ -80,7 +80,10 @@ func (r *Reader) remedy() string {
 	c := r.latest.command
 	for _, remedy := range r.priors.remedies {
 		if remedy.when.in(r.latest.reply.text) && len(c.words) > 0 {
-			line := strings.ReplaceAll(remedy.line, "VERB", c.words[0])
+			line := strings.NewReplacer("VERB", c.words[0], "HELD", c.object).Replace(remedy.line)
+			if strings.Contains(remedy.line, "HELD") && r.holds(named(c.object)) < 0 {
+				continue
+			}
 			if r.lore.usable(r.parse(line).form) && line != c.line {
 				return line
 			}

@@ -222,7 +222,7 @@ func (r *Reader) gather(k *ranking, floor float32) {
 
 // moment gives the states that are of no one thing.
 func (r *Reader) moment() marks {
-	return whileHindered.when(r.hindered) | whileEventful.when(r.eventful) | whileSeated.when(r.seated || r.posed) |
+	return r.cravings | whileHindered.when(r.hindered) | whileEventful.when(r.eventful) | whileSeated.when(r.seated || r.posed) |
 		whileQuestioned.when(r.questioned) | whilePaying.when(r.lore.get(hoards, r.view.key) != "") |
 		whileUnexamining.when(r.lore.yield("examine _") == 0) |
 		whileSparing.when(slices.ContainsFunc(r.things, func(t thing) bool { return t.is(spared) && !t.is(absent) }))

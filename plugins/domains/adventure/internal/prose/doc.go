@@ -36,9 +36,9 @@
 //
 // A room can have thousands of long shots. The best of those that are untried there are offered,
 // with the best that got a reply of their own (offers.go). Those that got a stock reply return when
-// the untried run out, a form with a long run of stock replies sinks, and a verb that did just what
-// another does to the same thing is left out. No offer answers a riddle, works out a number or
-// follows written directions.
+// the untried run out, a form with a long run of stock replies sinks, as does the trying of
+// carried things on one that has rebuffed several, and a verb that did just what another does to the
+// same thing is left out. No offer answers a riddle, works out a number or follows written directions.
 //
 // # Memory
 //

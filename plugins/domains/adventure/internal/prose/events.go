@@ -115,6 +115,28 @@ func (r *Reader) followLoad(event *reply) {
 	}
 }
 
+var (
+	hungerTalk = setOf(`hungry hunger starving famished`)
+	thirstTalk = setOf(`thirsty thirst parched`)
+	playerTalk = setOf(`you your you're you'll i i'm my`)
+)
+
+// followCravings notices a page that ends by warning of hunger or thirst, and a meal or a drink that ends those.
+func (r *Reader) followCravings(paragraphs []string) {
+	const longest = 160
+	t := &r.latest
+	if t.reply.verdict.parsed() {
+		r.cravings &^= whileHungry.when(t.command.verb == "eat") | whileThirsty.when(t.command.verb == "drink")
+	}
+	n := len(paragraphs)
+	if n < 2 || len(paragraphs[n-1]) > longest {
+		return
+	}
+	if words := r.replyIn(paragraphs[n-1:]).words; playerTalk.hasAny(words[:min(len(words), 3)]) {
+		r.cravings |= whileHungry.when(hungerTalk.hasAny(words)) | whileThirsty.when(thirstTalk.hasAny(words))
+	}
+}
+
 // isAmbient reports whether a paragraph has come twice in one game, as the weather does.
 func (r *Reader) isAmbient(paragraph string) bool {
 	key := digestOf(paragraph)

@@ -53,6 +53,8 @@ const (
 	whileSparing
 	whileUnexamining
 	whileQuestioned
+	whileHungry
+	whileThirsty
 )
 
 // when gives the marks if something is so, and otherwise none.

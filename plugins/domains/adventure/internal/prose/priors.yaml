@@ -32,8 +32,9 @@
 # Of the moment, in any condition:
 #   hindered (the load has barred a way), eventful (something has just happened by itself), seated,
 #   paying (dropping a thing here has scored), sparing (a spared thing lies here), unexamining (the
-#   parser lacks "examine"), questioned (the last reply ended in a question), holding-KIND (a thing of
-#   that kind is carried), near-KIND (the room's text has a word of that kind)
+#   parser lacks "examine"), questioned (the last reply ended in a question), hungry, thirsty (the game
+#   has warned of it), holding-KIND (a thing of that kind is carried),
+#   near-KIND (the room's text has a word of that kind)
 
 # These are tried in each room, where there is light.
 commands:
@@ -94,7 +95,7 @@ commands:
   lift THING: {covering|control: 0.1, any: 0.025}
   use THING: {device: 0.2, any: 0.04}
   play THING: {instrument: 0.35, device: 0.05, any: 0.008}
-  drink THING: {liquid: 0.2, any: 0.004}
+  drink THING: {liquid thirsty: 0.94 urgent, liquid: 0.2, any: 0.004}
   eat THING: {food: 0.15, any: 0.006}
   smell THING: 0.012
   listen to THING: 0.012
@@ -247,8 +248,8 @@ commands_anywhere:
   push HELD: {control|device: 0.3, any: 0.08}
   rub HELD: 0.12
   shake HELD: 0.08
-  eat HELD: {food: 0.2, any: 0.07}
-  drink HELD: {liquid|vessel: 0.18, any: 0.03}
+  eat HELD: {food hungry: 0.94 urgent, food: 0.2, any: 0.07}
+  drink HELD: {liquid thirsty: 0.94 urgent, liquid|vessel: 0.18, any: 0.03}
   pull HELD: 0.05
   turn HELD: 0.05
   break HELD: {fragile: 0.12, any: 0.05}
@@ -310,10 +311,11 @@ ranks:
   completed: 0.05
 
 # What to type at once when a command is refused in these words. VERB is that of the refused command,
-# which is then typed again.
+# and HELD its object, which must be carried. The refused command is then typed again.
 remedies:
   get out: [to get out of]
   stand: [to get off, get up first, stand up first, while sitting, while lying]
+  remove HELD: [take it off first, take them off first, take that off first, have to remove]
   learn VERB: [memorized, memorised, committed to memory]
 
 # Verbs that few games have. Each is typed once, alone, to learn whether the parser knows it.

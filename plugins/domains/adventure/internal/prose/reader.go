@@ -63,6 +63,8 @@ type play struct {
 	counted bool
 	// eventful says that something has just happened by itself, and questioned that a reply has asked something.
 	eventful, questioned bool
+	// cravings are the hunger and thirst that the game has warned of, since the player last ate and drank.
+	cravings marks
 	// lastDeed stands for the latest command that changed something, with its scene and its reply.
 	lastDeed digest
 	// told has the paragraphs that have followed replies.
@@ -237,6 +239,7 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	r.prize(had)
 	r.noteTry(t.effect)
 	r.weigh(t.effect)
+	r.followCravings(paragraphs)
 	if !sighted {
 		r.follow(paragraphs)
 	}

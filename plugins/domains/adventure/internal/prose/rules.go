@@ -45,6 +45,7 @@ var states = map[string]marks{
 	"untried": untriedVerb, "alone": loneVerb, "transitive": transitiveVerb, "rare": rareVerb, "told": toldVerb,
 	"hindered": whileHindered, "eventful": whileEventful, "seated": whileSeated, "paying": whilePaying,
 	"sparing": whileSparing, "unexamining": whileUnexamining, "questioned": whileQuestioned,
+	"hungry": whileHungry, "thirsty": whileThirsty,
 }
 
 // The words of a condition that are neither kinds nor states.
