@@ -297,7 +297,7 @@ func (s *scout) promiseAt(site *site, context factSet) (p promise) {
 			if f.isThing() {
 				p.add(site.Fresh, 0.4)
 				p.add(f.Fresh, 0.5*likeness)
-				p.addTry(s.NewThing * likeness / math.Sqrt(float64(max(f.Lives, 1))))
+				p.addTry(s.newThingWorth(f, site) * likeness)
 			}
 		case f.Sort == holding:
 			if with, some := site.With[id]; some {
@@ -312,6 +312,15 @@ func (s *scout) promiseAt(site *site, context factSet) (p promise) {
 		}
 	}
 	return p
+}
+
+// newThingWorth is that of bringing a thing to a site for the first time. It fades as more lives hold the
+// thing, but not where a way is shut.
+func (s *scout) newThingWorth(thing *fact, site *site) float64 {
+	if site.Shut {
+		return s.NewThing
+	}
+	return s.NewThing / math.Sqrt(float64(max(thing.Lives, 1)))
 }
 
 // passedOver reports whether this life, in its own context, has had its turn at a fact.

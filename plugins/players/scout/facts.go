@@ -165,6 +165,16 @@ func (fs *facts) markLight(f *fact) {
 	}
 }
 
+func (fs *facts) unmarkLights(isFalse func(*fact) bool) {
+	for _, f := range fs.lights {
+		if isFalse(f) {
+			f.Light = false
+			fs.save(f)
+		}
+	}
+	fs.lights = slices.DeleteFunc(fs.lights, func(f *fact) bool { return !f.Light })
+}
+
 // holdings gives the facts of carrying some things.
 func (fs *facts) holdings(carried []string) (set factSet) {
 	for _, full := range carried {

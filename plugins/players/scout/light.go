@@ -20,6 +20,8 @@ func (s *scout) followLight(now step, dark bool) {
 	if dark {
 		l.blind = true
 		s.memory.site(now.place + darkMark).see(l.facts)
+		// A lamp may run out, but anything else that leaves a place dark was taken for a light by mistake.
+		s.facts.unmarkLights(func(f *fact) bool { return l.facts.has(f.ID) && !f.isInUse() })
 		return
 	}
 	l.lastLit = now.place
@@ -27,6 +29,8 @@ func (s *scout) followLight(now step, dark bool) {
 	unlit := s.memory.sites[now.place+darkMark]
 	var lights factSet
 	switch site := s.memory.site(now.place); {
+	case l.dark && now.kind == changed && slices.ContainsFunc(now.gains, inUse.has):
+		lights = now.gains.only(inUse.has)
 	case l.dark && now.kind == changed:
 		lights = now.gains
 	case s.hasLight(l.facts):

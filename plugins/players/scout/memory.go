@@ -104,6 +104,8 @@ type site struct {
 	// long return counts as several.
 	Returns int32 `json:"returns,omitempty"`
 
+	// Shut says that a way out is refused for a reason of its own.
+	Shut bool `json:"shut,omitempty"`
 	// Sunlit says that it has been seen with no light carried.
 	Sunlit bool `json:"sunlit,omitempty"`
 	// Pays has the kinds of try that have scored here by parting with a thing.

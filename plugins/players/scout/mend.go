@@ -2,6 +2,7 @@ package scout
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -38,6 +39,9 @@ func (s *scout) followWay(e *event, from string, context factSet) {
 
 // blame has a failure's condition explain it.
 func (s *scout) blame(f *failure) {
+	if f.when.Overload > 0 && len(s.life.carried) > 1 {
+		return // the load may explain it
+	}
 	s.life.blamed[f.when] = true
 	delete(s.life.passed, f.when)
 	if g := f.goal; g != nil {
@@ -70,6 +74,10 @@ func (s *scout) mend() {
 		return
 	}
 	s.blame(f)
+	if f.goal == g && g.errand && g.fact.Sort == deed {
+		s.conclude(false) // it was only on the off chance
+		return
+	}
 	suspected := slices.ContainsFunc(f.when.Needs, func(id factID) bool { return !f.context.has(id) && s.maySeek(s.facts.get(id), g) })
 	if setbacks < mostSetbacks && (cleared || suspected || f.goal == nil && f.when.Needs.within(f.context) && s.shed(f)) {
 		return
@@ -133,13 +141,17 @@ func (s *scout) redoLocal(f *failure, g *goal) (some bool) {
 }
 
 // shed has things left, down to the most that a failed move has worked with, and reports whether it
-// will. What gives light is kept and, if it can be, what has scored.
+// will. What gives light is kept and, if it can be, what the goal uses and what has scored.
 func (s *scout) shed(f *failure) bool {
 	l, leave := s.life, s.ground.GetHandling().GetLeave()
 	// It may work with one more than it has so far.
 	most := f.when.Load
 	if f.when.Overload > most+1 && len(l.carried) > most+1 {
 		most++
+	}
+	// Things in a bag may not count, so it may work only with fewer than it once did.
+	if f.when.Overload > 0 {
+		most = min(most, max(len(l.carried)-1, 1))
 	}
 	excess := len(l.carried) - most
 	if leave == "" || excess <= 0 || f.at.place != l.place || l.setbacks[f.at] >= mostSetbacks {
@@ -154,7 +166,13 @@ func (s *scout) shed(f *failure) bool {
 	if len(spare) < excess {
 		return false
 	}
-	slices.SortStableFunc(spare, func(a, b *fact) int { return cmp.Compare(a.Points, b.Points) })
+	worth := func(thing *fact) int64 {
+		if g := l.agenda[0]; g.fact != nil && g.fact.Uses.has(thing.ID) {
+			return math.MaxInt64
+		}
+		return thing.Points
+	}
+	slices.SortStableFunc(spare, func(a, b *fact) int { return cmp.Compare(worth(a), worth(b)) })
 	for _, thing := range spare[:excess] {
 		l.burden = l.burden.with(thing.ID)
 		l.push(&goal{place: l.place, action: s.leaving(thing), serves: l.agenda[0]})

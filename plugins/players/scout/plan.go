@@ -12,7 +12,7 @@ const (
 	far            = 100
 	// mostAdded bounds the prizes that one life adds to a trail's.
 	mostAdded = 24
-	// mostBrought bounds the things.
+	// mostBrought bounds the things. A bringing life takes that many more.
 	mostBrought = 3
 )
 
@@ -46,7 +46,11 @@ func (s *scout) planOuting(o *outing) []*goal {
 	if o.collecting {
 		p.addPrizes(o.cell)
 	} else if o.way == planning {
-		for range s.random.IntN(mostBrought + 1) {
+		brought := s.random.IntN(mostBrought + 1)
+		if o.bringing {
+			brought += mostBrought
+		}
+		for range brought {
 			p.addThing(s.memory.site(o.cell.site))
 		}
 	}
@@ -64,6 +68,8 @@ func (p *plan) keep(o *outing) {
 		doubt = 0.5
 	case o.collecting:
 		doubt, thrift = 0, 1.5*thrift
+	case o.bringing:
+		thrift = 1
 	}
 	wanted := func(f *fact) bool {
 		switch {

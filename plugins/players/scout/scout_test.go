@@ -214,12 +214,12 @@ func TestSaysThatItRestartsByChoice(t *testing.T) {
 }
 
 func TestARankIsNoSignal(t *testing.T) {
-	for urgent, want := range map[bool]int{false: 0, true: 1} {
+	for _, urgent := range []bool{false, true} {
 		w := newWorld(t, passages("a", "b"), duds("b", 400, 0.5), []rule{{in: "a", do: "parry", needs: "never", rank: 0.99}})
 		w.ground.Repeatable = false
 		w.play(300, 30)
 		w.rules[len(w.rules)-1].urgent = urgent
-		if lived, _ := w.play(200, 20); count(lived, "a: parry")/10 != want {
+		if lived, _ := w.play(200, 20); count(lived, "a: parry") > 5 != urgent {
 			t.Errorf("urgent %v: it parried in %d lives of 10", urgent, count(lived, "a: parry"))
 		}
 	}

@@ -38,10 +38,11 @@ type outing struct {
 	// replay is what is left to repeat, from the step that was last repeated. The way along rest,
 	// which begins with the last of those, is planned.
 	replay, rest []step
-	// collecting says that the life is out for points, and wasteful that the trail isn't tight.
-	collecting, wasteful bool
-	way                  way
-	planned              bool
+	// collecting says that the life is out for points, and bringing that it takes new things to the
+	// cell's site. Wasteful says that the trail isn't tight.
+	collecting, bringing, wasteful bool
+	way                            way
+	planned                        bool
 	// ended is the age at which the return was over, or 0.
 	ended int
 }
@@ -51,6 +52,11 @@ func (s *scout) setOut() {
 	l := s.life
 	o := &outing{collecting: s.archive.best > l.score && s.random.Float64() < s.collectingShare()}
 	o.cell = s.selectCell(o.collecting)
+	if o.cell != nil && !o.collecting && s.prospectOf(o.cell) < s.NewThing/4 && s.random.Float64() < s.Bringing {
+		if shut := s.selectShut(); shut != nil {
+			o.cell, o.bringing = shut, true
+		}
+	}
 	if o.cell == nil {
 		return
 	}
@@ -126,6 +132,36 @@ func (s *scout) selectCell(collecting bool) (selected *cell) {
 	return selected
 }
 
+// selectShut draws a site where a way is shut, and which lacks known things. It leans to those that few
+// lives have explored. It gives the cell with the shortest trail there, or nil.
+func (s *scout) selectShut() (selected *cell) {
+	var things []*fact
+	for _, f := range s.facts.all {
+		if f.isThing() && f.Action != "" {
+			things = append(things, f)
+		}
+	}
+	total := 0.0
+	for _, id := range s.archive.sites {
+		site, cells := s.memory.sites[id], s.archive.cells[id]
+		if site == nil || !site.Shut || len(cells) == 0 || id != placeOfSite(id) {
+			continue
+		}
+		lacked := 0.0
+		for _, f := range things {
+			if !site.hasSeen(f.ID) {
+				lacked += f.Sought.chance()
+			}
+		}
+		weight := lacked * s.likeness(id) / float64((1+site.Visits)*(1+site.Returns))
+		total += weight
+		if s.random.Float64()*total < weight {
+			selected = slices.MinFunc(cells, func(a, b *cell) int { return a.cost() - b.cost() })
+		}
+	}
+	return selected
+}
+
 // behind is how far a cell's score falls short of the best, as a share of all that has been won.
 func (s *scout) behind(c *cell) float64 {
 	var start int64
@@ -188,6 +224,7 @@ func (s *scout) chooseWay(o *outing, steps []step) {
 	}
 	repeated := 0
 	switch {
+	case o.bringing:
 	case roll()*(gain+miss*float64(c.Misses)+firstPlan/s.plans.chance()) >= gain:
 		o.way, repeated = repeating, len(steps)-1
 	case o.wasteful && (c.Misses%2 == 1 || c.Misses == 0 && roll() > s.plans.chance()):
@@ -226,7 +263,6 @@ func (s *scout) wasteOf(steps []step) (wasted, explored int) {
 
 // isPlausible reports whether a fact is other than a deed that was a long shot.
 func (s *scout) isPlausible(id factID) bool {
-	const longShot = 0.15
 	f := s.facts.get(id)
 	return f.Sort != deed || f.Rank == 0 || f.Rank >= longShot
 }

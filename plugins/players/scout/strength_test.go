@@ -86,7 +86,7 @@ func TestASettingChangesThePlay(t *testing.T) {
 
 func TestRefusesBadSettings(t *testing.T) {
 	for settings, want := range map[string]string{
-		`{"gred": 2}`:       "gred: the scout has no such setting; it has advice, cells,",
+		`{"gred": 2}`:       "gred: the scout has no such setting; it has advice, bringing,",
 		`{"collecting": 2}`: "collecting: got 2; give a number from 0 to 1",
 		`{"greed": -1}`:     "greed: got -1; give a number from 0 to 10000",
 		`{"greed": "much"}`: `greed: got "much"; give a number`,

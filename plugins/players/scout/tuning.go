@@ -15,6 +15,8 @@ import (
 type tuning struct {
 	// Collecting is the share of lives that set out to beat the best score.
 	Collecting float64 `share:"collecting"`
+	// Bringing is the share of the others that set out to bring new things to a shut way, once cells promise little.
+	Bringing float64 `share:"bringing"`
 	// Greed is how hard a life may lean to cells with high scores.
 	Greed float64 `number:"greed"`
 	// Focus is the power of its promise by which a cell is drawn.
@@ -41,8 +43,12 @@ type tuning struct {
 
 	// Trust is the power of its rank that an untried offer is worth.
 	Trust float64 `number:"trust"`
+	// Frontier is how many times more it is worth if it is a way out. Those are few, and each may open a region.
+	Frontier float64 `number:"frontier"`
 	// Shut is how many times more it is worth where a way out is refused for a reason of its own.
 	Shut float64 `number:"shut"`
+	// Weary is how many tries at a place halve the worth of further long shots and retries there.
+	Weary float64 `number:"weary"`
 	// Prior is how many finds the ranks count as, against what a kind of try or a thing has yielded.
 	Prior float64 `number:"prior"`
 	// Stock is how many tries must share a reply before it is taken to say nothing of any one.
@@ -64,7 +70,7 @@ type tuning struct {
 
 	// Persist is the worth of repeating a deed at once, for as long as it is answered in new words.
 	Persist float64 `share:"persist"`
-	// NewThing is the worth of bringing a new thing to a place. It fades as more lives hold the thing.
+	// NewThing is the worth of bringing a new thing to a place.
 	NewThing float64 `share:"new_thing"`
 	// Redo is the worth of doing a deed in a second life, for what it may change elsewhere.
 	Redo float64 `share:"redo"`
@@ -75,10 +81,10 @@ type tuning struct {
 }
 
 var defaults = tuning{
-	Collecting: 0.25, Greed: 12, Focus: 3, Stay: 200, Cells: 8,
+	Collecting: 0.25, Bringing: 0.2, Greed: 12, Focus: 3, Stay: 200, Cells: 8,
 	Detour: 40, Doubt: 0.5, Reach: 12,
 	Leaving: 2.5, Restarting: 2.5, Patience: 150,
-	Trust: 1.4, Shut: 2, Prior: 0.6, Stock: 12,
+	Trust: 1.4, Frontier: 2, Shut: 2, Weary: 250, Prior: 0.6, Stock: 12,
 	Retry: 0.15, RetryOwn: 0.25, RetryWay: 0.7,
 	Local: 0.5, Held: 0.12, Remote: 0.08, Together: 0.01, Chance: 0.004,
 	Persist: 0.4, NewThing: 0.2, Redo: 0.04, Revisit: 0.1, Advice: 3,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -26,6 +27,10 @@ type rule struct {
 	urgent  bool
 	// leaves is a thing that "take THING" gets back.
 	leaves string
+	// or are other rooms that the action may lead to by chance, and strokes how often it must be
+	// done before the time that works.
+	or      []string
+	strokes int
 }
 
 // passages joins rooms in a row, by "on" and "back".
@@ -61,15 +66,21 @@ type world struct {
 	endings map[sdk.Outcome]int
 	// coaching is said at the start of the next run.
 	coaching []string
+	// The room called dark can't be seen without "lamp (lit)". The one called lost is a new, unsure place
+	// in each run, which is withdrawn after it.
+	dark, lost string
 
 	room    string
 	has     map[string]bool
 	carried []string
 	score   int64
+	strokes int
+	chance  *rand.Rand
 }
 
 func newWorld(t *testing.T, rules ...[]rule) *world {
 	w := &world{t: t, rules: slices.Concat(rules...), ground: &sdk.Ground{Repeatable: true}, seed: 1, endings: map[sdk.Outcome]int{}}
+	w.chance = rand.New(rand.NewPCG(1, 1))
 	w.restart(sdk.NewState())
 	return w
 }
@@ -81,12 +92,27 @@ func (w *world) restart(from *sdk.State) {
 	w.player.(sdk.Loader).Load(w.state)
 }
 
+func (w *world) placeOf(room string) string {
+	if room == w.lost {
+		return fmt.Sprint(room, w.runs)
+	}
+	return room
+}
+
 func (w *world) chart(from, action, to string) {
 	for _, room := range []string{from, to} {
-		w.state.Apply(sdk.Put(&sdk.Place{Id: room, Name: room, Scenes: []*sdk.Scene{{Title: room}}}))
+		w.state.Apply(sdk.Put(&sdk.Place{Id: w.placeOf(room), Name: room, Scenes: []*sdk.Scene{{Title: room}}, Unsure: room == w.lost}))
 	}
 	if action != "" {
-		w.state.Apply(sdk.Put(&sdk.Edge{From: from, Action: &sdk.Action{Name: action}, To: to, State: sdk.Walked}))
+		varies := slices.ContainsFunc(w.rules, func(r rule) bool { return r.in == from && r.do == action && len(r.or) > 0 })
+		w.state.Apply(sdk.Put(&sdk.Edge{From: w.placeOf(from), Action: &sdk.Action{Name: action}, To: w.placeOf(to), State: sdk.Walked, Varies: varies}))
+	}
+}
+
+// withdraw takes this run's place for the lost room off the map, as a map keeper's wrap-up does.
+func (w *world) withdraw() {
+	if id := w.placeOf(w.lost); w.state.Map.Place(id) != nil {
+		w.state.Apply(sdk.Put(&sdk.Place{Id: "off the map", Vague: true, Unsure: true}), sdk.Put(&sdk.Merge{Place: id, Into: "off the map"}))
 	}
 }
 
@@ -99,6 +125,13 @@ func (w *world) act(action string) *sdk.Observation {
 		return w.observe(cmp.Or(r.refusal, "No."), sdk.EffectNone)
 	}
 	r, effect := w.rules[i], sdk.EffectChanged
+	if w.strokes < r.strokes {
+		w.strokes++
+		return w.observe(fmt.Sprintf("You %s, and get %d feet further.", action, w.strokes), effect)
+	}
+	if len(r.or) > 0 {
+		r.to = append(slices.Clone(r.or), r.to)[w.chance.IntN(len(r.or)+1)]
+	}
 	if !w.has[action] {
 		w.score += r.points
 	}
@@ -121,13 +154,13 @@ func (w *world) act(action string) *sdk.Observation {
 }
 
 func (w *world) observe(text string, effect sdk.Effect) *sdk.Observation {
-	o := &sdk.Observation{Text: text, Scene: &sdk.Scene{Title: w.room}}
+	o := &sdk.Observation{Text: text, Scene: &sdk.Scene{Title: w.room, Dark: w.room == w.dark && !w.has["lamp (lit)"]}}
 	if w.bare {
 		return o
 	}
 	o.Effect, o.Score, o.Carried = effect, new(w.score), slices.Clone(w.carried)
 	for _, r := range w.rules {
-		if offer := (&sdk.Offer{Action: &sdk.Action{Name: r.do}, Rank: r.rank, Urgent: r.urgent}); r.in == w.room && !w.has[r.gets] {
+		if offer := (&sdk.Offer{Action: &sdk.Action{Name: r.do}, Rank: r.rank, Urgent: r.urgent}); r.in == w.room && !w.has[r.gets] && (!o.Scene.Dark || r.to != "") {
 			if r.to != "" {
 				offer.Way = &sdk.Way{Action: offer.Action}
 			}
@@ -141,7 +174,8 @@ func (w *world) observe(text string, effect sdk.Effect) *sdk.Observation {
 func (w *world) run(most int) (lived []string) {
 	w.t.Helper()
 	w.runs++
-	w.room, w.has, w.carried, w.score = w.rules[0].in, map[string]bool{}, nil, 0
+	w.room, w.has, w.carried, w.score, w.strokes = w.rules[0].in, map[string]bool{}, nil, 0, 0
+	defer w.withdraw()
 	w.chart(w.room, "", w.room)
 	last := w.observe("", sdk.EffectUnknown)
 	req := &sdk.ChooseRequest{
@@ -166,7 +200,7 @@ func (w *world) run(most int) (lived []string) {
 		for _, step := range choice.Steps {
 			lived = append(lived, w.room+": "+step.Action.Name)
 			last = w.act(step.Action.Name)
-			req.Turns = append(req.Turns, &sdk.Turn{Number: uint32(len(lived)), Actor: sdk.ByPlayer, Action: step.Action, Observation: last, Place: w.room})
+			req.Turns = append(req.Turns, &sdk.Turn{Number: uint32(len(lived)), Actor: sdk.ByPlayer, Action: step.Action, Observation: last, Place: w.placeOf(w.room)})
 			if len(lived) >= most || last.Outcome != sdk.GoesOn || sdk.Surprised(step, last) {
 				break
 			}

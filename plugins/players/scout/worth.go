@@ -11,8 +11,13 @@ import (
 const (
 	// rankLeap is a rise in an offer's rank that makes it as good as untried.
 	rankLeap = 0.25
-	// payingWorth is the least worth of an untried offer of a kind that has scored at its place.
+	// longShot is the rank below which an offer is one.
+	longShot = 0.15
+	// payingWorth is the least worth of an untried offer of a kind that has scored at its place, unless
+	// it is a long shot.
 	payingWorth = 0.5
+	// frontierWorth is the most that a way out is raised to, for being untried.
+	frontierWorth = 0.6
 	// showingShare discounts the reply of a look, which is nearly always its own.
 	showingShare = 0.1
 	// workedShare discounts that of a deed, which has done what it does.
@@ -51,6 +56,7 @@ func kindOfOffer(o *sdk.Offer) string { return cmp.Or(o.Kind, o.Action.GetName()
 func (s *scout) weigh() []choice {
 	l, here, anywhere := s.life, s.here(), s.memory.site("")
 	likeness := s.likeness(here.id)
+	weariness := (s.Weary + 1) / (s.Weary + 1 + float64(len(here.tries)))
 	choices := make([]choice, 0, len(s.offers))
 	for _, o := range s.offers {
 		if s.vetoed(l.place, l.dark, o.Action, o.Way != nil) {
@@ -69,13 +75,17 @@ func (s *scout) weigh() []choice {
 			c.tried = t
 			s.weighRetry(&c)
 		}
+		if o.Way == nil && !o.Anywhere && (c.tried != nil || rankOf(o) < 2*longShot) {
+			share *= weariness
+		}
 		risk := t.risk()
 		share /= 1 + harmDeters*risk*math.Sqrt(risk)
 		c.worth *= share * (1 + 0.1*s.random.Float64())
 		c.own *= share
 		choices = append(choices, c)
 	}
-	if slices.ContainsFunc(choices, s.isShut) {
+	here.Shut = slices.ContainsFunc(choices, s.isShut)
+	if here.Shut {
 		for i, c := range choices {
 			if c.tried == nil && c.offer.Way == nil && !c.offer.Anywhere {
 				choices[i].worth = min(c.worth*s.Shut, max(c.worth, 0.5))
@@ -135,7 +145,7 @@ func (s *scout) weighFirst(c *choice) {
 	elsewhere := 3 / float64(3+s.memory.duds[c.action])
 	yield := max(s.yields.factor(ofKind(kindOfOffer(o)), s.Prior)*math.Sqrt(things), leastYield)
 	c.worth = min(c.expected*yield*math.Pow(elsewhere, 0.75), 1)
-	if slices.Contains(s.here().Pays, o.Kind) {
+	if rankOf(o) >= longShot && slices.Contains(s.here().Pays, o.Kind) {
 		c.worth = max(c.worth, payingWorth*math.Sqrt(float64(rankOf(o))))
 	}
 }
@@ -148,7 +158,7 @@ func (s *scout) wayWorth(o *sdk.Offer, expected float64) float64 {
 	}
 	switch s.state.Map.Edge(s.life.place, cmp.Or(o.Way.Action, o.Action)).GetState() {
 	case sdk.Seen:
-		return max(expected, min(3*expected, 0.5))
+		return max(expected, min(2*s.Frontier*expected, frontierWorth))
 	case sdk.Walked:
 		return expected * 0.01
 	case sdk.Blocked:
@@ -156,7 +166,7 @@ func (s *scout) wayWorth(o *sdk.Offer, expected float64) float64 {
 	case sdk.Fatal:
 		return expected * 0.002
 	}
-	return expected * min(s.yields.factor(ofKind(kindOfOffer(o)), s.Prior), 1)
+	return max(expected, min(s.Frontier*expected, frontierWorth))
 }
 
 // weighRetry weighs an offer that has been tried.
@@ -300,9 +310,10 @@ func (s *scout) redoWorth(f *fact, context factSet) float64 {
 	if f.Sort != deed || context.has(f.ID) || !f.Uses.within(context) {
 		return 0
 	}
-	if len(f.Spends) > 0 && s.ownness(f.Reply) < 1 {
+	if len(f.Spends) > 0 && (f.Place == "" || s.ownness(f.Reply) < 1) {
 		return 0
 	}
 	interest, lives := s.interest(f), float64(max(f.Lives, 1))
-	return max(s.Redo*interest*interest/(lives*lives*lives), f.Lift/lives) * f.Sought.chance()
+	chance := f.Sought.chance()
+	return max(s.Redo*interest*interest/(lives*lives*lives), f.Lift/lives) * chance * chance
 }
