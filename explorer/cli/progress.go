@@ -44,12 +44,12 @@ type progress struct {
 	// live says that the status is redrawn in place, and drawn that it is on the screen.
 	live, drawn, closed bool
 	// skipping says that a run has gone without its line.
-	skipping bool
-	began, printed      time.Time
-	run                 store.Run
-	turns               int64
-	place               string
-	places              int
+	skipping       bool
+	began, printed time.Time
+	run            store.Run
+	turns          int64
+	place          string
+	places         int
 	// best is the highest score lived, and announced the highest that has had its line.
 	best, announced *int64
 }
