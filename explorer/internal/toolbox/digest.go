@@ -64,17 +64,15 @@ type digest struct {
 	things, points, endings, refusals, sights, offered, retreats findings
 	// alike holds, for the gist of each reply, the actions that got it and where.
 	alike map[string]map[string]bool
-	// worked holds the actions that changed something or led somewhere, and where. verbs holds, by an
-	// action's first word, whether it did so at each place where it was tried.
-	worked map[string]bool
-	verbs  map[string]map[string]bool
+	// worked holds every try, and whether it ever changed something or led somewhere.
+	worked map[try]bool
 }
 
 func newDigest(b *Box) *digest {
 	latest := b.run.Latest()
 	return &digest{
 		box: b, known: b.world().Places(), previous: latest, bestScore: latest.Observation.Score,
-		alike: map[string]map[string]bool{}, worked: map[string]bool{}, verbs: map[string]map[string]bool{},
+		alike: map[string]map[string]bool{}, worked: map[try]bool{},
 	}
 }
 
@@ -91,13 +89,15 @@ func (d *digest) see(now moment, e exchange) {
 	}
 	action := sdk.Line(first.Action)
 	key, met := before.Place+"\n"+action, finding{at: now, place: before.Place, action: action}
+	gain := o.GetScore() - before.Observation.GetScore()
 	for _, thing := range o.Carried {
-		if !slices.Contains(before.Observation.Carried, thing) {
+		// The points tell of a thing that is named in the action that scored.
+		if !slices.Contains(before.Observation.Carried, thing) && (gain <= 0 || !strings.Contains(action, thing)) {
 			met.what, met.keys = thing, []string{thingKey(thing)}
 			d.things.add(thing, met)
 		}
 	}
-	if gain := o.GetScore() - before.Observation.GetScore(); gain > 0 {
+	if gain > 0 {
 		points := finding{at: now, place: met.place, action: action, what: fmt.Sprintf("%+d", gain), weight: float64(gain), keys: gainKeys(e)}
 		if o.Field.GetRested() {
 			points.place, points.action = "", "for a resting point ("+now.String()+")"
@@ -138,14 +138,8 @@ func (d *digest) see(now moment, e exchange) {
 	case o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale:
 		d.read(key, met, e)
 	}
-	if o.Outcome == sdk.GoesOn && (o.Effect == sdk.EffectChanged || o.Effect == sdk.EffectMoved) {
-		d.worked[key] = true
-	}
-	verb := firstWord(action)
-	if d.verbs[verb] == nil {
-		d.verbs[verb] = map[string]bool{}
-	}
-	d.verbs[verb][key] = d.worked[key]
+	tried := try{before.Place, action}
+	d.worked[tried] = d.worked[tried] || o.Outcome == sdk.GoesOn && (o.Effect == sdk.EffectChanged || o.Effect == sdk.EffectMoved)
 }
 
 // fieldEvent says how a run on open ground ended, without the view, and even if the game has no words.
@@ -221,34 +215,14 @@ func listsAll(text string, things []string) bool {
 	})
 }
 
-// workShare is how often an action's verb has worked, from 0 to 1.
-func (d *digest) workShare(action string) float64 {
-	tries, worked := d.verbs[firstWord(action)], 0.0
-	for _, ok := range tries {
-		if ok {
-			worked++
-		}
-	}
-	return worked / float64(len(tries)+1)
-}
-
 // seeOffers notes what seems well worth a try where the player stands.
 func (d *digest) seeOffers(now moment, offers []*sdk.Offer) {
 	for _, o := range offers {
 		if o.Rank >= promisingRank && o.Way == nil && !o.Anywhere && o.Motion == nil {
 			action := sdk.Line(o.Action)
-			key := now.place + "\n" + action
-			d.offered.add(key, finding{place: now.place, action: action, weight: float64(o.Rank), keys: []string{key}})
+			d.offered.add(now.place+"\n"+action, finding{place: now.place, action: action, weight: float64(o.Rank)})
 		}
 	}
-}
-
-// untried are the offers that the scout passed over.
-func (d *digest) untried() []*finding {
-	return slices.DeleteFunc(d.offered.order, func(f *finding) bool {
-		_, tried := d.verbs[firstWord(f.action)][f.place+"\n"+f.action]
-		return tried
-	})
 }
 
 func describes(text string, scene *sdk.Scene) bool {

@@ -91,18 +91,25 @@ func (d *digest) sections() []section {
 			return fmt.Sprintf("%s%s: %s (%s)", f.action, b.at(f.place), display.Clip(f.what, most), f.at)
 		}
 	}
+	tried := newTries(b.world(), d.worked)
+	refusals := slices.DeleteFunc(d.telling(d.refusals.order), tried.achieved)
+	sights, untried := d.telling(d.sights.order), slices.DeleteFunc(d.offered.order, tried.spent)
+	if d.previous.Observation.Outcome == sdk.Done {
+		refusals, untried = nil, nil
+	}
+	for _, f := range untried {
+		f.keys = []string{"offer " + f.action + b.at(f.place)}
+	}
 	// The more often a verb works, the likelier its refusal is to tell of a real obstacle.
-	refusals, sights, untried := d.telling(d.refusals.order), d.telling(d.sights.order), d.untried()
-	refusals = slices.DeleteFunc(refusals, func(f *finding) bool { return d.worked[f.place+"\n"+f.action] })
 	for _, f := range refusals {
-		f.weight += d.workShare(f.action)
+		f.weight += tried.workShare(f.action)
 	}
 	refusals = fewIdle(refusals)
 	for _, sort := range [][]*finding{refusals, sights, untried, d.points.order} {
 		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
 	}
 	return []section{
-		{"New places", "; ", 3, d.newPlaces()},
+		{"New places", "; ", 2, d.newPlaces()},
 		{"Points", "; ", 2, itemsOf(d.points.order, func(f *finding) string { return f.what + " " + f.action + b.at(f.place) })},
 		{"Things that it took, in any of its lives", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
 		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},

@@ -81,8 +81,11 @@ func (j *journey) news() []string {
 func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey, err error) {
 	b, j := c.box, &journey{}
 	if place == nil {
-		b.before = b.now
+		from := b.now
 		j.follow(b, func() {}, func() { j.stopped, err = c.replay(target) })
+		if err == nil {
+			b.before = from
+		}
 		return j, err
 	}
 	noteDeed := func() {

@@ -23,7 +23,7 @@ const (
 type mapInput struct {
 	Place   string `json:"place,omitempty" jsonschema:"Only around this place, with its description and lessons; \"here\" is where you are"`
 	To      string `json:"to,omitempty" jsonschema:"Give the route to this place, from place or else from here, without walking it"`
-	Untried bool   `json:"untried,omitempty" jsonschema:"Only the places with ways that are untried or shut"`
+	Untried bool   `json:"untried,omitempty" jsonschema:"Only the places that have ways untried or shut, or were seen only in the dark"`
 	All     bool   `json:"all,omitempty" jsonschema:"Every place, and not only the nearest"`
 	Picture bool   `json:"picture,omitempty" jsonschema:"Give a picture"`
 }

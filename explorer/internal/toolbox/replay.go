@@ -202,7 +202,14 @@ func (b *Box) setOut(past trail, to moment) (rest []pastStep, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if rest, onTheWay := after(past.steps, present.steps); onTheWay && b.run != nil && b.run.Ending() == nil {
+	rest, onTheWay := after(past.steps, present.steps)
+	onTheWay = onTheWay && b.run != nil && b.run.Ending() == nil
+	if !onTheWay {
+		rest = past.steps
+	}
+	if left := b.env.Meter.TurnsLeft(); int64(len(rest)) > left {
+		return nil, fmt.Errorf("replaying moment %s takes %s, and the session has %d left; `go` to a place instead", to, counted(len(rest), "turn"), left)
+	} else if onTheWay {
 		return rest, nil
 	}
 	opening := b.during(func() { err = b.restart("the player went back to moment " + to.String()) })

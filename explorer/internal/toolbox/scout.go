@@ -171,7 +171,8 @@ func (o *outing) comeBack() string {
 	case there:
 		return "It found no better score, so you are back as you were."
 	case gained:
-		return fmt.Sprintf("You are left where it stopped. `go %s` returns to its best score, %d; `go before` to where you handed over, %s.", o.best, o.best.score, was)
+		return fmt.Sprintf("You are left where it stopped. `go %s` replays its best score, %d, in %s; `go before` returns to where you handed over, %s.",
+			o.best, o.best.score, counted(o.best.age, "turn"), was)
 	}
-	return fmt.Sprintf("You are left where it stopped. You handed over %s; `go before` returns there.", was)
+	return fmt.Sprintf("You are left where it stopped. You handed over %s; `go before` returns there, in %s of a new life.", was, counted(o.start.age, "turn"))
 }

@@ -165,3 +165,31 @@ func TestADigestSaysWhyTheScoutTurnedBackAndDied(t *testing.T) {
 		a.do("scout", `{"here": true, "why": "To look about"}`, "(1:1): It saw no way.\n", "died: an enemy's blow knocked it over an edge")
 	})
 }
+
+func TestADigestLeavesOutOffersThatAreSpent(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			for _, line := range []string{"take door", "unlock door with pin", "take crown"} {
+				o.Offers = append(o.Offers, &sdk.Offer{Action: &sdk.Action{Name: line}, Rank: 0.9})
+			}
+			if action == "unlock door with key" {
+				o.Effect = sdk.EffectChanged
+			}
+		}})
+		a.rig.Use("scout", sessiontest.Script("sing", "take door", "unlock door with key", "east", "sing", "stuck"))
+		a.open(playbook.Limits{})
+		o := a.do("scout", `{"here": true}`, "take crown at Room 0", "unlock door with pin at Room 1")
+		if strings.Contains(o.Digest, "take door at Room 1") || strings.Contains(o.Digest, "pin at Room 0") {
+			t.Errorf("it tells of what is spent:\n%s", o.Digest)
+		}
+	})
+}
+
+func TestAReplayThatCannotEndInTimeIsRefusedAndCostsNothing(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.open(playbook.Limits{Turns: 7})
+		a.do("act", `{"actions": ["east *4", "west"]}`)
+		equal(t, "the error", a.call("go", `{"place": "1:4"}`).Error, "replaying moment 1:4 takes 4 turns, and the session has 2 left; `go` to a place instead")
+		equal(t, "the place", a.do("look", "", "2 turns left").Place, "Room 3")
+	})
+}

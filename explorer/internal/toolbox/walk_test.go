@@ -165,3 +165,15 @@ func TestSearchSeesTheLatestTurnAndPages(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlaceSeenOnlyInTheDarkIsUntried(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &house{})
+		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["north", "north", "take key", "take lamp", "east", "unlock door", "down"]}`)
+		a.do("map", `{"untried": true}`, "seen only in the dark")
+		a.do("act", `{"actions": ["light lamp"]}`)
+		equal(t, "once it is lit", strings.Contains(a.do("map", `{"untried": true}`).Said, "in the dark"), false)
+	})
+}

@@ -2,6 +2,7 @@ package mapview
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/internal/display"
@@ -16,8 +17,17 @@ func Briefly(m *sdk.Map) func(place string) string {
 	return brief(m, sdk.Walked, sdk.Seen, sdk.Blocked, sdk.Fatal)
 }
 
-// Untried is [Briefly] for the ways that have yet to lead anywhere.
-func Untried(m *sdk.Map) func(place string) string { return brief(m, sdk.Seen, sdk.Blocked) }
+// Untried is [Briefly] for the ways that have yet to lead anywhere, and for a place that has yet to be seen.
+func Untried(m *sdk.Map) func(place string) string {
+	ways := brief(m, sdk.Seen, sdk.Blocked)
+	lit := func(s *sdk.Scene) bool { return !s.Dark }
+	return func(place string) string {
+		if p := m.Place(place); dark(p) && !slices.ContainsFunc(p.Scenes, lit) {
+			return strings.TrimSuffix("seen only in the dark; "+ways(place), "; ")
+		}
+		return ways(place)
+	}
+}
 
 func brief(m *sdk.Map, states ...sdk.EdgeState) func(place string) string {
 	walls := (&graph{m: m, places: m.Places()}).walls()
