@@ -178,3 +178,25 @@ func TestADigestTellsNoPointsThatTheAgentKnowsOf(t *testing.T) {
 		a.do("scout", `{"turns": 1, "here": true}`, "nothing that you haven't been told of")
 	})
 }
+
+// trap is a corridor in which the domain looks about after a song, and that look is fatal.
+type trap struct{ sessiontest.Corridor }
+
+func (d *trap) Act(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
+	reply, err := d.Corridor.Act(ctx, a)
+	switch o := reply.Observation; a.Name {
+	case "sing":
+		reply.Then = &sdk.Action{Name: "look"}
+	case "look":
+		o.Text, o.Outcome = "A laser fires.", sdk.Died
+	}
+	return reply, err
+}
+
+func TestADeathInTheDomainsOwnTurnIsToldWhole(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &trap{})
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["sing"]}`, "> look (typed by Cairn)\nA laser fires.")
+	})
+}

@@ -163,16 +163,20 @@ func (o *outing) comeBack() string {
 		there = stopped == "" && err == nil
 	}
 	was := fmt.Sprintf("with a score of %d%s", o.start.score, b.at(o.start.place))
+	left := "You are left where it stopped."
+	if b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
+		left = "It died, so your next action begins a new life."
+	}
 	switch {
 	case !b.repeatable():
-		return fmt.Sprintf("You are left where it stopped. You handed over %s.", was)
+		return fmt.Sprintf("%s You handed over %s.", left, was)
 	case there && gained:
 		return fmt.Sprintf("You are left at its best score. You handed over %s; `go before` returns to that.", was)
 	case there:
 		return "It found no better score, so you are back as you were."
 	case gained:
-		return fmt.Sprintf("You are left where it stopped. `go %s` replays its best score, %d, in %s; `go before` returns to where you handed over, %s.",
-			o.best, o.best.score, counted(o.best.age, "turn"), was)
+		return fmt.Sprintf("%s `go %s` replays its best score, %d, in %s; `go before` returns to where you handed over, %s.",
+			left, o.best, o.best.score, counted(o.best.age, "turn"), was)
 	}
-	return fmt.Sprintf("You are left where it stopped. You handed over %s; `go before` returns there, in %s of a new life.", was, counted(o.start.age, "turn"))
+	return fmt.Sprintf("%s You handed over %s; `go before` returns there, in %s of a new life.", left, was, counted(o.start.age, "turn"))
 }

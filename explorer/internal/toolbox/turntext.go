@@ -101,7 +101,8 @@ func headed(action *sdk.Action, text string) string {
 
 // replyText words a reply, and counts it as read. It leaves out the description of a place that the
 // agent has come back to and, if it is only passing, what else lies there as before. Of the turns that
-// the domain typed for itself, it has the prose that is new to the agent: the world moves on during those too.
+// the domain typed for itself, it has the prose that is new to the agent, and all of one that ended the
+// run: the world moves on during those too.
 func (b *Box) replyText(e exchange, passing bool) string {
 	r, o := &b.read, e.last().Observation
 	description := display.OneLine(o.Scene.GetDescription())
@@ -123,6 +124,10 @@ func (b *Box) replyText(e exchange, passing bool) string {
 		r.lines[display.OneLine(line)] = r.call
 	}
 	for _, t := range e.chores {
+		if t.Observation.Outcome != sdk.GoesOn {
+			lines = append(lines, "> "+sdk.Line(t.Action)+" (typed by Cairn)", strings.TrimSpace(t.Observation.Text))
+			continue
+		}
 		for _, line := range linesOf(t.Observation.Text) {
 			words := display.OneLine(line)
 			// The status line tells what is carried.

@@ -54,7 +54,8 @@ func (d *domain) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, erro
 	}
 	described.About = "This is a text adventure. Type one short command a turn: a direction (" + directions + "), " +
 		"or a verb with its object (take lamp, open door, examine sign). " +
-		"The game knows few words, so use those that it uses. Undo, restart, save and restore are refused. Explore, stay alive, and raise the score."
+		"The game knows few words, so use those that it uses. Undo, restart, save and restore are refused. " +
+		"A look or an inventory may be typed for you after a command, and the game's clock runs on during it. Explore, stay alive, and raise the score."
 	described.World, described.Repeatable = g.world, g.repeatable
 	described.Handling = &sdk.Handling{Leave: "drop _", Take: "take _"}
 	return described, nil

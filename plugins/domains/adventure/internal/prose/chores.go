@@ -65,6 +65,9 @@ func (r *Reader) ReadChore(p *Page) *sdk.Observation {
 	case scoreChore:
 		r.readScore(p)
 	case inventoryChore:
+		if p.Outcome != sdk.GoesOn {
+			break // "You have died" lists nothing.
+		}
 		r.readInventory(p, paragraphs)
 		// An inventory takes a turn, in which something may carry the player off.
 		if r.retitled(p) {

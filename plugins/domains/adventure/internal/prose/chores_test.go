@@ -26,3 +26,13 @@ func TestAMoveDuringAnInventoryIsFollowed(t *testing.T) {
 		t.Errorf("got the scene %v and the effect %v, want a move to the cellar", o.Scene, o.Effect)
 	}
 }
+
+func TestADeathDuringAnInventoryIsNoThing(t *testing.T) {
+	r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
+	r.Begin(&Page{Text: study, Title: "Study"}, 1)
+	r.doing = chore{"inventory", inventoryChore}
+	o := r.ReadChore(&Page{Text: "You are empty-handed.\n\nThe roof falls in.\n\n*** You have died ***", Title: "Study", Outcome: sdk.Died})
+	if len(o.Carried) > 0 {
+		t.Errorf("it carries %q", o.Carried)
+	}
+}
