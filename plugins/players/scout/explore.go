@@ -368,10 +368,13 @@ func (s *scout) bestProspect(b *sdk.Briefing, toBeat float64) prospect {
 // placeRate is what exploring a place promises, with what the scout now holds and has done.
 func (s *scout) placeRate(place string, distance float64) float64 {
 	l, site := s.life, s.memory.sites[place]
-	if unlit := s.memory.sites[place+darkMark]; unlit != nil && !s.mayLight(unlit) {
+	switch unlit := s.memory.sites[place+darkMark]; {
+	case unlit != nil && !s.mayLight(unlit):
 		site = unlit
-	}
-	if site == nil {
+	case unlit != nil && site == nil:
+		// It may be a darkness that no light ends.
+		return unexplored.rate(distance) * s.likeness(place) / float64(1+unlit.Returns)
+	case site == nil:
 		return unexplored.rate(distance) * s.likeness(place)
 	}
 	p := s.promiseAt(site, l.facts)

@@ -100,8 +100,8 @@ type site struct {
 	// Shortfall is the share of its promise that it has lately failed to keep.
 	Shortfall float64 `json:"short,omitempty"`
 
-	// Returns counts the lives that have returned to it since one of them found anything much. A
-	// long return counts as several.
+	// Returns counts the lives that have returned to it since one of them found anything much, or that
+	// have come to explore it and found it dark. A long return counts as several.
 	Returns int32 `json:"returns,omitempty"`
 
 	// Shut says that a way out is refused for a reason of its own.

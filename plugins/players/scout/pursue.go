@@ -164,6 +164,11 @@ func (s *scout) conclude(met bool) {
 		s.judgeAdvice(g)
 	case g.survey && (!met || l.dark):
 		l.shunned[g.place] = true
+		if l.dark {
+			here := s.here()
+			here.Returns++
+			s.memory.saveSite(here)
+		}
 	case f == nil:
 	case g.again:
 		l.facts = l.facts.with(f.ID)
