@@ -296,6 +296,7 @@ func (p *Player) opening() *sdk.Opening {
 		Run: r.Record.Number, Seed: r.Record.Seed, CarriedOn: r.Record.CarriedOn, Workspace: r.workspace, Attempt: r.attempt(),
 		Ground: &sdk.Ground{
 			About: g.About, Repeatable: g.Repeatable && !r.env.Plan.FreshSeeds, FreeText: g.FreeText, Actions: g.Actions, Live: g.Live,
+			Handling: g.Handling,
 		},
 		NotebookTools: r.notebookTools(),
 		Rules:         book.Rules, HasModel: p.slot.Binding.Model != nil, Prompt: book.Prompts[p.slot.Binding.Slot],

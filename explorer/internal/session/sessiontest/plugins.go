@@ -19,7 +19,8 @@ type Corridor struct{ room, farthest int64 }
 func (*Corridor) Describe(context.Context, *sdk.Settings) (*sdk.Ground, error) {
 	return &sdk.Ground{
 		About: "A corridor.", Repeatable: true, FreeText: true, Lanes: 4,
-		Actions: []*sdk.ActionSpec{{Name: "burn", Irreversible: true}},
+		Actions:  []*sdk.ActionSpec{{Name: "burn", Irreversible: true}},
+		Handling: &sdk.Handling{Leave: "drop _", Take: "take _"},
 	}, nil
 }
 
