@@ -22,7 +22,9 @@ var (
 	))
 	closingFence = lazy.MustCompile("^[ \t]*(`{3,}|~{3,})[ \t\r]*(\n|$)")
 	// fileWord is a word that may be a file's path.
-	fileWord   = lazy.MustCompile(`(?:[\pL\pN_.-]+/)*[\pL\pN_-][\pL\pN_.-]*\.[a-zA-Z][a-zA-Z0-9]{0,4}\b`)
+	fileWord = lazy.MustCompile(`(?:[\pL\pN_.-]+/)*[\pL\pN_-][\pL\pN_.-]*\.[a-zA-Z][a-zA-Z0-9]{0,4}\b`)
+	// definition is the start of a line that opens a function or a class, up to its parameters.
+	definition = lazy.MustCompile(`(?m)^(\pL[^(\n]*)\(.*[:{][ \t\r]*$`)
 	shellMarks = []string{"sh", "bash", "shell"}
 	// otherMarks are those of blocks that only tell of a file.
 	otherMarks = []string{"diff", "patch", "console"}
@@ -77,10 +79,18 @@ func (b block) mentioned(files []string) string {
 // listing is the whole of a file's text.
 type listing struct{ path, text string }
 
+// couldReplace reports whether the block has any of a file's definitions, or the file has none.
+// One that has none of them is a test or an example, and would destroy the file.
+func (b block) couldReplace(file string) bool {
+	defined := definition.FindAllStringSubmatch(file, -1)
+	return len(defined) == 0 || slices.ContainsFunc(defined, func(d []string) bool { return strings.Contains(b.text, d[1]) })
+}
+
 // meaningOf sorts a reply's blocks into listings and commands. files are those that the task
 // names: if there is just one, a first block that names none is for it. Of two blocks for a file
-// the longer holds, since the other is an excerpt or an example of its use.
-func meaningOf(reply string, files []string) (listings []listing, commands []string) {
+// the longer holds, since the other is an excerpt or an example of its use. texts are the files
+// as they were last read or written.
+func meaningOf(reply string, files []string, texts map[string]string) (listings []listing, commands []string) {
 	for i, b := range blocksIn(reply) {
 		heading := b.heading()
 		if heading == "" && slices.Contains(shellMarks, b.mark) {
@@ -94,7 +104,7 @@ func meaningOf(reply string, files []string) (listings []listing, commands []str
 			l.path = files[0]
 		}
 		switch at := slices.IndexFunc(listings, func(old listing) bool { return old.path == l.path }); {
-		case l.path == "":
+		case l.path == "", heading == "" && !b.couldReplace(texts[l.path]):
 		case at < 0:
 			listings = append(listings, l)
 		case len(l.text) >= len(listings[at].text):

@@ -25,6 +25,8 @@ const (
 type writing struct {
 	// named are the files that the task names. It is nil until they have been asked for.
 	named []string
+	// texts are the files as they were last read or written.
+	texts map[string]string
 	// unread counts the turns to come that read them.
 	unread int
 	// shown are their texts, which come before the task: a small model would copy what came last.
@@ -67,7 +69,7 @@ func (w *writing) claim() *sdk.ChooseResponse {
 // readNamed reads the files that the task names, since a listing replaces all of one.
 func (b *building) readNamed() *sdk.ChooseResponse {
 	w, resp := &b.writing, &sdk.ChooseResponse{}
-	w.named = []string{}
+	w.named, w.texts = []string{}, map[string]string{}
 	for _, word := range fileWord.FindAllString(review.Task(b.brief.Opening.Attempt.GetGoal()), -1) {
 		if len(w.named) < mostNamed && !slices.Contains(w.named, word) {
 			w.named = append(w.named, word)
@@ -85,6 +87,7 @@ func (b *building) see(t *sdk.Turn) {
 	w, text := &b.writing, t.Observation.GetText()
 	at := len(w.named) - w.unread
 	w.unread--
+	w.texts[w.named[at]] = text
 	switch name := w.named[at]; {
 	case t.Observation.GetEffect() == sdk.EffectNone && !strings.Contains(name, "/"):
 		w.named = slices.Delete(w.named, at, at+1)
@@ -95,9 +98,10 @@ func (b *building) see(t *sdk.Turn) {
 
 // carryOutBlocks writes a reply's listings, and then runs its commands.
 func (b *building) carryOutBlocks(reply string) *sdk.ChooseResponse {
-	listings, commands := meaningOf(reply, b.writing.named)
+	listings, commands := meaningOf(reply, b.writing.named, b.writing.texts)
 	var calls []*sdk.ToolCall
 	for _, l := range listings {
+		b.writing.texts[l.path] = l.text
 		calls = append(calls, &sdk.ToolCall{Name: "write", Arguments: arguments("path", l.path, "content", l.text)})
 	}
 	for _, command := range commands {

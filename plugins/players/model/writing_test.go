@@ -87,6 +87,19 @@ func TestListingsSayDoneUntilTheyStopChanging(t *testing.T) {
 	}
 }
 
+func TestABlockThatOnlyUsesAFileDoesNotReplaceIt(t *testing.T) {
+	const test, mended = "```python\ndef test_total():\n    assert total([]) == 0\n```", "```python\ndef total(items: list):\n    return 0\n```"
+	for reply, writes := range map[string]bool{test: false, "A test of till.py:\n" + test: false, "shop/till.py\n" + test: true, mended: true} {
+		table, _ := writer(t, "Mend shop/till.py.")
+		table.says("```python\ndef total(items):\n    return sum(items)\n```")
+		table.choose(table.lived("write", &sdk.Observation{Text: "Wrote it.", Effect: sdk.EffectChanged}))
+		table.gets("Add a test.")
+		if resp := table.says(reply); (len(resp.Steps) > 0) != writes || (resp.Forfeit == "") != writes {
+			t.Errorf("%q gave %v", reply, resp)
+		}
+	}
+}
+
 func TestAFileThatTheTaskQuotesIsNotShownTwice(t *testing.T) {
 	if _, q := writer(t, "shop/till.py has\ntotal = 0\nMend it."); strings.Contains(q.Messages[0].Text, "holds:") {
 		t.Errorf("got %v", q)
