@@ -60,8 +60,8 @@
 // at none (twins.go). A place that the map keeper withdraws promises nothing. Its points can still be
 // won, by repeating a trail as far as it was off the map.
 //
-// A way that varies is taken to lead to every place that it has led to. The scout tries it again until
-// it comes out right (paths.go).
+// A way that varies is taken to lead to every place that it has lately led to. The scout tries it again
+// until it comes out right (paths.go).
 //
 // All the numbers are in [tuning].
 //

@@ -22,8 +22,8 @@ const (
 	// mostDeeds bounds the facts that one try makes of replies that vary.
 	mostDeeds = 5
 	looksKept = 3
-	// mostEnds bounds the places that are kept for a move that varies.
-	mostEnds = 8
+	// mostEnds is how many of its latest outcomes are kept for a move that varies.
+	mostEnds = 12
 	// poorChance is that of a way to a fact below which another takes its place.
 	poorChance = 0.4
 	// partingTurns is about how many turns a try costs that parts with a thing, which must be taken back.
@@ -167,7 +167,7 @@ func (s *scout) noteTry(e *event) {
 		if e.kind != moved || e.died {
 			return
 		}
-		if s.state.Map.Edge(l.place, e.action.action()).GetVaries() && !slices.Contains(t.Ends, e.place) {
+		if s.state.Map.Edge(l.place, e.action.action()).GetVaries() {
 			t.Ends = append(slices.Clone(t.Ends[max(len(t.Ends)+1-mostEnds, 0):]), e.place)
 		}
 		bears := s.bearingOn(l.place, e.offer.GetThings())

@@ -68,7 +68,7 @@ type try struct {
 	Deeds []factID `json:"e,omitempty"`
 	// Gate is the condition of a move.
 	Gate *condition `json:"g,omitempty"`
-	// Ends are the places that a move has led to, if it varies. The map has only the latest.
+	// Ends are where a move that varies has led the last few times. The map has only the latest.
 	Ends []string `json:"ends,omitempty"`
 }
 

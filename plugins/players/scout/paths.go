@@ -68,7 +68,7 @@ func (s *scout) spread(from string, cost func(*sdk.Edge) int, visit func(place s
 }
 
 // branches gives the edges that leave a place and then, for those that vary, one more to each other
-// place that they have led to. To get there the scout tries, comes back, and tries again.
+// place that they have lately led to. To get there the scout tries, comes back, and tries again.
 func (s *scout) branches(from string) []*sdk.Edge {
 	m := s.state.Map
 	edges := slices.Clip(m.Edges(from))
@@ -80,8 +80,8 @@ func (s *scout) branches(from string) []*sdk.Edge {
 		if t == nil {
 			continue
 		}
-		for _, end := range t.Ends {
-			if to := m.Resolve(end); to != e.To && !s.withdrawn(to) {
+		for i, end := range t.Ends {
+			if to := m.Resolve(end); to != e.To && slices.Index(t.Ends, end) == i && !s.withdrawn(to) {
 				edges = append(edges, &sdk.Edge{From: e.From, Action: e.Action, To: to, State: e.State, Bearing: e.Bearing, Varies: true})
 			}
 		}
@@ -115,13 +115,24 @@ func (s *scout) length(e *sdk.Edge) int {
 	if t := s.memory.tried(e.From, actOf(e.Action)); t != nil {
 		turns += int(harmCost * min(t.risk(), 2))
 		if e.Varies {
-			turns += len(t.Ends)
+			turns += missesBefore(e.To, t.Ends)
 		}
 		if t.Gate != nil {
 			turns += len(t.Gate.Needs)
 		}
 	}
 	return turns
+}
+
+// missesBefore is how often a move with some ends is likely to go astray before it leads to a place.
+func missesBefore(place string, ends []string) int {
+	hits := 0
+	for _, end := range ends {
+		if end == place {
+			hits++
+		}
+	}
+	return (len(ends) - hits) / max(hits, 1)
 }
 
 // isAlias reports whether a compass direction leads where an edge does, and is no more dangerous.

@@ -84,3 +84,14 @@ func TestTriesEveryWayOutBeforeTheLongShots(t *testing.T) {
 		t.Errorf("it got to %s by %q", w.room, lived)
 	}
 }
+
+func TestGivesUpAPlaceThatAWayNoLongerLeadsTo(t *testing.T) {
+	w := newWorld(t, []rule{{in: "hub", do: "spin", to: "x", or: []string{"z"}}, {in: "x", do: "back", to: "hub"}}, duds("hub", 600, 0.1), duds("z", 600, 0.5))
+	w.ground.Repeatable = false
+	w.play(200, 20)
+	w.rules[0].or = []string{"x"}
+	w.play(200, 40)
+	if lived, _ := w.play(200, 40); count(lived, "hub: spin") > 20 {
+		t.Errorf("it spun %d times", count(lived, "hub: spin"))
+	}
+}
