@@ -16,7 +16,7 @@ func TestStopsReturningToAPlaceThatIsAlwaysWithdrawn(t *testing.T) {
 	w := misty(t)
 	w.play(200, 10)
 	if lived, _ := w.play(300, 10); count(lived, "a: on") > 10 {
-		t.Errorf("%d lives of 30 went back", count(lived, "a: on"))
+		t.Errorf("it went back %d times in 300 turns", count(lived, "a: on"))
 	}
 }
 
