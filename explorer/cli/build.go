@@ -211,7 +211,7 @@ func (a *app) preview(cmd *cobra.Command, f *buildFlags) error {
 		a.printTask(t)
 	}
 	if !b.Planned {
-		a.printTask(b.Whole)
+		a.printWhole(b.Whole)
 	}
 	for _, concern := range b.Concerns {
 		a.hang(a.stdout, "Note: ", concern)

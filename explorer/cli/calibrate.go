@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/config/plan"
 	"github.com/cairn/cairn/explorer/internal/session"
 	"github.com/cairn/cairn/explorer/internal/store"
+	"github.com/cairn/cairn/internal/scratch"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -42,10 +43,12 @@ settings that this shows. No records are kept.`,
 // calibrate holds a session of one run, with no models, in a home of its own. A domain that has
 // the setting "calibrate" gives its findings as that run's opening, and ends the run as done.
 func (a *app) calibrate(ctx context.Context, p *plan.Plan) (err error) {
-	if p.Home, err = os.MkdirTemp("", "cairn-calibrate-"); err != nil {
+	folder, err := scratch.Make(os.TempDir())
+	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(p.Home)
+	defer func() { _ = folder.Remove() }()
+	p.Home = folder.Path
 	p.LedgerPath = filepath.Join(p.Home, "ledger.yaml")
 	p.LoadLedger = func() (*ledger.Ledger, error) { return ledger.Load(p.LedgerPath, false) }
 	fmt.Fprintf(a.stderr, "Turning full circle in %s.\n", oneLine(p.Name))

@@ -16,6 +16,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/config/plan"
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
 	"github.com/cairn/cairn/explorer/internal/session"
+	"github.com/cairn/cairn/internal/scratch"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -51,11 +52,12 @@ notebook are the ones that cairn run uses; keep them apart with --name.
 }
 
 func (a *app) play(ctx context.Context, p *plan.Plan) error {
-	folder, err := privateFolder()
+	private, err := privateFolder()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = private.Remove() }()
+	folder := private.Path
 	listener, err := net.Listen("unix", filepath.Join(folder, "play"))
 	if err != nil {
 		return err
@@ -80,10 +82,10 @@ func (a *app) play(ctx context.Context, p *plan.Plan) error {
 }
 
 // privateFolder makes a folder whose path is short enough for a socket.
-func privateFolder() (string, error) {
+func privateFolder() (*scratch.Folder, error) {
 	const longestTempDir = 70
 	if len(os.TempDir()) > longestTempDir {
-		return os.MkdirTemp("/tmp", "cairn-play-")
+		return scratch.Make("/tmp")
 	}
-	return os.MkdirTemp("", "cairn-play-")
+	return scratch.Make(os.TempDir())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
 	"github.com/cairn/cairn/explorer/internal/doctor"
 	"github.com/cairn/cairn/internal/check"
+	"github.com/cairn/cairn/internal/scratch"
 )
 
 type checkFlags struct {
@@ -38,13 +39,13 @@ checked with its settings. A domain is played for real, but is never sent an irr
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			scratch, err := os.MkdirTemp("", "cairn-check-")
+			folder, err := scratch.Make(os.TempDir())
 			if err != nil {
 				return err
 			}
-			defer os.RemoveAll(scratch)
+			defer func() { _ = folder.Remove() }()
 			exam := doctor.Exam{Plugins: a.pluginFinder(), LoadLedger: a.loadLedger}
-			subject, book, err := exam.Subject(args[0], scratch, f.slot, f.sets)
+			subject, book, err := exam.Subject(args[0], folder.Path, f.slot, f.sets)
 			if err != nil {
 				return badInput(err)
 			}

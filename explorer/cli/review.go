@@ -105,8 +105,9 @@ func stopDetail(s *store.Store, b *goals.Progress) string {
 }
 
 func (a *app) printReview(s *store.Store, b *goals.Progress, all bool) error {
-	shown := b.ForReview()
+	shown, extent := b.ForReview(), shownForReview
 	if all {
+		extent = shownAll
 		shown = append(shown, slices.DeleteFunc(slices.Clone(b.Tasks), (*goals.Task).NeedsEye)...)
 	}
 	for _, t := range shown {
@@ -115,7 +116,7 @@ func (a *app) printReview(s *store.Store, b *goals.Progress, all bool) error {
 		}
 	}
 	if all && b.Whole != nil {
-		a.printTask(b.Whole)
+		a.printWhole(b.Whole)
 	}
 	printProgress(a.stdout, b)
 	switch running := s.Running(); {
@@ -129,7 +130,7 @@ func (a *app) printReview(s *store.Store, b *goals.Progress, all bool) error {
 		fmt.Fprintf(a.stdout, "The last session stopped: %s.\n", oneLine(stopDetail(s, b)))
 	}
 	if b.Whole != nil {
-		a.printNext(b, s.Name(), false)
+		a.printNext(b, s.Name(), extent)
 	}
 	return nil
 }

@@ -148,11 +148,26 @@ func (a *app) printBuilt(result *session.Result, p *plan.Plan) {
 		spent += ", " + usageText(result.Usage)
 	}
 	fmt.Fprintf(out, "%s: %s in %s; %s.\n", plain(p.Name), count(b.Iteration, "iteration"), spent, oneLine(result.StopDetail))
-	a.printNext(b, p.Name, true)
+	a.printNext(b, p.Name, shownNone)
 }
 
+// printWhole shows the goal that is checked once the tasks are done.
+func (a *app) printWhole(t *goals.Task) {
+	fmt.Fprintln(a.stdout, "After the last task, the work is checked as a whole:")
+	a.printTask(t)
+}
+
+// shownWork says how much of the work the user has just been shown.
+type shownWork int
+
+const (
+	shownNone shownWork = iota
+	shownForReview
+	shownAll
+)
+
 // printNext names the branch, and the commands that the tasks call for.
-func (a *app) printNext(b *goals.Progress, name string, withReview bool) {
+func (a *app) printNext(b *goals.Progress, name string, shown shownWork) {
 	out, name := a.stdout, quote(plain(name))
 	landed := b.Branch != nil && slices.ContainsFunc(b.Tasks, (*goals.Task).HasCommit)
 	if landed {
@@ -169,9 +184,9 @@ func (a *app) printNext(b *goals.Progress, name string, withReview bool) {
 			}
 		}
 	}
-	if withReview && len(b.ForReview()) > 0 {
+	if shown == shownNone && len(b.ForReview()) > 0 {
 		next("review "+name, "what needs your eye, with its diffs")
-	} else {
+	} else if shown != shownAll {
 		next("review "+name+" --all", "every task, with its evidence and its diff")
 	}
 	forFirst("accept", "", "pass it on your word", goals.Held, goals.Unproven)

@@ -11,6 +11,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/config/host"
 	"github.com/cairn/cairn/explorer/internal/config/ledger"
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
+	"github.com/cairn/cairn/internal/scratch"
 )
 
 // Status is how a check came out.
@@ -63,12 +64,12 @@ type visit struct {
 
 // Run gives the checks, with those of a section together.
 func (e Exam) Run(ctx context.Context) ([]Check, error) {
-	scratch, err := os.MkdirTemp("", "cairn-doctor-")
+	folder, err := scratch.Make(os.TempDir())
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	v := &visit{Exam: e, scratch: scratch}
+	defer func() { _ = folder.Remove() }()
+	v := &visit{Exam: e, scratch: folder.Path}
 	v.home()
 	v.ledger(ctx)
 	if e.Target != nil {

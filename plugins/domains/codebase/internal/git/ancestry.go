@@ -7,18 +7,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cairn/cairn/internal/scratch"
 )
 
 // Scratch gives the repository with a temporary store for new objects, which discard removes.
-func (r *Repo) Scratch() (scratch *Repo, discard func(), err error) {
-	folder, err := os.MkdirTemp("", "cairn-objects-")
+func (r *Repo) Scratch() (twin *Repo, discard func(), err error) {
+	folder, err := scratch.Make(os.TempDir())
 	if err != nil {
 		return nil, nil, err
 	}
-	twin := *r
-	twin.env = []string{"GIT_OBJECT_DIRECTORY=" + folder}
-	err = write(filepath.Join(folder, "info", "alternates"), filepath.Join(r.Dir, "objects")+"\n")
-	return &twin, func() { _ = os.RemoveAll(folder) }, err
+	twin = new(*r)
+	twin.env = []string{"GIT_OBJECT_DIRECTORY=" + folder.Path}
+	err = write(filepath.Join(folder.Path, "info", "alternates"), filepath.Join(r.Dir, "objects")+"\n")
+	return twin, func() { _ = folder.Remove() }, err
 }
 
 // Entry is a commit in a log.

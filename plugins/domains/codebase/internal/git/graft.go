@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/cairn/cairn/internal/scratch"
 )
 
 // Blob is a file as a tree holds it. One whose mode is all zeros is absent.
@@ -25,13 +27,13 @@ func (r *Repo) Graft(ctx context.Context, tree string, files map[string]Blob) (s
 	if len(files) == 0 {
 		return r.git().line(ctx, "rev-parse", "--verify", tree+"^{tree}")
 	}
-	folder, err := os.MkdirTemp("", "cairn-index-")
+	folder, err := scratch.Make(os.TempDir())
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(folder)
+	defer func() { _ = folder.Remove() }()
 	c := r.git()
-	c.env = slices.Concat(c.env, []string{"GIT_INDEX_FILE=" + filepath.Join(folder, "index")})
+	c.env = slices.Concat(c.env, []string{"GIT_INDEX_FILE=" + filepath.Join(folder.Path, "index")})
 	if _, err := c.run(ctx, "read-tree", tree); err != nil {
 		return "", err
 	}
