@@ -8,7 +8,7 @@ import (
 
 func TestARouteAndASearchFromTheCommandLine(t *testing.T) {
 	r := newRig(t)
-	r.cairn("run", "caves", "--set", "rooms=12", "--turns", "600")
+	r.cairn("run", "caves", "--turns", "1500")
 	var found struct {
 		Hits []struct{ Action, Place string }
 	}
@@ -19,7 +19,7 @@ func TestARouteAndASearchFromTheCommandLine(t *testing.T) {
 	door := found.Hits[0].Place
 	var route struct{ Actions []string }
 	r.must(json.Unmarshal([]byte(r.cairn("map", "caves", "--route", "p1", door, "--json")), &route))
-	r.play(strings.Join(route.Actions, "\n")+"\n", "caves", "--set", "rooms=12")
+	r.play(strings.Join(route.Actions, "\n")+"\n", "caves")
 	if arrived := r.cairn("search", "caves", "--run", "last", "--place", door); !strings.Contains(arrived, "["+door+"]") {
 		t.Errorf("%q didn't lead to %s:\n%s", route.Actions, door, arrived)
 	}
