@@ -35,7 +35,9 @@ archives:
     wrap_in_directory: true
     files:
       - README.md
-      - docs/**/*
+      - CHANGELOG.md
+      - docs/*.*
+      - docs/guides/*
       # The binary holds these too. They are here to read and to copy.
       - playbooks/*.yaml
       - playbooks/prompts/*
