@@ -38,6 +38,11 @@ type tracker struct {
 func (a *atlas) Resolve(id string) string { return a.Map.Resolve(id) }
 func (a *atlas) Wall(reply string) bool   { return a.wall(reply) }
 
+func (a *atlas) Withdrawn(id string) bool {
+	p := a.Map.Place(id)
+	return p.GetVague() && p.GetUnsure()
+}
+
 func (l look) digest() maze.Look {
 	if l.dark {
 		return maze.Dark

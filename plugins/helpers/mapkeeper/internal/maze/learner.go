@@ -44,6 +44,8 @@ type Entry struct{ Landmark, Way string }
 type World interface {
 	// Resolve gives the id that a place goes by now.
 	Resolve(place string) string
+	// Withdrawn reports whether a place has been taken off the map.
+	Withdrawn(place string) bool
 	// Wall reports whether a reply means no way at all, and not a shut one.
 	Wall(reply string) bool
 }

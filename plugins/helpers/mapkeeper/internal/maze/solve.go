@@ -67,7 +67,7 @@ func (l *Learner) restore(r *Room) {
 		r.missed = append(r.missed, miss{mark, i})
 	}
 	s.Place = l.world.Resolve(s.Place)
-	if _, taken := l.anchors[s.Place]; taken {
+	if _, taken := l.anchors[s.Place]; taken || l.world.Withdrawn(s.Place) {
 		s.Place = ""
 	} else if s.Place != "" {
 		l.anchors[s.Place] = i
