@@ -194,7 +194,7 @@ func (d *trap) Act(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
 }
 
 func TestADeathInTheDomainsOwnTurnIsToldWhole(t *testing.T) {
-	playing(t, func(t *testing.T, a *agent) {
+	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &trap{})
 		a.open(playbook.Limits{})
 		a.do("act", `{"actions": ["sing"]}`, "> look (typed by Cairn)\nA laser fires.")

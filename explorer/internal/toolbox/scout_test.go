@@ -151,7 +151,7 @@ func TestADigestTellsWhatADeedRevealedAndNoInventory(t *testing.T) {
 }
 
 func TestADigestSaysWhyTheScoutTurnedBackAndDied(t *testing.T) {
-	playing(t, func(t *testing.T, a *agent) {
+	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
 			o.Text, o.Field = "", &sdk.Field{Hit: action == "jump", Fell: action == "jump"}
 		}})

@@ -19,8 +19,9 @@ def test_a_session_is_played_and_then_read() -> None:
         acted = session.act("inventory", "look => no such words", "inventory")
         found = session.search(run=1, turns=str(acted.turns[0].turn))
         scouted = session.scout(300)
-        route = session.map(scouted.place, to=first.place)
-        gone = session.go(first.place)
+        # Wherever the scout has stopped, a way leads there from the start, though none may be known back.
+        route = session.map(first.place, to=scouted.place)
+        gone = session.go("before")
         noted = session.note("Mind the café's “step”.", kind="clue")
         read = session.notebook("café")
         ended = session.end_run("stuck", restart=True)
@@ -99,7 +100,8 @@ def test_an_interrupted_call_is_cancelled() -> None:
     def interrupt(done: int, total: int) -> None:
         raise KeyboardInterrupt
 
-    with cairn.Session("caves") as session:
+    # The scout wins a small world before it has any progress to report.
+    with cairn.Session("caves", settings={"rooms": 5000}) as session:
         session.on_progress = interrupt
         with pytest.raises(KeyboardInterrupt):
             session.scout(1_000_000)
