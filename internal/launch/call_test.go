@@ -26,6 +26,12 @@ func (worker) Help(ctx context.Context, req *sdk.HelpRequest) (*sdk.HelpResponse
 	case "hangs":
 		<-ctx.Done()
 		return nil, ctx.Err()
+	case "prints", "prints and dies":
+		fmt.Print(longSpeech)
+		fmt.Fprint(os.Stderr, longSpeech)
+		if req.Slot != "prints" {
+			os.Exit(3)
+		}
 	case "errs":
 		return nil, errors.New("it went wrong")
 	}

@@ -21,17 +21,45 @@ type output struct {
 	size int64
 	tail []byte
 	// secrets, if any, are blotted out.
-	secrets *strings.Replacer
+	secrets *secrets
+	inlets  [4]inlet
+}
+
+// The ways by which output comes. A plugin that leaves go-plugin to it sends its own over gRPC.
+const (
+	pipedStdout = iota
+	pipedStderr
+	sentStdout
+	sentStderr
+)
+
+// inlet takes one stream, whose pieces may end in the middle of a secret.
+type inlet struct {
+	output *output
+	held   string
+}
+
+func newOutput(path string, s *secrets) *output {
+	o := &output{path: path, secrets: s}
+	for i := range o.inlets {
+		o.inlets[i].output = o
+	}
+	return o
 }
 
 // Write never fails: a plugin must not block, or die, for want of a log.
-func (o *output) Write(printed []byte) (int, error) {
-	p := printed
-	if o.secrets != nil {
-		p = []byte(o.secrets.Replace(string(p)))
-	}
+func (in *inlet) Write(printed []byte) (int, error) {
+	o, text := in.output, string(printed)
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.secrets != nil {
+		text, in.held = o.secrets.blot(in.held + text)
+	}
+	o.keep(text)
+	return len(printed), nil
+}
+
+func (o *output) keep(p string) {
 	o.tail = append(o.tail, p...)
 	if extra := len(o.tail) - tailSize; extra > 0 {
 		o.tail = o.tail[:copy(o.tail, o.tail[extra:])]
@@ -44,9 +72,8 @@ func (o *output) Write(printed []byte) (int, error) {
 	if o.file == nil && o.path != "" && len(p) > 0 {
 		o.open()
 	}
-	n, _ := o.file.Write(p)
+	n, _ := o.file.WriteString(p)
 	o.size += int64(n)
-	return len(printed), nil
 }
 
 func (o *output) open() {
@@ -60,6 +87,10 @@ func (o *output) open() {
 func (o *output) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	for i := range o.inlets {
+		o.keep(o.inlets[i].held)
+		o.inlets[i].held = ""
+	}
 	_ = o.file.Close()
 	o.file, o.path = nil, ""
 }

@@ -59,7 +59,7 @@ type Plugin struct {
 	client  *plugin.Client
 	process *process
 	sockets *scratch.Folder
-	secrets *strings.Replacer
+	secrets *secrets
 	// frozen says that it was killed for giving no sign of life.
 	frozen atomic.Bool
 
@@ -71,7 +71,7 @@ type Plugin struct {
 
 // Start runs a plugin and waits for its handshake.
 func Start(spec Spec) (*Plugin, error) {
-	p, env := &Plugin{secrets: redactor(spec.Secrets), busy: make(chan struct{}, 1)}, slices.Clone(spec.Env)
+	p, env := &Plugin{secrets: secretsIn(spec.Secrets), busy: make(chan struct{}, 1)}, slices.Clone(spec.Env)
 	p.codec = wire.Codec{Share: true, Inspect: func(piece proto.Message, data []byte) error {
 		if p.secrets != nil {
 			redact(p.secrets, piece.ProtoReflect())
@@ -93,6 +93,7 @@ func Start(spec Spec) (*Plugin, error) {
 	if p.sockets, err = scratch.Make(tempDir); err != nil {
 		return nil, fmt.Errorf("%s has no folder for its socket: %w", spec.Command[0], err)
 	}
+	out := newOutput(spec.Log, p.secrets)
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  handshake.Config,
 		Plugins:          plugin.PluginSet{},
@@ -101,8 +102,8 @@ func Start(spec Spec) (*Plugin, error) {
 		StartTimeout:     startPatience,
 		UnixSocketConfig: &plugin.UnixSocketConfig{TempDir: p.sockets.Path},
 		Logger:           hclog.NewNullLogger(),
-		SyncStdout:       forward{p},
-		SyncStderr:       forward{p},
+		SyncStdout:       &out.inlets[sentStdout],
+		SyncStderr:       &out.inlets[sentStderr],
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(sdk.MaxMessage), grpc.MaxCallSendMsgSize(sdk.MaxMessage)),
 			grpc.WithStaticStreamWindowSize(handshake.Window), grpc.WithStaticConnWindowSize(handshake.Window),
@@ -112,7 +113,7 @@ func Start(spec Spec) (*Plugin, error) {
 			// The plugin gets the outer folder in place of go-plugin's, to remove if the root dies.
 			_ = os.Remove(inner)
 			env = slices.Concat(env, cmd.Env, []string{plugin.EnvUnixSocketDir + "=" + p.sockets.Path})
-			p.process = newProcess(spec.Command, env, &output{path: spec.Log, secrets: p.secrets})
+			p.process = newProcess(spec.Command, env, out)
 			return p.process, nil
 		},
 	})
@@ -159,11 +160,6 @@ func (p *Plugin) whyNoStart(err error, waited time.Duration) error {
 	}
 	return errors.New(how + p.process.output.lastWords() + mend)
 }
-
-// forward logs the output that a serving plugin sends over gRPC.
-type forward struct{ plugin *Plugin }
-
-func (f forward) Write(b []byte) (int, error) { return f.plugin.process.output.Write(b) }
 
 // Died says how the process has ended, with an error that is [ErrDied], or is nil while it runs.
 func (p *Plugin) Died() error {

@@ -58,7 +58,7 @@ func (p *process) Start(context.Context) error {
 	handshake, first := io.Pipe()
 	p.handshake = handshake
 	reading.Go(func() { p.readStdout(stdout, first) })
-	reading.Go(func() { _, _ = io.Copy(p.output, stderr) })
+	reading.Go(func() { _, _ = io.Copy(&p.output.inlets[pipedStderr], stderr) })
 	go func() {
 		_ = p.cmd.Wait()
 		p.signal(syscall.SIGKILL)
@@ -74,14 +74,14 @@ func (p *process) Start(context.Context) error {
 
 // readStdout passes on the handshake, and logs every other line.
 func (p *process) readStdout(stdout io.Reader, first io.WriteCloser) {
-	r := bufio.NewReader(stdout)
+	r, log := bufio.NewReader(stdout), &p.output.inlets[pipedStdout]
 	line, _ := r.ReadSlice('\n')
 	if strings.Count(string(line), "|") < 3 {
-		_, _ = p.output.Write(line)
+		_, _ = log.Write(line)
 	}
 	_, _ = first.Write(line)
 	_ = first.Close()
-	_, _ = io.Copy(p.output, r)
+	_, _ = io.Copy(log, r)
 }
 
 // signal reaches the whole group, for as long as there is one.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"sync"
 	"syscall"
 	"time"
 
@@ -50,7 +51,12 @@ func serve(p any, share bool) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(2)
 	}
-	s.calls = &wire.Server{Share: share, Interceptor: s.oneAtATime}
+	regainOutput := keepOutput()
+	intercept := func(ctx context.Context, req any, info *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+		regainOutput()
+		return s.oneAtATime(ctx, req, info, handle)
+	}
+	s.calls = &wire.Server{Share: share, Interceptor: intercept}
 	s.register(s.calls)
 	// Once the root is gone, so is the reader of stderr; a last log line must not cut clean-up short.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
@@ -63,10 +69,18 @@ func serve(p any, share bool) {
 			return grpc.NewServer(append(opts,
 				grpc.MaxRecvMsgSize(MaxMessage), grpc.NumStreamWorkers(4), grpc.Creds(wire.Transport()),
 				grpc.StaticStreamWindowSize(handshake.Window), grpc.StaticConnWindowSize(handshake.Window),
-				grpc.UnaryInterceptor(s.oneAtATime))...)
+				grpc.UnaryInterceptor(intercept))...)
 		},
 	})
+	regainOutput()
 	s.close()
+}
+
+// keepOutput gives a function that puts back the process's own os.Stdout and os.Stderr. As it begins
+// to serve, go-plugin swaps them for a gRPC stream, which drops what is under way when the plugin ends.
+func keepOutput() (regain func()) {
+	stdout, stderr := os.Stdout, os.Stderr
+	return sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
 }
 
 func (s *server) dieWithRoot() {
