@@ -192,7 +192,7 @@ func (c *console) obey(line string, briefing *sdk.Briefing) *sdk.ChooseResponse 
 	default:
 		if !strings.HasPrefix(line, "/") || strings.HasPrefix(line, "//") {
 			action, _ := play.ParseAction(c.ground, strings.TrimPrefix(line, "/")) // The domain has the last word.
-			return sdk.Take(action)
+			return &sdk.ChooseResponse{Steps: []*sdk.Step{{Action: action, Sparing: true}}}
 		}
 		c.print("There is no such command; /help lists them. To send a line that begins with /, double it.")
 	}

@@ -9,7 +9,7 @@
 // `cairn plugin new` writes one of each kind, and package sdktest tests it.
 //
 // Further abilities are optional interfaces: [Configurer], [Loader], [Observer], [Finisher],
-// [Watcher], [Settler], [Auditor], [Meter], [Diagnoser] and [io.Closer].
+// [Sparer], [Watcher], [Settler], [Auditor], [Meter], [Diagnoser] and [io.Closer].
 // Methods are called one at a time, so a plugin needs no locks.
 //
 // The root owns all state: the [Map], the [Notebook] and a private [Memory] for each plugin.

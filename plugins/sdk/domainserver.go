@@ -63,7 +63,7 @@ func (d *domainServer) Act(ctx context.Context, req *pb.ActRequest) (*pb.ActResp
 	last := req.Turn + max(req.MostTurns, 1) - 1
 	var played []*pb.Played
 	for _, step := range req.Steps {
-		reply, err := d.act(ctx, step.Action)
+		reply, err := d.act(ctx, step)
 		if played, err = d.group(ctx, played, step.Action, reply, err, last); err != nil {
 			return nil, err
 		}
@@ -94,10 +94,13 @@ func (d *domainServer) Finish(ctx context.Context, req *pb.FinishRequest) (*pb.F
 }
 
 // act refuses an action that the domain doesn't list, and otherwise passes it on.
-func (d *domainServer) act(ctx context.Context, a *Action) (*Reply, error) {
-	ground := d.server.ground
+func (d *domainServer) act(ctx context.Context, step *Step) (*Reply, error) {
+	ground, a := d.server.ground, step.Action
 	listed := func(spec *ActionSpec) bool { return spec.Name == a.GetName() }
 	if a != nil && (ground.GetFreeText() || len(ground.GetActions()) == 0 || slices.ContainsFunc(ground.Actions, listed)) {
+		if sparer, ok := d.domain.(Sparer); ok && step.Sparing {
+			return sparer.ActSparingly(ctx, a)
+		}
 		return d.domain.Act(ctx, a)
 	}
 	names := make([]string, len(ground.GetActions()))

@@ -93,6 +93,13 @@ type Finisher interface {
 	Finish(ctx context.Context, outcome Outcome) error
 }
 
+// Sparer is a [Domain] whose own turns take the world's time.
+type Sparer interface {
+	// ActSparingly is Act for a player that keeps count of that time, as an agent or a person does.
+	// Its reply has a Then only if the cues can't do without one.
+	ActSparingly(ctx context.Context, action *Action) (*Reply, error)
+}
+
 // Watcher is a [Domain] in which things happen between turns.
 type Watcher interface {
 	// Watch returns at once what was seen since the last call of any method.

@@ -54,7 +54,7 @@ func (a *acting) repeat(action *sdk.Action, p plannedAction, again bool) {
 			return
 		}
 		before := b.now
-		switch steps := []*sdk.Step{{Action: action}}; {
+		switch steps := []*sdk.Step{{Action: action, Sparing: true}}; {
 		case p.Words != "" || p.Times != nil:
 			b.run.Insist(steps)
 		case again || b.player == nil || b.env.Slots.Lanes[0].Player.Binding.Model == nil:

@@ -200,3 +200,19 @@ func TestADeathInTheDomainsOwnTurnIsToldWhole(t *testing.T) {
 		a.do("act", `{"actions": ["sing"]}`, "> look (typed by Cairn)\nA laser fires.")
 	})
 }
+
+// spared is a trap that can do without its look.
+type spared struct{ trap }
+
+func (d *spared) ActSparingly(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
+	return d.Corridor.Act(ctx, a)
+}
+
+func TestADomainThatCanSpareItsOwnTurnsTakesNoneOfTheAgents(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &spared{})
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["sing", "east", "east"]}`, "moment 1:3")
+		equal(t, "why the replay stopped", a.do("go", `{"place": "1:2"}`, "moment 2:2").Stopped, "")
+	})
+}

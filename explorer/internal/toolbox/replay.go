@@ -61,7 +61,7 @@ func stepsOf(turns []*sdk.Turn) (steps []pastStep) {
 		if t.Actor != sdk.ByPlayer && t.Actor != sdk.ByDomain {
 			continue
 		}
-		step := pastStep{Step: &sdk.Step{Action: t.Action}, own: t.Actor == sdk.ByDomain}
+		step := pastStep{Step: &sdk.Step{Action: t.Action, Sparing: true}, own: t.Actor == sdk.ByDomain}
 		if title := t.Observation.Scene.GetTitle(); title != "" && (i+1 == len(turns) || turns[i+1].Actor != sdk.ByDomain) {
 			step.Title = &title
 		}

@@ -137,7 +137,7 @@ func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped strin
 			return "", stopped
 		}
 		from, said := b.world().Place(b.now.place), b.latest.Observation.Text
-		b.run.As(play.ChosenByGo, func() { b.run.Repeat([]*sdk.Step{{Action: step.Action}}) })
+		b.run.As(play.ChosenByGo, func() { b.run.Repeat([]*sdk.Step{{Action: step.Action, Sparing: true}}) })
 		c.progress(Progress{Done: i + 1, Total: len(r.Steps)})
 		here, reply := b.world().Place(b.now.place), b.latest.Observation.Text
 		idle := b.run.Latest().Observation.Effect == sdk.EffectNone

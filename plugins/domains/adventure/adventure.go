@@ -38,7 +38,7 @@ type domain struct {
 	chore *sdk.Action
 }
 
-// New returns the adventure domain. It is also an [sdk.Loader] and an [io.Closer].
+// New returns the adventure domain. It is also an [sdk.Loader], an [sdk.Sparer] and an [io.Closer].
 func New() sdk.Domain { return &domain{} }
 
 func (d *domain) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, error) {
@@ -55,7 +55,7 @@ func (d *domain) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, erro
 	described.About = "This is a text adventure. Type one short command a turn: a direction (" + directions + "), " +
 		"or a verb with its object (take lamp, open door, examine sign). " +
 		"The game knows few words, so use those that it uses. Undo, restart, save and restore are refused. " +
-		"A look or an inventory may be typed for you after a command, and the game's clock runs on during it. Explore, stay alive, and raise the score."
+		"What you carry is guessed from the replies; `inventory` makes sure. Explore, stay alive, and raise the score."
 	described.World, described.Repeatable = g.world, g.repeatable
 	described.Handling = &sdk.Handling{Leave: "drop _", Take: "take _"}
 	return described, nil
@@ -88,6 +88,14 @@ func (d *domain) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, 
 const metaRefusal = "[Not typed: a run can't restart, restore, save, undo or quit the game, or shorten its descriptions.]"
 
 func (d *domain) Act(ctx context.Context, action *sdk.Action) (*sdk.Reply, error) {
+	return d.act(ctx, action, false)
+}
+
+func (d *domain) ActSparingly(ctx context.Context, action *sdk.Action) (*sdk.Reply, error) {
+	return d.act(ctx, action, true)
+}
+
+func (d *domain) act(ctx context.Context, action *sdk.Action, sparing bool) (*sdk.Reply, error) {
 	if !d.living {
 		return nil, errors.New("no game is going on: call Start first")
 	}
@@ -107,6 +115,7 @@ func (d *domain) Act(ctx context.Context, action *sdk.Action) (*sdk.Reply, error
 	case isChore:
 		return d.reply(d.reader.ReadChore(page)), nil
 	}
+	d.reader.Spare(sparing)
 	return d.reply(d.reader.Read(line, page)), nil
 }
 

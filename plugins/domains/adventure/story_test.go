@@ -58,6 +58,19 @@ func TestStoryCues(t *testing.T) {
 	same(t, "carried", o.Carried, []string{"coin", "lamp (lit)"})
 }
 
+func TestASparingPlayerHasTheStorysTimeToItself(t *testing.T) {
+	g := tower(t)
+	spare := func(line string) []string {
+		return g.follow(g.domain.(sdk.Sparer).ActSparingly(t.Context(), &sdk.Action{Name: line})).Carried
+	}
+	same(t, "carried, by the command's word", spare("take brass"), []string{"brass"})
+	same(t, "the domain's own turns", len(g.own), 0)
+	same(t, "carried, once the scout has taken a turn", g.play("n").Carried, []string{"lamp"})
+	same(t, "its own turns then", g.own, []string{"inventory"})
+	g.play("s")
+	same(t, "its own turns after that", len(g.own), 0)
+}
+
 func TestStoryEndings(t *testing.T) {
 	g := tower(t)
 	for lines, want := range map[string]sdk.Outcome{"e": sdk.Died, "faint": sdk.Died, "n,push button": sdk.Done, "crash": sdk.Stuck} {

@@ -1863,7 +1863,10 @@ type Step struct {
 	// The score afterwards, where none shown counts as zero. Absent accepts all.
 	Score *int64 `protobuf:"varint,3,opt,name=score,proto3,oneof" json:"score,omitempty"`
 	// Any one of these. Empty accepts all.
-	Effects       []Effect `protobuf:"varint,4,rep,packed,name=effects,proto3,enum=cairn.v1.Effect" json:"effects,omitempty"`
+	Effects []Effect `protobuf:"varint,4,rep,packed,name=effects,proto3,enum=cairn.v1.Effect" json:"effects,omitempty"`
+	// The player keeps count of the world's time, so the domain follows the action with no turn of its
+	// own that it can do without.
+	Sparing       bool `protobuf:"varint,5,opt,name=sparing,proto3" json:"sparing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1924,6 +1927,13 @@ func (x *Step) GetEffects() []Effect {
 		return x.Effects
 	}
 	return nil
+}
+
+func (x *Step) GetSparing() bool {
+	if x != nil {
+		return x.Sparing
+	}
+	return false
 }
 
 var File_cairn_v1_turn_proto protoreflect.FileDescriptor
@@ -2053,12 +2063,13 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x04pose\x18\b \x01(\v2\x0e.cairn.v1.PoseR\x04pose\x12\x18\n" +
 	"\achooser\x18\t \x01(\tR\achooser\x12\x18\n" +
 	"\areasons\x18\n" +
-	" \x01(\tR\areasons\"\xa6\x01\n" +
+	" \x01(\tR\areasons\"\xc0\x01\n" +
 	"\x04Step\x12(\n" +
 	"\x06action\x18\x01 \x01(\v2\x10.cairn.v1.ActionR\x06action\x12\x19\n" +
 	"\x05title\x18\x02 \x01(\tH\x00R\x05title\x88\x01\x01\x12\x19\n" +
 	"\x05score\x18\x03 \x01(\x03H\x01R\x05score\x88\x01\x01\x12*\n" +
-	"\aeffects\x18\x04 \x03(\x0e2\x10.cairn.v1.EffectR\aeffectsB\b\n" +
+	"\aeffects\x18\x04 \x03(\x0e2\x10.cairn.v1.EffectR\aeffects\x12\x18\n" +
+	"\asparing\x18\x05 \x01(\bR\asparingB\b\n" +
 	"\x06_titleB\b\n" +
 	"\x06_score*i\n" +
 	"\x06Effect\x12\x16\n" +

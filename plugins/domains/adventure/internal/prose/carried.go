@@ -219,7 +219,23 @@ func (r *Reader) takeStock() bool {
 		return true
 	}
 	r.askInventory()
+	if r.sparing {
+		r.guessLoad()
+	}
 	return false
+}
+
+// guessLoad takes the latest command at its word.
+func (r *Reader) guessLoad() {
+	c, reply := r.latest.command, r.latest.reply
+	object := named(c.object)
+	switch held := r.holds(object); {
+	case reply.verdict != succeeded && (reply.verdict != unclear || reply.idle):
+	case c.verb == "take" && !slices.Contains([]string{"all", "it", "them"}, c.object):
+		r.take(object)
+	case partingVerbs[c.verb] && held >= 0:
+		r.lose(held, c.verb == "drop")
+	}
 }
 
 // doubtLoad follows the parser's denial of a carried thing, unless an inventory has just vouched for it.
@@ -263,6 +279,7 @@ func (r *Reader) recall() bool {
 func (r *Reader) readInventory(p *Page, paragraphs []string) {
 	t := &r.latest
 	change := noChange
+	r.uncounted = false
 	had, leftLit := slices.Clone(r.carried), slices.Clone(r.alight)
 	if s, ok := r.sight(p, paragraphs); ok {
 		paragraphs = paragraphs[:s.at]
@@ -314,6 +331,6 @@ var emptyTalk = phrasesOf(`nothing, empty-handed, empty handed, anything, empty,
 func (r *Reader) readList(paragraphs []string) {
 	if things := inventory(paragraphs); len(things) > 0 || emptyTalk.in(r.replyIn(paragraphs).text) {
 		r.carry(things)
-		r.counted = true
+		r.counted, r.uncounted = true, false
 	}
 }

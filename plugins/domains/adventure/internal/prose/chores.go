@@ -31,6 +31,10 @@ func (r *Reader) ask(c chore) {
 	}
 }
 
+// Spare says whether the game's time is to be spared from now on. Then the only chores that take any
+// are the looks that tell where the player is, and what is carried is guessed from the replies.
+func (r *Reader) Spare(sparing bool) { r.sparing = sparing }
+
 // Chore gives the command that the reader needs typed next, or "". Its page goes to ReadChore.
 func (r *Reader) Chore() string {
 	if (r.question.insists || r.prompts()) && (len(r.chores) == 0 || r.chores[0].kind != answerChore) && r.latest.from != nowhere {
@@ -38,6 +42,10 @@ func (r *Reader) Chore() string {
 	}
 	for len(r.chores) > 0 {
 		r.doing, r.chores = r.chores[0], r.chores[1:]
+		if r.sparing && (r.doing.kind == inventoryChore || r.doing.kind == glanceChore) {
+			r.uncounted = r.uncounted || r.doing.kind == inventoryChore
+			continue
+		}
 		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere ||
 			r.doing.kind == scoreChore && r.latest.from == nowhere && r.score != nil
 		if !seen && (r.doing.kind == answerChore || r.lore.usable(r.doing.line)) {

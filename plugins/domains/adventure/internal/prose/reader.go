@@ -61,6 +61,8 @@ type play struct {
 	posed bool
 	// counted says that an inventory has vouched for what is carried.
 	counted bool
+	// sparing is set by Spare, and uncounted says that an inventory has been left out for it.
+	sparing, uncounted bool
 	// eventful says that something has just happened by itself, and questioned that a reply has asked something.
 	eventful, questioned bool
 	// cravings are the hunger and thirst that the game has warned of, since the player last ate and drank.
@@ -267,6 +269,9 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	}
 	if t.effect == sdk.EffectChanged {
 		r.lastDeed = t.from.key.text(line).text(reply.text)
+	}
+	if r.uncounted && !r.sparing {
+		r.recount()
 	}
 	r.watchScore(p)
 	return r.observe(p, paragraphs)

@@ -341,13 +341,15 @@ class Turn(_message.Message):
     def __init__(self, number: _Optional[int] = ..., actor: _Optional[_Union[Actor, str]] = ..., action: _Optional[_Union[Action, _Mapping]] = ..., observation: _Optional[_Union[Observation, _Mapping]] = ..., place: _Optional[str] = ..., elapsed_ms: _Optional[int] = ..., coaching: _Optional[_Iterable[str]] = ..., pose: _Optional[_Union[Pose, _Mapping]] = ..., chooser: _Optional[str] = ..., reasons: _Optional[str] = ...) -> None: ...
 
 class Step(_message.Message):
-    __slots__ = ("action", "title", "score", "effects")
+    __slots__ = ("action", "title", "score", "effects", "sparing")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
     EFFECTS_FIELD_NUMBER: _ClassVar[int]
+    SPARING_FIELD_NUMBER: _ClassVar[int]
     action: Action
     title: str
     score: int
     effects: _containers.RepeatedScalarFieldContainer[Effect]
-    def __init__(self, action: _Optional[_Union[Action, _Mapping]] = ..., title: _Optional[str] = ..., score: _Optional[int] = ..., effects: _Optional[_Iterable[_Union[Effect, str]]] = ...) -> None: ...
+    sparing: bool
+    def __init__(self, action: _Optional[_Union[Action, _Mapping]] = ..., title: _Optional[str] = ..., score: _Optional[int] = ..., effects: _Optional[_Iterable[_Union[Effect, str]]] = ..., sparing: _Optional[bool] = ...) -> None: ...
