@@ -24,6 +24,8 @@ END`)
 	plan := []string{"plan", "spec.md", "--gate", "test -d shop"}
 	contains(t, r.fails(2, "build", "--spec", "shop/cart.sh", "--dry-run"), "cairn plan FILE")
 	contains(t, r.fails(2, plan...), "nobody is there to plan")
+	contains(t, r.fails(2, append(plan, "--planner", "codx")...), `cairn: --planner: "codx" is neither a preset`)
+	contains(t, r.fails(2, "build", "Sell cards", "--gate", "test -d shop", "--builder", "codx"), `cairn: --builder: "codx" is neither a preset`)
 	contains(t, r.fails(1, append(plan, "--planner", r.script("echo I would rather not."))...), "I would rather not.")
 
 	contains(t, r.cairn(append(plan, "--planner", planner)...), "Assumed: Cards never expire.", "cairn build --spec tasks.yaml")

@@ -11,9 +11,10 @@ import (
 func TestTheUsersAmendmentsOutlastTheHelpers(t *testing.T) {
 	r := hall(t, "east, east, jump")
 	r.cairn("run", "hall", "--runs", "1")
-	r.cairn("lesson", "add", "hall", "Never <b>sing</b> here.", "--at", "room 0", "--avoid", "sing")
+	contains(t, r.cairn("lesson", "add", "hall", "Never <b>sing</b> here.", "--at", "room 0", "--avoid", "sing"),
+		"Added lesson user-1 at Room 0: Never <b>sing</b> here.")
 	r.cairn("lesson", "correct", "hall", "'jump'", "The floor is rotten.")
-	r.cairn("place", "rename", "hall", "Room 1", "The Landing")
+	contains(t, r.cairn("place", "rename", "hall", "room 1", "The Landing"), `Renamed "Room 1" to "The Landing".`)
 	contains(t, r.fails(2, "lesson", "retire", "hall", "unicorns"), "no lesson says")
 	contains(t, r.fails(2, "place", "merge", "hall", "Room 0", "Room 9"), `no place "Room 9"`)
 	r.slots("east, poke, west, east, east, jump")
@@ -25,8 +26,8 @@ func TestTheUsersAmendmentsOutlastTheHelpers(t *testing.T) {
 	contains(t, r.cairn("briefing", "hall"), "Never <b>sing</b> here.", "east to The Landing")
 	contains(t, r.read("player.log"), "The floor is rotten.")
 
-	r.cairn("lesson", "retire", "hall", "rotten")
-	r.cairn("place", "merge", "hall", "Room 2", "The Landing")
+	contains(t, r.cairn("lesson", "retire", "hall", "rotten"), "Retired lesson ", ": The floor is rotten.")
+	contains(t, r.cairn("place", "merge", "hall", "Room 2", "The Landing"), `Merged "Room 2" into "The Landing".`)
 	r.cairn("run", "hall", "--runs", "2")
 	if known := r.cairn("notebook", "hall") + r.cairn("map", "hall"); strings.Contains(known, "rotten") {
 		t.Errorf("a retired lesson came back:\n%s", known)
@@ -46,7 +47,7 @@ func TestASessionIsPausedAmendedResumedAndStoppedFromOutside(t *testing.T) {
 	r.cairn("pause", "hall")
 	r.eventually("it is paused", func() bool { return strings.Contains(r.cairn("status", "hall"), "hall: paused") })
 	acts := r.read("domain.log")
-	contains(t, r.cairn("lesson", "add", "hall", "Stay awake."), "before its next run")
+	contains(t, r.cairn("lesson", "add", "hall", "Stay awake."), "To add a lesson: Stay awake.", "before its next run")
 	equal(t, "what the domain did meanwhile", r.read("domain.log"), acts)
 	r.cairn("resume", "hall")
 	r.eventually("the player is told", func() bool { return strings.Contains(r.read("player.log"), "- Stay awake.") })
@@ -54,6 +55,14 @@ func TestASessionIsPausedAmendedResumedAndStoppedFromOutside(t *testing.T) {
 	equal(t, "stop reason", decode[sessionJSON](t, p.finish(0)).StopReason, "stopped")
 	contains(t, r.cairn("status"), "hall: stopped (the user stopped it)")
 	contains(t, r.fails(2, "stop", "hall"), "no session")
+}
+
+func TestTheBannerNamesTheSettingsThatTheRecordsRemember(t *testing.T) {
+	r := newRig(t)
+	r.cairn("run", "caves", "--turns", "1", "--name", "seven", "--set", "world=7")
+	p := r.start("run", "seven", "--turns", "1")
+	p.finish(0)
+	contains(t, p.stderr.String(), "Exploring seven (--set world=7) with seed 1")
 }
 
 func TestExportedRecordsCarryOnElsewhere(t *testing.T) {

@@ -57,16 +57,41 @@ func (a *app) amendCommand(m *amend.Amendment, use, short string, fields ...*str
 				*field = args[i+1]
 			}
 			m.Kind = words[0]
-			waits, err := amend.Submit(s, *m)
+			receipt, err := amend.Submit(s, *m)
 			if err != nil {
 				return badInput(err)
 			}
-			if waits {
+			fmt.Fprintln(a.stdout, oneLine(receiptText(m, receipt)))
+			if receipt.Waits {
 				fmt.Fprintln(a.stdout, "The session makes the change before its next run.")
-			} else {
-				fmt.Fprintln(a.stdout, "Done.")
 			}
 			return nil
 		},
 	}
+}
+
+var amendmentsDone = map[string]string{
+	"add": "Added", "correct": "Corrected", "retire": "Retired", "restore": "Restored", "rename": "Renamed", "merge": "Merged",
+}
+
+// receiptText says which lesson or places were meant, since a few words can name the wrong one.
+func receiptText(m *amend.Amendment, r amend.Receipt) string {
+	verb := amendmentsDone[m.Kind]
+	if r.Waits {
+		verb = "To " + m.Kind
+	}
+	switch m.Kind {
+	case "rename":
+		return fmt.Sprintf("%s %q to %q.", verb, r.Place, oneLine(m.Text))
+	case "merge":
+		return fmt.Sprintf("%s %q into %q.", verb, r.Place, r.Into)
+	}
+	which := "lesson " + r.Lesson.Id
+	if r.Waits && m.Kind == "add" {
+		which = "a lesson"
+	}
+	if r.Place != "" {
+		which += " at " + r.Place
+	}
+	return fmt.Sprintf("%s %s: %s", verb, which, r.Lesson.Text)
 }

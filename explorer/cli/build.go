@@ -186,7 +186,7 @@ func (a *app) chooseBuilder(f *buildFlags) error {
 	case f.builder == "model":
 		player.Plugin, player.At = f.builder, "--builder"
 	case f.builder != "":
-		bindAgent(player, bound, "--builder", map[string]any{"builder": f.builder})
+		bindAgent(player, bound, "--builder", map[string]any{builderSetting: f.builder})
 	case !bound.Named && bound.Model == nil:
 		return errors.New("nobody is there to build: give --builder (codex, claude, aider, opencode, gemini or a command), or give the player a model with `cairn ledger init`")
 	}

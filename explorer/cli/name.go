@@ -2,6 +2,7 @@ package cli
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/config/plan"
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
@@ -32,8 +33,20 @@ func (a *app) carryOn(p *plan.Plan) string {
 	if found.Target != p.Playbook.Target || p.Playbook.Name != p.Name {
 		again = "run " + quote(plain(p.Playbook.Target)) + " --name " + name
 	}
-	for _, set := range p.Sets {
-		again += " --set " + quote(plain(set))
+	return again + setFlags(p.Sets)
+}
+
+// groundText names a session with its settings, those that its records remember included.
+func groundText(p *plan.Plan) string {
+	if len(p.Sets) == 0 {
+		return p.Name
 	}
-	return again
+	return p.Name + " (" + strings.TrimSpace(setFlags(p.Sets)) + ")"
+}
+
+func setFlags(sets []string) (flags string) {
+	for _, set := range sets {
+		flags += " --set " + quote(plain(set))
+	}
+	return flags
 }

@@ -60,15 +60,16 @@ func (a *app) showNotebook(name, format string, retired bool) error {
 	return out.Flush()
 }
 
-// notebookWords head the lessons that have no place, and reword each lesson's standing.
+// notebookWords head the lessons that have no place, name where others come from, and reword each lesson's standing.
 type notebookWords struct {
 	everywhere string
+	elsewhere  string
 	standing   *strings.Replacer
 }
 
 var (
-	explorersWords = notebookWords{"Everywhere", strings.NewReplacer()}
-	buildersWords  = notebookWords{"The whole repository", strings.NewReplacer(
+	explorersWords = notebookWords{"Everywhere", "other worlds", strings.NewReplacer()}
+	buildersWords  = notebookWords{"The whole repository", "other builds", strings.NewReplacer(
 		"the player's", "the builder's", "; lived ", "; from ", ", not lived here", "", "for every world", "for every repository")}
 )
 
@@ -83,11 +84,34 @@ func (a *app) printNotebook(out io.Writer, book view.Notebook, words notebookWor
 		}
 	}
 	if len(book.Lessons) > 0 {
-		fmt.Fprintf(out, "\n%s. 3:41 is run 3, turn 41.\n", count(len(book.Lessons), "lesson"))
+		fmt.Fprintf(out, "\n%s. 3:41 is run 3, turn 41.\n", lessonsText(book.Lessons, words))
 	}
 	if book.Try != "" {
 		a.hang(out, "To try: ", oneLine(book.Try))
 	}
+}
+
+// lessonsText first gives the count that a session gives: its own lessons that are in force.
+func lessonsText(lessons []view.Lesson, words notebookWords) string {
+	var own, copied, retired int64
+	for _, l := range lessons {
+		switch {
+		case l.Standing == "retired":
+			retired++
+		case l.Origin != "":
+			copied++
+		default:
+			own++
+		}
+	}
+	text := count(own, "lesson")
+	if copied > 0 {
+		text += ", and " + grouped(copied) + " from " + words.elsewhere
+	}
+	if retired > 0 {
+		text += ", and " + grouped(retired) + " retired"
+	}
+	return text
 }
 
 // standingText says whose a lesson is, how it stands, where it was lived, and whether it travels.

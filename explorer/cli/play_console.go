@@ -62,7 +62,7 @@ func typedLines(in io.Reader) <-chan string {
 }
 
 func (c *console) Began(start session.Start) {
-	c.Say(fmt.Sprintf("Playing %s with seed %d. /help lists the commands.", start.Session.Playbook, start.Session.Seed))
+	c.Say(fmt.Sprintf("Playing %s with seed %d. /help lists the commands.", groundText(c.plan), start.Session.Seed))
 }
 
 func (c *console) Lived(*store.Run, []*sdk.Turn, *sdk.Map) {}
@@ -209,9 +209,4 @@ func (c *console) actions() string {
 	}
 	offers := display.Some(play.Likeliest(c.latest.GetOffers()), mostOffersShown, ", ")
 	return strings.Join(append(lines, "Offered: "+cmp.Or(offers, "nothing")+"."), "\n")
-}
-
-func cuesText(o *sdk.Observation) string {
-	cues := &sdk.Observation{Scene: o.Scene, Carried: o.Carried, Score: o.Score, Effect: o.Effect, Way: o.Way, Links: o.Links, Field: o.Field}
-	return cmp.Or(cues.String(), "The turn had no cues.")
 }

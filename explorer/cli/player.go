@@ -18,6 +18,9 @@ import (
 // agentPlugin is the player that runs an outside program.
 const agentPlugin = "agent"
 
+// builderSetting is the agent's setting that names its program.
+const builderSetting = "builder"
+
 // playerFlags say who plays, in place of the ledger's player.
 type playerFlags struct {
 	player    string
@@ -49,7 +52,7 @@ func (f *playerFlags) choose(p *plan.Plan) error {
 	case f.player == agentPlugin, f.player == "" && bound.Plugin == agentPlugin:
 		bindAgent(&p.Player, bound, "--player", settings)
 	case f.player != "" && !namesPlugin(p, f.player):
-		settings["builder"] = f.player
+		settings[builderSetting] = f.player
 		bindAgent(&p.Player, bound, "--player", settings)
 	case f.noSandbox:
 		return errors.New("--no-sandbox is for a player that is a coding CLI or a command; give one with --player")
@@ -83,5 +86,8 @@ func bindAgent(player *ledger.Binding, bound ledger.Binding, flag string, given 
 	}
 	data, _ := json.Marshal(settings)
 	player.Plugin, player.At = agentPlugin, flag
+	if given[builderSetting] != nil {
+		player.Flagged = builderSetting
+	}
 	player.Settings = &sdk.Settings{Json: string(data), Folders: folders}
 }

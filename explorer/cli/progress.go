@@ -67,9 +67,9 @@ func (p *progress) Began(start session.Start) {
 		known = fmt.Sprintf("carrying on from %s, with %s and %s", count(start.Runs, "run"), count(s.Places, "place"), count(s.Lessons, "lesson"))
 	}
 	if b := start.Progress; p.plan.Build && b != nil {
-		p.Say(strings.TrimSuffix(fmt.Sprintf("Building %s, on %s", s.Playbook, b.Destination()), ", on ") + ".")
+		p.Say(strings.TrimSuffix(fmt.Sprintf("Building %s, on %s", groundText(p.plan), b.Destination()), ", on ") + ".")
 	} else {
-		p.Say(fmt.Sprintf("Exploring %s with seed %d; %s.", s.Playbook, s.Seed, known))
+		p.Say(fmt.Sprintf("Exploring %s with seed %d; %s.", groundText(p.plan), s.Seed, known))
 	}
 	var slots []string
 	if p.plan.Toolbox {

@@ -70,7 +70,7 @@ func (f *reviewerFlags) bind(p *plan.Plan) error {
 		p.Reviewer = builder
 		p.Reviewer.Secrets = slices.Concat(bound.Secrets, p.Player.Secrets)
 	} else {
-		bindAgent(&p.Reviewer, ledger.Binding{}, "--reviewer", map[string]any{"builder": f.reviewer})
+		bindAgent(&p.Reviewer, ledger.Binding{}, "--reviewer", map[string]any{builderSetting: f.reviewer})
 	}
 	p.Reviewer.Secrets = append(p.Reviewer.Secrets, f.secrets...)
 	return nil

@@ -21,6 +21,15 @@ func Read(path string) (*Node, error) {
 	return Parse(path, text)
 }
 
+// ReadPart parses a part of a larger file, as [Read] would if it stood alone.
+func ReadPart(name string, data []byte) (*Node, error) {
+	text, err := decodeText(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, text)
+}
+
 // Parse reads one YAML or JSON document. Errors and nodes give name as their file. Every error holds
 // an [*Error].
 func Parse(name, text string) (*Node, error) { return inFile(name).parse(text) }
@@ -125,6 +134,7 @@ const slashMend = `begin a comment with "#", not with a slash`
 
 // mendFor is the likeliest mend for the last of some lines.
 func mendFor(lines []string) string {
+	tabbed := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "\t") && tabbedYAML.MatchString(line) })
 	switch last := lines[len(lines)-1]; {
 	case strings.HasPrefix(last, "```"):
 		return "remove the code fence"
@@ -132,6 +142,8 @@ func mendFor(lines []string) string {
 		return slashMend
 	case tabbedYAML.MatchString(last):
 		return "indent with spaces"
+	case tabbed >= 0 && strings.HasPrefix(last, " "):
+		return fmt.Sprintf("line %d is indented with a tab, and this one with spaces; indent with spaces", tabbed+1)
 	case strings.Contains(last, `\`):
 		return "put text that holds backslashes in single quotes"
 	}

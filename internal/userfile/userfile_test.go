@@ -100,6 +100,7 @@ func TestBadFilesNameLineAndMend(t *testing.T) {
 		"backslash":                {`a: "\d+"`, "single quotes"},
 		"open bracket":             {"a: [1, 2\n", ":1: this is not valid YAML or JSON (did not find expected ',' or ']')"},
 		"mixed indents":            {"a:\n  b: 1\n\tc: 2", ":3: this is not valid YAML or JSON (found"},
+		"a tab, then spaces":       {"a:\n\tb: 1\n  c: 2", "line 2 is indented with a tab, and this one with spaces"},
 		"tabs under a dash":        {"a:\n\t- b: 1\n\t\tc: 2", "; indent with spaces"},
 		"Latin-1":                  {"a: 1\nb: caf\xe9", ":2: this is not UTF-8"},
 		"UTF-16, no mark":          {"a\x00:\x00 \x001\x00", ":1: this is not UTF-8, nor UTF-16 with a byte-order mark"},

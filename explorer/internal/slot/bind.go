@@ -63,6 +63,7 @@ func (b *binder) player() *Slot {
 	binding, named := b.lookup(ledger.Player), b.plan.Player
 	if named.Plugin != "" && (named.Plugin != binding.Plugin || named.Settings != nil) {
 		binding.Plugin, binding.At, binding.Settings = named.Plugin, named.At, named.Settings
+		binding.Flagged = named.Flagged
 		binding.Time = max(binding.Time, named.Time)
 		if named.Settings != nil && binding.Model != nil {
 			binding.Model, binding.Price = nil, nil

@@ -49,6 +49,11 @@ func (s *Slot) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if bad := about.BadSetting; bad != nil && bad.Key != "" && bad.Key == s.Binding.Flagged && s.About == nil {
+		// The user named a flag, and knows of no slot, plugin or setting behind it.
+		s.Drop()
+		return errors.New(bad.Problem)
+	}
 	// A domain's first complaint is left to Open, which knows where the setting was made.
 	if bad := about.BadSetting; bad != nil && (s.kind != pb.Kind_KIND_DOMAIN || s.About != nil) {
 		err = errors.New(bad.Key + ": " + bad.Problem)

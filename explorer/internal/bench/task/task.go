@@ -92,9 +92,13 @@ func readFolder(folder fs.FS, where string) (tasks []*Task, err error) {
 	return tasks, nil
 }
 
-// looseMarker is a part's first line with spaces after it. Taken for text, it would put a hidden
-// test into the file above.
-var looseMarker = regexp.MustCompile(`(?m)^(-- .+ --)[ \t]+$`)
+// A part's first line that is taken for text would put a hidden test into the file above.
+var (
+	// looseMarker is such a line with spaces after it.
+	looseMarker = regexp.MustCompile(`(?m)^(-- .+ --)[ \t]+$`)
+	// nearMarker is one that was mistyped. Only a hidden part's may lack its end: others begin so in SQL.
+	nearMarker = regexp.MustCompile(`(?m)^[\t\pZ]*(--+|[–—])\pZ*((repo|hidden|fix)/\S+?\pZ*(--+|[–—])|hidden/\S+)[\t\pZ]*$`)
+)
 
 func readArchive(name string, data []byte) (*Task, error) {
 	t := &Task{Name: strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)), Repo: Files{}, Hidden: Files{}, Fix: Files{}}
@@ -103,11 +107,15 @@ func readArchive(name string, data []byte) (*Task, error) {
 		return nil, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", name)
 	}
 	parts := map[string]Files{"repo": t.Repo, "hidden": t.Hidden, "fix": t.Fix}
-	for _, f := range txtar.Parse([]byte(looseMarker.ReplaceAllString(text, "$1"))).Files {
+	archive := txtar.Parse([]byte(looseMarker.ReplaceAllString(text, "$1")))
+	if err := checkParts(archive); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for _, f := range archive.Files {
 		part, rest, _ := strings.Cut(f.Name, "/")
 		switch files := parts[part]; {
 		case f.Name == "task.yaml":
-			if err := t.describe(name+": task.yaml", string(f.Data)); err != nil {
+			if err := t.describe(name+": task.yaml", f.Data); err != nil {
 				return nil, err
 			}
 		case files == nil || !fs.ValidPath(rest) || rest == "." || slices.Contains(strings.Split(strings.ToLower(rest), "/"), ".git"):
@@ -125,8 +133,23 @@ func readArchive(name string, data []byte) (*Task, error) {
 	return t, nil
 }
 
-func (t *Task) describe(name, text string) error {
-	node, err := userfile.Parse(name, text)
+// checkParts refuses an archive in which a file would be lost.
+func checkParts(archive *txtar.Archive) error {
+	seen := map[string]bool{}
+	for _, f := range append([]txtar.File{{Data: archive.Comment}}, archive.Files...) {
+		if line := nearMarker.Find(f.Data); line != nil {
+			return fmt.Errorf(`the line %q begins no part; write it like "-- hidden/check.py --", with plain dashes and spaces`, line)
+		}
+		if seen[f.Name] {
+			return fmt.Errorf("the part %q is given twice; keep one of the two", f.Name)
+		}
+		seen[f.Name] = true
+	}
+	return nil
+}
+
+func (t *Task) describe(name string, data []byte) error {
+	node, err := userfile.ReadPart(name, data)
 	if err != nil {
 		return err
 	}

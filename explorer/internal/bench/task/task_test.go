@@ -104,15 +104,29 @@ func TestAProblemKeepsItsTestsAndSolutionHidden(t *testing.T) {
 	}
 }
 
+func TestOnlyATasksWordsLoseTheirOddSpaces(t *testing.T) {
+	const file = "-- repo/x.sql\n--- repo/x.sql\nselect '\u00a0';\n"
+	task, err := readArchive("t.txtar", []byte("-- task.yaml --\ntask:\u00a0a\ngate: b\ngrade: c\n-- repo/x.sql --\n"+file+"-- hidden/y --\n"))
+	if err != nil || task.Text != "a" || task.Repo["x.sql"] != file {
+		t.Errorf("got %+v, %v", task, err)
+	}
+}
+
 func TestBadArchivesAreRefused(t *testing.T) {
 	const head = "-- task.yaml --\ntask: a\ngate: b\ngrade: c\n"
 	for text, want := range map[string]string{
-		"":                               "needs a part",
-		head:                             "both repo/ and hidden/",
-		head + "gaet: d\n":               `did you mean "gate"`,
-		head + "-- repo/../x --\n":       "a plain path",
-		head + "-- repo/.GIT/hooks --\n": "a plain path",
-		head + "-- tests/x --\n":         "under repo/, hidden/ or fix/",
+		"":                                        "needs a part",
+		head:                                      "both repo/ and hidden/",
+		head + "gaet: d\n":                        `did you mean "gate"`,
+		head + "-- repo/../x --\n":                "a plain path",
+		head + "-- repo/.GIT/hooks --\n":          "a plain path",
+		head + "-- tests/x --\n":                  "under repo/, hidden/ or fix/",
+		head + "-- repo/x --\n-- repo/x --\n":     `"repo/x" is given twice`,
+		head + "-- repo/x --\n-- hidden/y\n":      "begins no part",
+		head + "-- repo/x --\n--hidden/y--\n":     "begins no part",
+		head + "-- repo/x --\n  -- hidden/y --\n": "begins no part",
+		head + "-- repo/x --\n--\u00a0hidden/y\u00a0--\n": "begins no part",
+		head + "-- repo/x --\n— fix/y —\n":                "begins no part",
 	} {
 		if _, err := readArchive("t.txtar", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -76,6 +76,8 @@ type Binding struct {
 	Plugin string
 	// At is the entry's FILE:LINE, or empty for a default.
 	At string
+	// Flagged names the setting that a flag gave, if At is that flag.
+	Flagged string
 	// Time is the allowance for a helper's work at a wrap-up, or for one choice of a player.
 	Time time.Duration
 	// Model is nil when the slot works by rules.

@@ -9,26 +9,51 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// Receipt says what an amendment was taken to mean.
+type Receipt struct {
+	// Waits says that a session has yet to make it. A new lesson's id is then not settled.
+	Waits bool
+	// Lesson is as the amendment leaves it, or nil.
+	Lesson *sdk.Lesson
+	// Place and Into are the names that its places had.
+	Place, Into string
+}
+
 // Submit makes an amendment. If a session is running, the amendment is only checked, and waits for
 // that session's next run or its end.
-func Submit(s *store.Store, a Amendment) (waits bool, err error) {
+func Submit(s *store.Store, a Amendment) (Receipt, error) {
 	visit, err := s.Visit()
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
 	defer visit.Close()
-	err = write(visit, &a)
+	r, err := write(visit, &a)
 	if !errors.Is(err, store.ErrBusy) {
-		return false, err
+		return r, err
 	}
 	state, marks, err := load(s)
 	if err != nil {
-		return false, err
+		return Receipt{}, err
 	}
-	if _, err := marks.Make(state, &a); err != nil {
-		return false, err
+	r, _, err = marks.makeWithReceipt(state, &a)
+	if err != nil {
+		return Receipt{}, err
 	}
-	return true, s.Amend(a)
+	r.Waits = true
+	return r, s.Amend(a)
+}
+
+func (m Marks) makeWithReceipt(state *sdk.State, a *Amendment) (Receipt, []*sdk.Edit, error) {
+	name := func(idOrName string) string {
+		id, _ := PlaceID(state.Map, idOrName) // Make reports it.
+		return state.Map.Place(id).GetName()
+	}
+	r := Receipt{Place: name(a.Place), Into: name(a.Into)}
+	edits, err := m.Make(state, a)
+	if len(edits) == 1 {
+		r.Lesson = edits[0].GetLesson()
+	}
+	return r, edits, err
 }
 
 // Settle makes the amendments that a session has left waiting, once it has let go of the records.
@@ -41,36 +66,36 @@ func Settle(s *store.Store) error {
 	if !visit.AmendmentsWait() {
 		return nil
 	}
-	if err := write(visit, nil); !errors.Is(err, store.ErrBusy) {
+	if _, err := write(visit, nil); !errors.Is(err, store.ErrBusy) {
 		return err
 	}
 	return nil // The next session has begun, and takes them.
 }
 
 // write makes the amendments that wait, and then another, if there is one.
-func write(visit *store.Visit, last *Amendment) (err error) {
+func write(visit *store.Visit, last *Amendment) (_ Receipt, err error) {
 	w, err := visit.Write()
 	if err != nil {
-		return err
+		return Receipt{}, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 	state, marks, err := load(w.Store)
 	if err != nil {
-		return err
+		return Receipt{}, err
 	}
-	apply := func(a *Amendment) error {
-		edits, err := marks.Make(state, a)
+	apply := func(a *Amendment) (Receipt, error) {
+		r, edits, err := marks.makeWithReceipt(state, a)
 		if err == nil {
 			w.Amended(edits, marks)
 		}
-		return err
+		return r, err
 	}
 	for _, a := range Waiting(w) {
 		// It passed its check when it was left, so it fails only if another has overtaken it.
-		_ = apply(a)
+		_, _ = apply(a)
 	}
 	if last == nil {
-		return nil
+		return Receipt{}, nil
 	}
 	return apply(last)
 }

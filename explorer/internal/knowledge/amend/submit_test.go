@@ -21,9 +21,9 @@ func session(t *testing.T, home string) *store.Writer {
 
 func add(t *testing.T, s *store.Store, text string, wantToWait bool) {
 	t.Helper()
-	waits, err := amend.Submit(s, amend.Amendment{Kind: "add", Text: text})
-	if err != nil || waits != wantToWait {
-		t.Errorf("%s: waits is %v, with %v", text, waits, err)
+	r, err := amend.Submit(s, amend.Amendment{Kind: "add", Text: text})
+	if err != nil || r.Waits != wantToWait {
+		t.Errorf("%s: waits is %v, with %v", text, r.Waits, err)
 	}
 }
 

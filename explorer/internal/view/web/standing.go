@@ -13,9 +13,11 @@ type standing struct {
 	*view.Status
 	store.Usage
 	// Last is the latest run, or zero.
-	Last            store.Run
-	Turns           int64
-	Places, Lessons int
+	Last   store.Run
+	Turns  int64
+	Places int
+	// Lessons counts this world's own that are in force, and Copied those from other worlds.
+	Lessons, Copied int
 	Best            *int64
 	BestRun         uint32
 	// Build says that the goals are work to land, and Scored that a best score means something.
@@ -35,7 +37,14 @@ func (p *page) readStanding() (*standing, error) {
 	if err := cmp.Or(err1, err2); err != nil {
 		return nil, err
 	}
-	s := &standing{Status: status, Last: *cmp.Or(status.LastRun, &store.Run{}), Places: known.Map.Len(), Lessons: len(view.ByWeight(known.State, false))}
+	s := &standing{Status: status, Last: *cmp.Or(status.LastRun, &store.Run{}), Places: known.Map.Len()}
+	for _, l := range view.ByWeight(known.State, false) {
+		if l.Origin == "" {
+			s.Lessons++
+		} else {
+			s.Copied++
+		}
+	}
 	for _, session := range status.Sessions {
 		s.Turns += session.Turns
 		s.Add(session.Usage)

@@ -154,10 +154,10 @@ var amendmentsDone = map[string]string{
 
 func putRight(p *page, text string) (string, error) {
 	form := p.req.PostFormValue
-	waits, err := amend.Submit(p.Store, amend.Amendment{
+	receipt, err := amend.Submit(p.Store, amend.Amendment{
 		Kind: form("kind"), Lesson: form("lesson"), Place: form("place"), Into: form("into"), Text: text, EveryWorld: form("every_world") != "",
 	})
-	if waits {
+	if receipt.Waits {
 		return "Queued: the session makes the change before its next run.", err
 	}
 	return amendmentsDone[form("kind")], err
