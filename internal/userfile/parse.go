@@ -138,6 +138,8 @@ func mendFor(lines []string) string {
 	switch last := lines[len(lines)-1]; {
 	case strings.HasPrefix(last, "```"):
 		return "remove the code fence"
+	case strings.HasPrefix(last, "%YAML"):
+		return "remove this line"
 	case slices.ContainsFunc([]string{lines[0], lines[max(len(lines)-2, 0)], last}, slashComment.MatchString):
 		return slashMend
 	case tabbedYAML.MatchString(last):

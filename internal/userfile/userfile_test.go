@@ -105,6 +105,7 @@ func TestBadFilesNameLineAndMend(t *testing.T) {
 		"Latin-1":                  {"a: 1\nb: caf\xe9", ":2: this is not UTF-8"},
 		"UTF-16, no mark":          {"a\x00:\x00 \x001\x00", ":1: this is not UTF-8, nor UTF-16 with a byte-order mark"},
 		"colours":                  {"a: 1\n\x1b[32mb: 2", `:2: this line holds the control character '\x1b'`},
+		"version":                  {"%YAML 1.2\n---\na: 1", "; remove this line"},
 		"code fence":               {"```yaml\na: 1\n```", "remove the code fence"},
 		"JSON, comment first":      {"// mine\n{\n\"a\": 1}", slashMend},
 		"JSON, comment inside":     {"{\"a\": 1,\n// mine\n\"b\": 2}", slashMend},
