@@ -47,7 +47,7 @@ func TestABarePlayerKeepsItsContextOverADeath(t *testing.T) {
 
 func TestAWithheldToolIsNeitherTaughtNorServed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rig, user := seat(t, calling("scout", `{}`))
+		rig, user := seat(t, calling("scout", `{}`), calling("look", `{}`))
 		rig.Plan.Without = []string{"scout"}
 		result := rig.Run(playbook.Limits{Decisions: 1})
 		equal(t, "turns", result.Turns, 0)
@@ -66,6 +66,34 @@ func TestTheLastDecisionIsCarriedOutWholeAndEndsTheSession(t *testing.T) {
 		equal(t, "turns", result.Turns, 2)
 		equal(t, "stop", result.StopReason, "decisions")
 		equal(t, "read", result.Read, int64(len(first.Said)+len(last.Said)))
+	})
+}
+
+func TestAnErrorCostsNoDecisionInEitherArm(t *testing.T) {
+	for _, bare := range []bool{false, true} {
+		playing(t, func(t *testing.T, a *agent) {
+			a.rig.Plan.Bare = bare
+			a.open(playbook.Limits{Decisions: 3})
+			a.do("look", `{}`, "calls left: 2")
+			for _, bad := range [][2]string{
+				{"act", `{"actions": [` + strings.Repeat(`"wait", `, 256) + `"wait"]}`}, {"act", `{"actions": 1}`},
+				{"end_run", `{"outcome": "bored"}`}, {"go", `{"place": "Atlantis"}`}, {"fly", `{}`},
+			} {
+				equal(t, bad[0]+" is an error", a.call(bad[0], bad[1]).Error != "", true)
+			}
+			a.do("look", `{}`, "calls left: 1")
+		})
+	}
+}
+
+func TestAPlayerThatOnlyErrsStillRunsOutOfDecisions(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.open(playbook.Limits{Decisions: 2})
+		calls := 1
+		for calls < 100 && !a.call("fly", `{}`).Over {
+			calls++
+		}
+		equal(t, "calls", calls, 12)
 	})
 }
 

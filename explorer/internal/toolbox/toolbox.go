@@ -2,8 +2,8 @@
 // tools.go, and serve MCP, the command line and Python alike.
 //
 // Replies are written for a reader that pays by the token: short by default, and never cut without
-// saying how to get the rest. An error says what to do instead, and costs no turn. No tool reads
-// anything unseen.
+// saying how to get the rest. An error says what to do instead, and costs no turn and no decision.
+// No tool reads anything unseen.
 package toolbox
 
 import (
@@ -24,6 +24,10 @@ import (
 
 // Name is the player's in the record of a run that was played through the toolbox.
 const Name = "toolbox"
+
+// mostFreeErrors is how many errors in a row cost no decision. Each further one does, so that a limit
+// on decisions ends the session of a player that only ever errs.
+const mostFreeErrors = 10
 
 type (
 	// Request is a call of one tool.
@@ -55,6 +59,8 @@ type Box struct {
 	player *play.ToolUser
 	// witnessed counts the runs whose end the agent has been told of.
 	witnessed int
+	// errorsInARow counts the calls since the last that wasn't an error.
+	errorsInARow int
 	// seed and why are those of the call in hand.
 	seed *uint64
 	why  string
@@ -136,7 +142,11 @@ func (b *Box) serve(c *call, req Request) *Reply {
 		reply.Data, err = json.Marshal(data)
 	}
 	used := &b.env.Meter.Record
-	if !errors.Is(err, errOver) {
+	b.errorsInARow++
+	if err == nil {
+		b.errorsInARow = 0
+	}
+	if err == nil || b.errorsInARow > mostFreeErrors && !errors.Is(err, errOver) {
 		used.Decisions++
 	}
 	if b.run != nil && (b.run.Ending() != nil || b.runs.Stop(b.session) != nil && !b.run.GoesOn()) {
