@@ -65,8 +65,9 @@ type finding struct {
 	Second act      `json:"second,omitzero"`
 	Cause  cause    `json:"cause,omitzero"`
 	Perils []*peril `json:"perils,omitempty"`
-	// Sites counts a fate's deaths by place.
+	// Sites counts a fate's deaths by place, and Stray those of them that no fatal way led to.
 	Sites map[string]int `json:"sites,omitempty"`
+	Stray int            `json:"stray,omitempty"`
 	// Exact says that its place is an exact state, so that it tells nothing of any other.
 	Exact bool `json:"exact,omitempty"`
 	// Shy holds it back from the notebook until a second run has lived it.

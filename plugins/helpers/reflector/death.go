@@ -64,7 +64,7 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 		}
 		return
 	}
-	if b.fatalWay(s.from, s.act, s.way.GetBearing()) && !fate.ofTheDark() {
+	if b.fatalWay(s.from, s.act, s.way.GetBearing()) && !fate.ofTheDark() && !fate.strays() {
 		// The lessons on the ways say all that there is to say.
 		fate.Against = 1
 	} else if fate.roamsPast(s.from) {
@@ -80,6 +80,7 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 		}
 		p = &peril{Act: s.act, Bearing: s.way.GetBearing(), Quote: lastWords(s.reply), Fate: fate.Act.Name}
 		f.Perils = append(f.Perils, p)
+		f.Quote = f.Perils[0].Quote
 		for _, earlier := range steps {
 			if earlier != s && earlier.from == s.from && earlier.act == s.act && !earlier.refused() {
 				p.survive(earlier)
@@ -122,18 +123,20 @@ func (b *book) noteSurvival(s *step) {
 	}
 }
 
-// vetoes lists the actions that have killed again and never been survived. Where death has
-// followed several actions the place may be to blame, and it takes one death more.
-func (f *finding) vetoes() []*peril {
+// vetoes lists the actions that have killed again and never been survived, by a death of their own. Where
+// death has followed several actions the place may be to blame, and it takes one death more.
+func (b *book) vetoes(f *finding) []*peril {
 	least := 2
 	if len(f.Perils) > 2 {
 		least = 3
 	}
-	return only(f.Perils, func(p *peril) bool { return f.Place != "" && p.Survived == 0 && p.Deaths >= least })
+	return only(f.Perils, func(p *peril) bool { return f.Place != "" && p.Survived == 0 && p.Deaths >= least && !b.comesAnyway(p) })
 }
 
+const comesAnyway = " That death has also come elsewhere, after other actions."
+
 func (b *book) deathLesson(f *finding) *sdk.Lesson {
-	if len(f.Perils) == 0 || len(f.vetoes()) == 0 && len(only(f.Perils, b.likeTheDark)) == len(f.Perils) {
+	if len(f.Perils) == 0 || len(b.vetoes(f)) == 0 && len(only(f.Perils, b.likeTheDark)) == len(f.Perils) {
 		return nil
 	}
 	p, l := f.Perils[0], &sdk.Lesson{Weight: 0.9}
@@ -141,7 +144,7 @@ func (b *book) deathLesson(f *finding) *sdk.Lesson {
 		return nil
 	}
 	var vetoed []string
-	for _, veto := range f.vetoes() {
+	for _, veto := range b.vetoes(f) {
 		l.Advice = &sdk.Advice{Avoid: true, Actions: append(l.Advice.GetActions(), veto.Act.action())}
 		vetoed = append(vetoed, veto.Act.quoted())
 	}
@@ -149,26 +152,29 @@ func (b *book) deathLesson(f *finding) *sdk.Lesson {
 		worst := slices.MaxFunc(f.Perils, func(a, b *peril) int { return a.Deaths - b.Deaths })
 		l.Text = fmt.Sprintf("%s is dangerous: death came there in %s, after different actions. One was %s (“%s”).",
 			b.name(f.Place), f.runs(), worst.Act.quoted(), worst.Quote)
-		if len(vetoed) > 0 {
-			l.Text += " Never survived: " + prompt.And(vetoed) + "."
-		}
+		l.Text += when(b.comesAnyway(worst), comesAnyway)
+		l.Text += when(len(vetoed) > 0, " Never survived: "+prompt.And(vetoed)+".")
 		return l
 	}
-	l.Text = fmt.Sprintf("%s was fatal in %s", b.doing(f.Place, p.Act, p.Bearing), f.runs())
+	if len(vetoed) > 0 {
+		// Of many things carried, none stands out.
+		carrying := when(len(f.Things) > 0 && len(f.Things) <= 2, ", carrying "+things(f.Things))
+		l.Text = fmt.Sprintf("%s was fatal in %s%s%s.", b.doing(f.Place, p.Act, p.Bearing), f.runs(), carrying, f.quoted())
+		return l
+	}
+	// The death may be another's doing, whatever the player did or carried.
+	l.Text = fmt.Sprintf("Death came at %s in %s, after %s%s.", b.name(f.Place), f.runs(), p.Act.quoted(), f.quoted())
 	if p.Bearing == "" && p.Deaths == 1 {
-		// One death may be another's doing, whatever the player did or carried.
-		l.Text, l.Weight = fmt.Sprintf("Death came at %s in %s, after %s%s.", b.name(f.Place), f.runs(), p.Act.quoted(), f.quoted()), 0.65
+		l.Weight = 0.65
+	}
+	if b.comesAnyway(p) {
+		l.Text, l.Weight = l.Text+comesAnyway, 0.65
 		return l
 	}
-	// Of many things carried, none stands out.
-	if len(f.Things) > 0 && len(f.Things) <= 2 {
-		l.Text += ", carrying " + things(f.Things)
-	}
-	l.Text += f.quoted() + "."
-	if saving := without(p.LivedWith, p.DiedWith); len(saving) > 0 && len(saving) <= mostNamed {
-		l.Text += " It was survived with " + things(saving) + " in hand."
+	if saving := without(p.LivedWith, p.DiedWith); p.Deaths > 1 && len(saving) > 0 && len(saving) <= mostNamed {
+		l.Text += " That action was survived with " + things(saving) + " in hand."
 	} else if p.Survived > 0 {
-		l.Text += " It has also been survived."
+		l.Text += " That action has also been survived."
 	}
 	return l
 }
@@ -180,7 +186,7 @@ func darknessLesson(f *finding) *sdk.Lesson {
 	l := &sdk.Lesson{Weight: 0.95, Text: fmt.Sprintf("Moving about in the dark was fatal in %s%s.", f.runs(), f.quoted())}
 	switch {
 	case f.Against > 9*f.For:
-		l.Text += " It is mostly survived."
+		l.Text = fmt.Sprintf("Death came in the dark in %s%s, but moving about there is mostly survived.", f.runs(), f.quoted())
 	case f.Runs > 1:
 		l.Advice = &sdk.Advice{Avoid: true, InDark: true}
 	}

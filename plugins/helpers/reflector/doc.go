@@ -9,8 +9,9 @@
 //
 // They read only cues, actions and the map. They quote a domain's replies and compare their words, and never
 // interpret them. They write lessons on deaths, dangerous places, darkness and light, gains and losses of
-// points, shut ways, needed and lost things, one-way passages, and a build's attempts. Advice to avoid an
-// action takes two deaths and no survival, and is lifted once the action is survived. A gain is retired when it
+// points, shut ways, needed and lost things, one-way passages, and a build's attempts. To call an action fatal
+// and advise against it takes two deaths, no survival, and last words that haven't mostly followed other actions
+// elsewhere, as a timer's or a wanderer's do. Short of that, a lesson says only what a death came after. A gain is retired when it
 // fails in three lives running with nothing lacking. What every step earns or costs is no lesson.
 //
 // Only a deed of the present life can be a cause. A success rules out every deed that wasn't done before it,

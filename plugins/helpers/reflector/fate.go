@@ -34,7 +34,8 @@ func lastWords(reply string) string {
 
 // fateOf names the way that a step's death was told: by its last sentence.
 func fateOf(s *step) string {
-	text := strings.TrimRight(lastWords(s.reply), `.!?" `)
+	told := strings.TrimSpace(banner.ReplaceAllString(strings.TrimSpace(s.reply), ""))
+	text := strings.TrimRight(lastWords(told[strings.LastIndex(told, "\n")+1:]), `.!?" `)
 	return strings.TrimSpace(text[strings.LastIndexAny(text, ".!?")+1:])
 }
 
@@ -57,11 +58,18 @@ func (b *book) noteFate(s *step) *finding {
 	} else if f.Sites[s.from] > 0 || len(f.Sites) < mostFateSites {
 		f.Sites[s.from]++
 	}
+	if !s.wasDark() && !b.fatalWay(s.from, s.act, s.way.GetBearing()) {
+		f.Stray++
+	}
 	return f
 }
 
 // ofTheDark reports whether most such deaths came in the dark. The rest came as a light failed.
 func (f *finding) ofTheDark() bool { return 2*f.For > f.Runs }
+
+// strays reports whether a fate mostly comes with no fatal way, and at more places than one, as a timer's or a
+// wanderer's does. A way that it has followed is then no more to blame than any other action.
+func (f *finding) strays() bool { return len(f.Sites) > 1 && 2*f.Stray > f.Runs }
 
 // roamsPast reports whether a fate only happened to come at a place.
 func (f *finding) roamsPast(place string) bool {
@@ -72,13 +80,21 @@ func (f *finding) roamsPast(place string) bool {
 func (b *book) clearPlaces(fate *finding) {
 	for place := range fate.Sites {
 		f := b.byKey[key{death, spot{place: b.state.Map.Resolve(place)}}]
-		if f == nil || !fate.roamsPast(place) {
+		if f == nil {
+			continue
+		}
+		// Its lesson may have to claim less.
+		b.touched[f] = true
+		if !fate.roamsPast(place) {
 			continue
 		}
 		for _, p := range f.Perils {
-			if p.Fate == fate.Act.Name && !b.fatalWay(f.Place, p.Act, p.Bearing) {
+			if p.Fate == fate.Act.Name && (fate.strays() || !b.fatalWay(f.Place, p.Act, p.Bearing)) {
 				f.Perils, f.Runs, f.Evidence, b.touched[f] = without(f.Perils, []*peril{p}), f.Runs-p.Deaths, without(f.Evidence, p.Cites), true
 			}
+		}
+		if len(f.Perils) > 0 {
+			f.Quote = f.Perils[0].Quote
 		}
 		for _, p := range f.Perils {
 			for _, c := range p.Cites {
@@ -89,7 +105,7 @@ func (b *book) clearPlaces(fate *finding) {
 }
 
 // fatalWay reports whether an action is a way that has never been walked. However often the same
-// words tell of such a death, it is the way that kills.
+// words tell of such a death, it is the way that kills, unless their fate strays.
 func (b *book) fatalWay(place string, a act, bearing string) bool {
 	return bearing != "" && b.state.Map.Edge(place, a.action()).GetState() == sdk.Fatal
 }
@@ -101,8 +117,14 @@ func (b *book) likeTheDark(p *peril) bool {
 	return f != nil && f.For > 0
 }
 
+// comesAnyway reports whether a peril's death has also come elsewhere, after actions that have nothing in common.
+func (b *book) comesAnyway(p *peril) bool {
+	f := b.find(&finding{Kind: fate, Act: act{Name: p.Fate}})
+	return f != nil && f.strays() && len(f.Things) == 0
+}
+
 func (b *book) fateLesson(f *finding) *sdk.Lesson {
-	if f.For > 0 || len(f.Sites) < roamingPlaces || f.Against > 0 {
+	if f.For > 0 || len(f.Sites) < roamingPlaces || f.Against > 0 && !f.strays() {
 		return nil
 	}
 	places := slices.Sorted(maps.Keys(f.Sites))

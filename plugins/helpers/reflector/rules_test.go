@@ -14,11 +14,11 @@ import (
 func TestAFatalActionIsVetoedUntilItIsSurvived(t *testing.T) {
 	s := newSession(t)
 	s.run("down: died -10")
-	s.want("Going down from Hall was fatal in run 1 (“Reply to down.”).")
+	s.want("Death came at Hall in run 1, after 'down' (“Reply to down.”).")
 	s.run("down: died -10")
 	s.want("Going down from Hall was fatal in runs 1 and 2 (“Reply to down.”). [avoid 'down' at Hall]")
 	s.run("take rope: changed +rope", "down: >Pit")
-	s.want("Going down from Hall was fatal in runs 1 and 2 (“Reply to down.”). It was survived with rope in hand.")
+	s.want("Death came at Hall in runs 1 and 2, after 'down' (“Reply to down.”). That action was survived with rope in hand.")
 }
 
 func TestAFightThatIsSometimesSurvivedIsNoVeto(t *testing.T) {
@@ -27,7 +27,7 @@ func TestAFightThatIsSometimesSurvivedIsNoVeto(t *testing.T) {
 	for range 4 {
 		s.run("take axe: changed +axe", "hit ogre: died")
 	}
-	s.want("At Hall, 'hit ogre' was fatal in 5 runs, first in runs 1, 2 and 3, carrying axe (“Reply to hit ogre.”). It has also been survived.")
+	s.want("Death came at Hall in 5 runs, first in runs 1, 2 and 3, after 'hit ogre' (“Reply to hit ogre.”). That action has also been survived.")
 }
 
 func TestAPlaceThatKillsIsNotBlamedOnTheActions(t *testing.T) {
@@ -291,6 +291,45 @@ func TestADeathThatComesAnywhereIsBlamedOnNoPlace(t *testing.T) {
 		s.dies("The blade turns on you.", "east: >"+place, "hit "+place+" with cursed blade: died")
 	}
 	s.want("Actions that end in 'with cursed blade' were fatal at Den, Loft and elsewhere, in 5 runs, first in runs 1, 2 and 3 (“Nothing happens. The blade turns on you.”).")
+}
+
+func TestATimerIsNotBlamedOnTheLastAction(t *testing.T) {
+	s := newSession(t)
+	const thirst = "You die of thirst."
+	s.dies(thirst, "wait: died")
+	s.dies(thirst, "wait: died")
+	s.dies("a sign with no full stop\n"+thirst, "east: >Den", "read sign: died")
+	s.want(
+		"Death came at Hall in runs 1 and 2, after 'wait' (“Nothing happens. You die of thirst.”). That death has also come elsewhere, after other actions.",
+		"Death came at Den in run 3, after 'read sign' (“Nothing happens. a sign with no full stop You die of thirst.”). That death has also come elsewhere, after other actions.")
+}
+
+func TestADeathInTheDomainsOwnTurnIsToldInThatTurnsWords(t *testing.T) {
+	s := newSession(t)
+	run := s.live("sing: changed", "look: died =You_freeze.")
+	run.Turns[2].Actor = sdk.ByDomain
+	s.must(&sdk.HelpRequest{Run: run})
+	s.want("Death came at Hall in run 1, after 'sing' (“You freeze.”).")
+}
+
+func TestAWayIsFatalUnlessItsDeathMostlyComesWithoutOne(t *testing.T) {
+	for others, want := range map[string]int{"down": 6, "wait": 1} {
+		s := newSession(t)
+		for i, place := range []string{"Den", "Den", "Yard", "Pit", "Shed", "Loft", "Barn", "Yard", "Pit", "Shed"} {
+			action := map[bool]string{true: "down", false: others}[i < 2]
+			run := s.live("east: >"+place, action+": died")
+			run.Turns[2].Observation.Text = "You die."
+			if action == "down" {
+				s.Apply(sdk.Put(&sdk.Edge{From: place, Action: run.Turns[2].Action, State: sdk.Fatal}))
+			}
+			s.must(&sdk.HelpRequest{Run: run})
+		}
+		lessons := slices.DeleteFunc(s.Notebook.Lessons(), func(l *sdk.Lesson) bool { return l.Standing == sdk.Retired })
+		blamed := slices.ContainsFunc(lessons, func(l *sdk.Lesson) bool { return strings.HasPrefix(l.Text, "Going down from Den was fatal") })
+		if len(lessons) != want || blamed != (others == "down") {
+			t.Errorf("with the others after %q: %v", others, lessons)
+		}
+	}
 }
 
 func TestALightThatFailsIsNotThePlacesFault(t *testing.T) {

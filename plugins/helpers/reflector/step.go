@@ -77,6 +77,10 @@ func stepsOf(m *sdk.Map, run *sdk.Run) []*step {
 			if a := s.way.GetAction(); a.GetName() != "" {
 				s.act = actOf(a)
 			}
+			if s.fatal() {
+				// Death may have come in a turn that the domain typed afterwards.
+				s.reply = last.Observation.GetText()
+			}
 			steps, gap = append(steps, s), false
 		}
 		before = last
