@@ -27,9 +27,11 @@ const (
 // Sites says where each spot of open ground that has something to it lies, the nearest first; or
 // only those that are still to be reached.
 func Sites(m *sdk.Map, pose *sdk.Pose, ahead bool) (lines []string) {
-	for _, p := range nearestSites(m, pose) {
+	places := nearestSites(m, pose)
+	known := perilsOf(places)
+	for _, p := range places {
 		if ahead && unreached(p.Site) || !ahead && notable(p) {
-			lines = append(lines, "- "+siteText(p, pose))
+			lines = append(lines, "- "+siteText(p, pose, known))
 		}
 	}
 	return lines
@@ -43,9 +45,9 @@ func unreached(s *sdk.Site) bool {
 	return !s.Visited && (s.Feature == sdk.FeatureRest || s.Feature == sdk.FeaturePassage)
 }
 
-func siteText(p *sdk.Place, pose *sdk.Pose) string {
+func siteText(p *sdk.Place, pose *sdk.Pose, known perils) string {
 	name := []rune(display.Line(p.Name, longestName) + " ")
-	return strings.ToUpper(string(name[0])) + string(name[1:]) + "is " + Lies(pose, float64(p.Site.X), float64(p.Site.Y)) + history(p) + "."
+	return strings.ToUpper(string(name[0])) + string(name[1:]) + "is " + Lies(pose, float64(p.Site.X), float64(p.Site.Y)) + history(p) + known.toward(p.Site, pose) + "."
 }
 
 func nearestSites(m *sdk.Map, pose *sdk.Pose) []*sdk.Place {
@@ -62,7 +64,7 @@ func nearestSites(m *sdk.Map, pose *sdk.Pose) []*sdk.Place {
 func OpenGround(m *sdk.Map, pose *sdk.Pose) string {
 	text, places := &strings.Builder{}, nearestSites(m, pose)
 	text.WriteString("By the map, as you now face:\n")
-	near, ahead := 0, 0
+	near, ahead, known := 0, 0, perilsOf(places)
 	for _, p := range places {
 		s := p.Site
 		bearing, distance := sdk.Toward(pose, float64(s.X), float64(s.Y))
@@ -79,7 +81,7 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose) string {
 		case !s.Respawn:
 			continue
 		}
-		line(text, "- ", siteText(p, pose))
+		line(text, "- ", siteText(p, pose, known))
 	}
 	ground := map[sdk.Cell]sdk.Terrain{}
 	for _, p := range places {

@@ -2,6 +2,7 @@ package briefing
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func TestOpenGroundIsToldAsThePlayerFaces(t *testing.T) {
 	state.Apply(sdk.Put(&sdk.Place{Id: "r", Name: "the beacon", Site: &sdk.Site{X: 900, Feature: sdk.FeatureRest}}))
 	for heading, want := range map[float32][]string{
 		0:  {"The bridge is behind you, to the left, 6 m away (turn -135); you fell there twice.", "The nearest drop is to your right, 1.5 m away"},
-		90: {"The bridge is behind you, to the right", "The beacon is straight ahead, 900 m away; you haven't been there."},
+		90: {"The bridge is behind you, to the right", "The beacon is straight ahead, 900 m away; you haven't been there; walking straight at it meets a drop after 1 m."},
 	} {
 		text := At(state, Occasion{Pose: &sdk.Pose{Heading: heading}}).Text
 		for _, part := range want {
@@ -40,5 +41,28 @@ func TestAPassageFarBehindIsLeftOut(t *testing.T) {
 	text := OpenGround(state.Map, &sdk.Pose{})
 	if strings.Count(text, " bridge is") != 2 || !strings.Contains(text, "near bridge") || !strings.Contains(text, "ahead bridge") {
 		t.Errorf("want the near bridge and the first far one ahead:\n%s", text)
+	}
+}
+
+func TestWhatIsStillToBeReachedIsToldWithItsPerils(t *testing.T) {
+	cells := make([]byte, sdk.PatchWidth*sdk.PatchWidth)
+	cells[8*sdk.PatchWidth] = byte(sdk.TerrainDrop)
+	pose, way := &sdk.Pose{X: 0.25}, &sdk.Action{Name: "head for the ledge"}
+	state := sdk.NewState()
+	state.Apply(
+		sdk.Put(&sdk.Place{Id: "s", Name: "the start", Site: &sdk.Site{Visited: true, Falls: 1, FellFrom: []*sdk.Pose{{Y: 2}}, Patches: []*sdk.Patch{{Cells: cells}}}}),
+		sdk.Put(&sdk.Place{Id: "l", Name: "the ledge", Site: &sdk.Site{X: 0.25, Y: 10, Feature: sdk.FeaturePassage}}),
+		sdk.Put(&sdk.Place{Id: "b", Name: "the bridge", Site: &sdk.Site{X: 11, Feature: sdk.FeaturePassage}}),
+		sdk.Put(&sdk.Edge{From: "s", Action: way, State: sdk.Seen}),
+		sdk.Put(&sdk.Suggestion{Place: "s", Action: way, Text: "Head for the ledge."}))
+	want := []string{
+		"- The ledge is straight ahead, 10 m away; you haven't been there; you fell on the way to it once; walking straight at it meets a drop after 4 m.",
+		"- The bridge is to your right, 11 m away (turn 90); you haven't been there.",
+	}
+	if got := Sites(state.Map, pose, true); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	if text := At(state, Occasion{Pose: pose}).Text; !strings.Contains(text, want[0]) || strings.Contains(text, "Try:") {
+		t.Errorf("the briefing is:\n%s", text)
 	}
 }

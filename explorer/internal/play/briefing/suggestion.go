@@ -30,7 +30,12 @@ func Does(m *sdk.Map, s *sdk.Suggestion, from string, turns []*sdk.Turn) bool {
 
 // toTry is the notebook's suggestion or, once that is done, the nearest way that has never been taken.
 func toTry(state *sdk.State, o Occasion) string {
-	if s := state.Notebook.Suggestion(); s == nil || s != o.Done {
+	s := state.Notebook.Suggestion()
+	if o.Pose != nil && (s == o.Done || s.GetAction() != nil && state.Map.Edge(s.Place, s.Action) != nil) {
+		// On open ground the untried ways are told among the sites, with their perils.
+		return ""
+	}
+	if s == nil || s != o.Done {
 		return s.GetText()
 	}
 	m, queue := state.Map, []string{o.Place}
