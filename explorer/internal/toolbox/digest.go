@@ -31,6 +31,8 @@ type finding struct {
 	action string
 	// what is the thing, the points or the world's own words.
 	what string
+	// way says that the action was an attempt to go somewhere.
+	way bool
 	// weight puts the more telling of a sort first.
 	weight float64
 	// keys say what it is, however it is come by and whatever the map calls its place. It is told unless one has been.
@@ -60,6 +62,8 @@ type digest struct {
 	// known are the places that the map had before, and previous the turn before the one in hand.
 	known    []*sdk.Place
 	previous *sdk.Turn
+	// offers are those that came with it.
+	offers []*sdk.Offer
 
 	things, points, endings, refusals, sights, offered, retreats findings
 	// alike holds, for the gist of each reply, the actions that got it and where.
@@ -71,7 +75,7 @@ type digest struct {
 func newDigest(b *Box) *digest {
 	latest := b.run.Latest()
 	return &digest{
-		box: b, known: b.world().Places(), previous: latest, bestScore: latest.Observation.Score,
+		box: b, known: b.world().Places(), previous: latest, offers: b.run.Offers(), bestScore: latest.Observation.Score,
 		alike: map[string]map[string]bool{}, worked: map[try]bool{},
 	}
 }
@@ -79,8 +83,8 @@ func newDigest(b *Box) *digest {
 // see takes in an action and what came of it.
 func (d *digest) see(now moment, e exchange) {
 	first, last := e.first, e.last()
-	before, o := d.previous, last.Observation
-	d.previous = last
+	before, offers, o := d.previous, d.offers, last.Observation
+	d.previous, d.offers = last, d.box.run.Offers()
 	if o.Score != nil && (d.bestScore == nil || *o.Score > *d.bestScore) {
 		d.bestScore = o.Score
 	}
@@ -127,12 +131,8 @@ func (d *digest) see(now moment, e exchange) {
 	case o.Board != nil:
 		d.seeBoard(o.Board, met)
 	case met.what == "":
-	case o.Effect == sdk.EffectNone && !strings.Contains(strings.TrimSpace(first.Observation.Text), "\n"):
-		if first.Observation.Way != nil {
-			met.weight = 1
-		}
-		met.keys = refusalKeys(e)
-		d.refusals.add(d.countAlike(key, met), met)
+	case o.Effect == sdk.EffectNone:
+		d.seeRefusal(key, met, e, offers)
 	case o.Effect == sdk.EffectShown && len(met.what) >= shortestSight && !listsAll(met.what, o.Carried):
 		d.read(key, met, e)
 	case o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale:
@@ -175,11 +175,6 @@ func gainKeys(e exchange) (keys []string) {
 		return []string{gain + o.Scene.GetTitle() + " " + o.Scene.GetDescription()}
 	}
 	return []string{gain + o.Scene.GetTitle() + " " + reply}
-}
-
-// refusalKeys are by place, since the same words elsewhere may tell of another obstacle.
-func refusalKeys(e exchange) []string {
-	return []string{"refusal " + e.before.GetPlace() + " " + display.OneLine(e.first.Observation.Text)}
 }
 
 // thingKey leaves out a thing's condition: "lamp (lit)" is still the lamp.
@@ -248,12 +243,13 @@ func (d *digest) countAlike(key string, f finding) string {
 
 // gistOf is a reply's first few words that aren't the action's own, so that stock replies are all one.
 func gistOf(f *finding) string {
-	split := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	}
-	own := split(f.action)
-	words := slices.DeleteFunc(split(f.what), func(word string) bool { return slices.Contains(own, word) })
+	own := wordsOf(f.action)
+	words := slices.DeleteFunc(wordsOf(f.what), func(word string) bool { return slices.Contains(own, word) })
 	return strings.Join(words[:min(len(words), gistWords)], " ")
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // telling keeps the findings whose replies are their own, and not stock ones.

@@ -10,11 +10,8 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-const (
-	// digestSize is about how many bytes a digest's findings take: some 1,300 tokens.
-	digestSize = 4800
-	mostIdle   = 5
-)
+// digestSize is about how many bytes a digest's findings take: some 1,300 tokens.
+const digestSize = 4800
 
 // section is a part of the digest, with its share of the room.
 type section struct {
@@ -92,7 +89,7 @@ func (d *digest) sections() []section {
 		}
 	}
 	tried := newTries(b.world(), d.worked)
-	refusals := slices.DeleteFunc(d.telling(d.refusals.order), tried.achieved)
+	refusals := d.obstacles(tried)
 	sights, untried := d.telling(d.sights.order), slices.DeleteFunc(d.offered.order, tried.spent)
 	if d.previous.Observation.Outcome == sdk.Done {
 		refusals, untried = nil, nil
@@ -100,12 +97,7 @@ func (d *digest) sections() []section {
 	for _, f := range untried {
 		f.keys = []string{"offer " + f.action + b.at(f.place)}
 	}
-	// The more often a verb works, the likelier its refusal is to tell of a real obstacle.
-	for _, f := range refusals {
-		f.weight += tried.workShare(f.action)
-	}
-	refusals = fewIdle(refusals)
-	for _, sort := range [][]*finding{refusals, sights, untried, d.points.order} {
+	for _, sort := range [][]*finding{sights, untried, d.points.order} {
 		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
 	}
 	return []section{
@@ -120,14 +112,6 @@ func (d *digest) sections() []section {
 		{"What it read", "\n- ", 8, itemsOf(sights, quote(600))},
 		{"What it couldn't do", "\n- ", 4, itemsOf(refusals, quote(120))},
 	}
-}
-
-// fewIdle keeps only the longest few refusals of verbs that have never worked, most of which are stock jokes.
-func fewIdle(refusals []*finding) []*finding {
-	idle := slices.DeleteFunc(slices.Clone(refusals), func(f *finding) bool { return f.weight > 0 })
-	slices.SortStableFunc(idle, func(a, b *finding) int { return len(b.what) - len(a.what) })
-	idle = idle[min(len(idle), mostIdle):]
-	return slices.DeleteFunc(refusals, func(f *finding) bool { return slices.Contains(idle, f) })
 }
 
 func (d *digest) newPlaces() (names []item) {

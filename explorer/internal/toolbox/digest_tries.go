@@ -18,24 +18,17 @@ type tries struct {
 	aims map[try]bool
 	// actions says of each action whether it worked anywhere.
 	actions map[string]bool
-	// ofVerb counts the tries with each first word, and workedOfVerb those that worked.
-	ofVerb, workedOfVerb map[string]int
 }
 
 func newTries(world *sdk.Map, lived map[try]bool) *tries {
-	t := &tries{
-		world: world, worked: map[try]bool{}, aims: map[try]bool{}, actions: map[string]bool{},
-		ofVerb: map[string]int{}, workedOfVerb: map[string]int{},
-	}
+	t := &tries{world: world, worked: map[try]bool{}, aims: map[try]bool{}, actions: map[string]bool{}}
 	for one, worked := range lived {
 		one.place = world.Resolve(one.place)
 		t.worked[one] = t.worked[one] || worked
 	}
 	for one, worked := range t.worked {
 		t.actions[one.action] = t.actions[one.action] || worked
-		t.ofVerb[firstWord(one.action)]++
 		if worked {
-			t.workedOfVerb[firstWord(one.action)]++
 			t.aims[one.aim()] = true
 		}
 	}
@@ -59,10 +52,4 @@ func (t *tries) spent(f *finding) bool {
 	_, triedHere := t.worked[t.of(f)]
 	worked, tried := t.actions[f.action]
 	return triedHere || t.achieved(f) || tried && !worked && t.of(f).aim().action == f.action
-}
-
-// workShare is how often an action's verb has worked, from 0 to 1.
-func (t *tries) workShare(action string) float64 {
-	verb := firstWord(action)
-	return float64(t.workedOfVerb[verb]) / float64(t.ofVerb[verb]+1)
 }
