@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play"
@@ -16,7 +17,7 @@ import (
 
 const (
 	// mostSetbacks is how many a walk puts up with.
-	mostSetbacks = 6
+	mostSetbacks = 16
 	// longestRefusal bounds the quoting of a reply that stopped a walk, in bytes.
 	longestRefusal = 120
 )
@@ -53,23 +54,14 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 	}
 	trip := b.guide.Journey()
 	var setbacks []string
-	guessed := map[string]bool{}
 	for b.world().Resolve(b.now.place) != b.world().Resolve(to.Id) {
 		next, err := b.onward(trip, to)
-		var guess *sdk.Edge
-		if errors.Is(err, route.ErrNone) {
-			guess = b.guessedWay(to, guessed)
-		}
-		if guess != nil {
-			guessed[guess.From+"\n"+sdk.Line(guess.Action)] = true
-			if _, stopped := c.take(trip, &route.Route{Steps: []route.Step{{Action: guess.Action}}}); stopped != "" {
-				return stopped, nil
-			}
-			continue
+		var untried string
+		if exit := b.onlyExit(); errors.Is(err, route.ErrNone) && exit != nil {
+			next, err = &route.Route{Steps: []route.Step{{Action: exit.Action}}}, nil
+			untried = fmt.Sprintf("the only way out%s, %q, was untried", b.at(exit.From), sdk.Line(exit.Action))
 		}
 		switch {
-		case errors.Is(err, route.ErrNone) && len(guessed) > 0:
-			return "the ways back that it guessed at didn't lead there", nil
 		case errors.Is(err, route.ErrNone) && len(setbacks) == 0:
 			return "", fmt.Errorf("%w; `search` with that place gives a moment there that `go` can replay", err)
 		case err != nil && len(setbacks) == 0:
@@ -80,6 +72,7 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 			return fmt.Sprintf("the way failed %d times; last, %s", mostSetbacks, setbacks[len(setbacks)-1]), nil
 		}
 		setback, stopped := c.take(trip, next)
+		setback = cmp.Or(setback, untried)
 		if stopped != "" {
 			return stopped, nil
 		} else if setback == "" {
@@ -93,25 +86,13 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 	return "", nil
 }
 
-// guessedWay gives an untried edge from here that is guessed to lead back, if the shortest way to a
-// place begins with one; after such a guess, a walked edge will do. It leaves out those that this walk has taken.
-func (b *Box) guessedWay(to *sdk.Place, taken map[string]bool) *sdk.Edge {
-	world := b.world()
-	// first holds the first edge of the way to each place.
-	first := map[string]*sdk.Edge{world.Resolve(b.now.place): nil}
-	for queue := []string{world.Resolve(b.now.place)}; len(queue) > 0; queue = queue[1:] {
-		for _, e := range world.Edges(queue[0]) {
-			_, reached := first[e.To]
-			if !reached && e.To != "" && (e.State == sdk.Walked || e.State == sdk.Seen) && !taken[e.From+"\n"+sdk.Line(e.Action)] {
-				first[e.To] = cmp.Or(first[queue[0]], e)
-				queue = append(queue, e.To)
-			}
-		}
+// onlyExit is the way out of where the player stands, if just one has been seen and it is untried.
+func (b *Box) onlyExit() *sdk.Edge {
+	exits := slices.DeleteFunc(slices.Clone(b.world().Edges(b.now.place)), func(e *sdk.Edge) bool { return e.State == sdk.Blocked })
+	if len(exits) != 1 || exits[0].State != sdk.Seen {
+		return nil
 	}
-	if e := first[world.Resolve(to.Id)]; e.GetState() == sdk.Seen || len(taken) > 0 {
-		return e
-	}
-	return nil
+	return exits[0]
 }
 
 // onward finds the rest of a journey from where the player now stands.
@@ -140,7 +121,8 @@ func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped strin
 		b.run.As(play.ChosenByGo, func() { b.run.Repeat([]*sdk.Step{{Action: step.Action, Sparing: true}}) })
 		c.progress(Progress{Done: i + 1, Total: len(r.Steps)})
 		here, reply := b.world().Place(b.now.place), b.latest.Observation.Text
-		idle := b.run.Latest().Observation.Effect == sdk.EffectNone
+		effect := b.run.Latest().Observation.Effect
+		idle := effect == sdk.EffectNone
 		// A blow may miss, but the same refusal twice says that nothing is left to hit.
 		needless = idle && reply == said
 		expected := b.world().Place(step.Place)
@@ -149,7 +131,7 @@ func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped strin
 			return "", endingText(end)
 		case b.latest.Actor == sdk.ByRoot:
 			return "", fmt.Sprintf("%q was not sent", sdk.Line(step.Action))
-		case expected != nil && here != expected && here.GetId() != b.world().Resolve(from.GetId()):
+		case expected != nil && here != expected && (effect == sdk.EffectMoved || here.GetId() != b.world().Resolve(from.GetId())):
 			return fmt.Sprintf("%q%s didn't lead to %s", sdk.Line(step.Action), b.at(from.GetId()), b.placeName(step.Place)), ""
 		case expected != nil && here != expected:
 			trip.Refused(step)

@@ -64,7 +64,9 @@ type trial struct {
 	// refusal is the id of the latest failure's text.
 	refusal uint32
 	// led counts every move, by where it ended.
-	led map[place]int
+	led map[place]moves
+	// deadly says that a life has ended in it.
+	deadly bool
 	// isWay says that the domain took it for an attempt to go somewhere.
 	isWay bool
 	// deed is the fact of its first doing. Actions with one telling reply share theirs.
@@ -82,6 +84,21 @@ type trial struct {
 	// needs are kept until there is new evidence. They are of the edge that ends at needsFor.
 	needs    []need
 	needsFor place
+}
+
+// moves counts those of a trial that ended at one place.
+type moves struct {
+	count int
+	// age is that of the life at the first. once says that all were at that age, as those of its replays are.
+	age  int
+	once bool
+}
+
+func (m moves) with(age int) moves {
+	if m.count == 0 {
+		return moves{count: 1, age: age, once: true}
+	}
+	return moves{count: m.count + 1, age: m.age, once: m.once && age == m.age}
 }
 
 func (t *trial) chancy() bool { return len(t.replies) >= chancyReplies }
@@ -240,14 +257,16 @@ func (g *Guide) learn(l *life, before moment, o outcome) {
 	case last.Died() || !o.moved && !changed && (effect == sdk.EffectNone || first.Way != 0):
 		// What fails in the dark says nothing of what else it needs.
 		if !l.dark {
-			g.fail(l, g.trialAt(s), before.facts, first.Text)
+			t := g.trialAt(s)
+			t.deadly = t.deadly || last.Died()
+			g.fail(l, t, before.facts, first.Text)
 		}
 	case o.moved:
 		t := g.trialAt(s)
 		if t.led == nil {
-			t.led = map[place]int{}
+			t.led = map[place]moves{}
 		}
-		t.led[l.at]++
+		t.led[l.at] = t.led[l.at].with(len(l.trail))
 		t.isWay = first.Way != 0
 		t.work(l, &t.moved, before.facts)
 	case changed:

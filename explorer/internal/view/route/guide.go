@@ -76,7 +76,7 @@ func (g *Guide) update(world *sdk.Map) error {
 	}
 	ids := g.index.Places()
 	for i, p := range g.placeOf {
-		if g.places[p] != world.Place(ids[i]).GetId() {
+		if p != g.placeIDs[world.Place(ids[i]).GetId()] {
 			g.restart(g.only)
 			break
 		}
@@ -217,7 +217,7 @@ func (gr *graph) doubt(s Step) string {
 	case gr.dim[m.to] && m.risk >= darkRisk:
 		return "It may lead through the dark."
 	case m.way.astray >= toldRisk:
-		return fmt.Sprintf("%q from %s doesn't always lead to %s.", sdk.Line(s.Action), gr.name(m.place), gr.name(m.to))
+		return fmt.Sprintf("%q from %s may not lead to %s.", sdk.Line(s.Action), gr.name(m.place), gr.name(m.to))
 	}
 	return fmt.Sprintf("%q from %s may be shut.", sdk.Line(s.Action), gr.name(m.place))
 }

@@ -46,7 +46,7 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 		best = gr.surest(best, end)
 	}
 	if best == nil {
-		best = gr.gamble().plan(now, end)
+		best = gr.guess().gamble().plan(now, end)
 		if err := gr.shutOn(best); err != nil {
 			return nil, fmt.Errorf("%w from %s to %s: %w", ErrNone, from.Name, to.Name, err)
 		}
@@ -61,7 +61,7 @@ func (gr *graph) shutOn(p *plan) error {
 		return nil
 	}
 	for _, m := range p.moves {
-		if m.way != nil && m.risk >= forlornRisk-slightRisk {
+		if m.way != nil && m.forlorn {
 			needs := strings.Join(gr.phrases(m.way.surest().facts, m.place), ", ")
 			return fmt.Errorf("%q from %s has needed %s, which this life can't now manage", gr.line(m.action), gr.name(m.place), needs)
 		}

@@ -17,6 +17,8 @@ const (
 // need is one set of facts with which an action has worked. Any one of its needs will do.
 type need struct {
 	facts state
+	// own are those of them that were done there or that the action names. The rest only go with its successes.
+	own state
 	// habits are the conditions, such as a lit lamp, that were always there too.
 	habits state
 	// risk is the chance that it fails all the same.
@@ -116,7 +118,7 @@ func (g *Guide) proposals(t *trial, to place, e evidence) (all []state) {
 
 // weigh makes a need of a proposal, given the evidence of the states that had it.
 func (g *Guide) weigh(t *trial, facts state, e evidence) need {
-	always := common(e.worked)
+	always, own := common(e.worked), facts
 	var reasons state
 	left := e
 	for range mostReasons {
@@ -127,7 +129,7 @@ func (g *Guide) weigh(t *trial, facts state, e evidence) need {
 		facts, e = facts.with(reasons...), left
 	}
 	failures := e.odds * float64(len(e.failed))
-	return need{facts: facts, habits: always.only(g.isCondition), risk: failures / (failures + float64(len(e.worked)) + 1)}
+	return need{facts: facts, own: own, habits: always.only(g.isCondition), risk: failures / (failures + float64(len(e.worked)) + 1)}
 }
 
 // reasons picks, of the facts that an action always had when it worked, those that most failures lacked.

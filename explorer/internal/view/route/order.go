@@ -15,6 +15,8 @@ type move struct {
 	to   place
 	way  *way
 	risk float64
+	// forlorn marks a way that is known to be shut to the player as it is.
+	forlorn bool
 	// spare marks a further try at a deed that needs luck.
 	spare bool
 	// takes marks a deed that is done for a thing.
@@ -80,8 +82,8 @@ func (gr *graph) walksFrom(p *plan) walks {
 	last := make([]move, len(gr.out))
 	costs := spread(len(gr.out), int(p.at), func(node int, cost float64, offer func(int, float64) bool) {
 		for _, w := range gr.out[node] {
-			if risk, open := gr.risk(w, p.facts); open && offer(int(w.to), cost+1+price(risk)) {
-				last[w.to] = move{spot: w.spot, to: w.to, way: w, risk: risk}
+			if m, open := gr.taking(w, p.facts); open && offer(int(w.to), cost+1+price(m.risk)) {
+				last[w.to] = m
 			}
 		}
 	})

@@ -1,0 +1,137 @@
+package toolbox_test
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/explorer/internal/config/playbook"
+	"github.com/cairn/cairn/explorer/internal/session/sessiontest"
+	"github.com/cairn/cairn/plugins/helpers/mapkeeper"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// town is a street from A east to D, with a pit below B whose only way out is a crack to the north.
+// Its tests decide what chance does.
+type town struct {
+	// next, if it is set, is what the next action comes to: a room, or else a refusal's words.
+	next string
+	// replies are the refusals of some actions, and offers are made everywhere.
+	replies map[string]string
+	offers  []*sdk.Offer
+
+	room    string
+	carried []string
+}
+
+var streets = map[string]string{
+	"A east": "B", "B east": "C", "C east": "D", "D west": "C", "C west": "B", "B west": "A", "B down": "Pit", "Pit north": "A",
+}
+
+func (*town) Describe(context.Context, *sdk.Settings) (*sdk.Ground, error) {
+	return &sdk.Ground{About: "A town.", FreeText: true}, nil
+}
+
+func (w *town) Start(context.Context, *sdk.StartRequest) (*sdk.Reply, error) {
+	w.room, w.carried = "A", nil
+	return w.reply("You wake.", sdk.EffectShown), nil
+}
+
+func (w *town) Act(_ context.Context, a *sdk.Action) (*sdk.Reply, error) {
+	next, to := w.next, streets[w.room+" "+a.Name]
+	w.next = ""
+	var reply *sdk.Reply
+	switch {
+	case len(next) > 1:
+		reply = w.reply(next, sdk.EffectNone)
+	case next != "":
+		w.room = next
+		reply = w.reply(next, sdk.EffectMoved)
+	case to != "":
+		w.room = to
+		reply = w.reply(to, sdk.EffectMoved)
+	case a.Name == "take hat" && w.room == "A":
+		w.carried = []string{"hat"}
+		reply = w.reply("Taken.", sdk.EffectChanged)
+	default:
+		reply = w.reply(w.replies[a.Name], sdk.EffectNone)
+	}
+	if back, isWay := map[string]string{"east": "west", "west": "east", "north": "", "south": "", "down": ""}[a.Name]; isWay {
+		reply.Observation.Way = &sdk.Way{Bearing: a.Name}
+		if back != "" {
+			reply.Observation.Way.Reverse = &sdk.Action{Name: back}
+		}
+	}
+	return reply, nil
+}
+
+func (w *town) reply(text string, effect sdk.Effect) *sdk.Reply {
+	scene := &sdk.Scene{Title: w.room, Description: "This is " + w.room + "."}
+	o := &sdk.Observation{Text: text, Effect: effect, Scene: scene, Carried: w.carried, Offers: w.offers}
+	if w.room == "Pit" {
+		o.Links = []*sdk.Way{{Action: &sdk.Action{Name: "north"}, Bearing: "north"}}
+	}
+	return &sdk.Reply{Observation: o}
+}
+
+func (a *agent) openTown(w *town) {
+	a.rig.Use("domain", w)
+	a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+	a.open(playbook.Limits{})
+}
+
+func TestGoIsNotMisledByChance(t *testing.T) {
+	// In a past, "!X" has the next action come to X, and "/" begins a new life.
+	for name, c := range map[string]struct{ past, to, want string }{
+		"a way that once led far":            {"east, east, east, /, sing, east, east, east, /, !D, south, /", "D", "east, east, east"},
+		"a deed that once led far":           {"east, east, east, /, !D, sing, /, !D, sing, /, hum", "D", "east, east, east"},
+		"a way that last led elsewhere":      {"east, west, east, west, east, west, !D, east, /", "B", "east"},
+		"a need that is a coincidence":       {"take hat, east, down, /, east, !You trip., down", "Pit", "down"},
+		"a guess after a way that is walked": {"east, east, east, west, east", "A", "west, west, west"},
+		"an only way out":                    {"east, down", "B", "north, east"},
+	} {
+		playing(t, func(t *testing.T, a *agent) {
+			w := &town{}
+			a.openTown(w)
+			for step := range strings.SplitSeq(c.past, ", ") {
+				if next, chance := strings.CutPrefix(step, "!"); chance {
+					w.next = next
+				} else if step == "/" {
+					a.do("end_run", `{"outcome": "restarted"}`)
+				} else {
+					a.do("act", `{"actions": ["`+step+`"]}`)
+				}
+			}
+			o := a.do("go", `{"place": "`+c.to+`"}`)
+			equal(t, name, o.Place+o.Stopped+": "+o.actions(t), c.to+": "+c.want)
+		})
+	}
+}
+
+func TestADigestPutsObstaclesBeforeScenery(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		w, script := &town{replies: map[string]string{}}, []string{"take hat"}
+		for _, try := range []struct {
+			action, reply string
+			rank          float32
+		}{
+			{"take statue", "The statue is far too heavy.", 0.9}, {"take well", "Nobody can lift a well.", 0.9},
+			{"take sky", "Hardly.", 0.9}, {"lick wall", "It tastes of lime.", 0.1}, {"open gate", "It seems to be locked.", 0.7},
+			{"push gate", "Nothing gives.", 0.4}, {"south", "The hills are too steep to climb.", 0.5},
+			{"north", "A guard holds the gate.\nA dog barks.", 0.5},
+		} {
+			w.replies[try.action], script = try.reply, append(script, try.action)
+			w.offers = append(w.offers, &sdk.Offer{Action: &sdk.Action{Name: try.action}, Rank: try.rank})
+		}
+		a.rig.Use("scout", sessiontest.Script(script...))
+		a.openTown(w)
+		_, section, _ := strings.Cut(a.do("scout", `{"turns": 9, "here": true}`).Digest, "What it couldn't do:\n")
+		var told []string
+		for line := range strings.Lines(section) {
+			if action, _, found := strings.Cut(line, " at A: "); found {
+				told = append(told, action[len("- "):])
+			}
+		}
+		equal(t, "told", strings.Join(told, ", "), "north, south, open gate, take statue, take well")
+	})
+}
