@@ -138,10 +138,20 @@ func act(c *call, in actInput) (*actReply, error) {
 			a.reply.Stopped = fmt.Sprintf("%q answers the last life, and this is a new one", line)
 		}
 		c.progress(Progress{Done: i + 1, Total: len(actions)})
+		// A replay leans on nothing that came before it, so one call can try several deadly things.
+		if skipped := b.nextMoment(in.Actions[i+1:]); skipped >= 0 && a.died() {
+			i += skipped
+			a.revive(in.Actions[:i+1], begun)
+			begun = i + 1
+		}
 	}
 	c.tellTurns(len(a.told), a.word)
 	c.tellStop(a.reply.Stopped)
 	c.tellUnsent(in.Actions, begun)
+	if b.env.Slots.Ground.FreeText && !in.Brief && !a.travelled {
+		// The agent has read the replies from which this is only guessed.
+		b.carried = b.standing().Carried
+	}
 	c.tellSurroundings(b.now.place != from)
 	a.reply.standing = b.standing()
 	return a.reply, nil

@@ -16,6 +16,8 @@ type acting struct {
 	stopOn []string
 	reply  *actReply
 	told   []toldTurn
+	// travelled says that it has taken turns whose replies are not told.
+	travelled bool
 }
 
 // toldTurn is a reply, which came so many times in a row.
@@ -100,6 +102,23 @@ func (a *acting) halted() bool {
 	return true
 }
 
+// died reports whether a death is all that has stopped the call.
+func (a *acting) died() bool {
+	run := a.call.box.run
+	return run != nil && run.Ending() != nil && run.Ending().Outcome == sdk.Died && a.call.halt == ""
+}
+
+// revive tells how a life went and what it didn't get to, and lets the call go on in the next.
+func (a *acting) revive(planned []plannedAction, begun int) {
+	c := a.call
+	c.tellTurns(len(a.told), a.word)
+	c.tellUnsent(planned, begun)
+	a.told, a.reply.Stopped = nil, ""
+	if err := c.open(); err != nil {
+		a.reply.Stopped = err.Error()
+	}
+}
+
 // walk goes to a waypoint.
 func (a *acting) walk(action *sdk.Action) {
 	b := a.call.box
@@ -131,6 +150,7 @@ func (a *acting) goTo(name string, p plannedAction) {
 func (a *acting) arrive(line string, j *journey, before moment) {
 	b := a.call.box
 	a.reply.Turns, a.reply.Stopped = append(a.reply.Turns, j.turns...), j.stopped
+	a.travelled = true
 	a.halted()
 	if b.run == nil || len(j.turns) == 0 {
 		return

@@ -216,3 +216,13 @@ func TestADomainThatCanSpareItsOwnTurnsTakesNoneOfTheAgents(t *testing.T) {
 		equal(t, "why the replay stopped", a.do("go", `{"place": "1:2"}`, "moment 2:2").Stopped, "")
 	})
 }
+
+func TestABatchGoesOnAtAMomentAfterADeath(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.open(playbook.Limits{})
+		o := a.do("act", `{"actions": ["east", "jump", "sing", "go 1:1", "jump", "go 1:1", "east", "jump", "west"]}`,
+			"Not sent, from action 3 on: sing.", "Run 3 begins a new life", "into room 2", "Not sent, from action 9 on: west.")
+		equal(t, "actions", o.actions(t), "east, jump, east, jump, east, east, jump")
+		equal(t, "deaths told", strings.Count(o.Said, "You fall."), 3)
+	})
+}

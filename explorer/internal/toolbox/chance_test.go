@@ -20,6 +20,9 @@ type town struct {
 	replies map[string]string
 	offers  []*sdk.Offer
 
+	// toll says that each life must eat the hat to get to C, and tolled that this one has yet to.
+	toll, tolled bool
+
 	room    string
 	carried []string
 }
@@ -33,7 +36,7 @@ func (*town) Describe(context.Context, *sdk.Settings) (*sdk.Ground, error) {
 }
 
 func (w *town) Start(context.Context, *sdk.StartRequest) (*sdk.Reply, error) {
-	w.room, w.carried = "A", nil
+	w.room, w.carried, w.tolled = "A", nil, w.toll
 	return w.reply("You wake.", sdk.EffectShown), nil
 }
 
@@ -47,12 +50,17 @@ func (w *town) Act(_ context.Context, a *sdk.Action) (*sdk.Reply, error) {
 	case next != "":
 		w.room = next
 		reply = w.reply(next, sdk.EffectMoved)
+	case to == "C" && w.tolled:
+		reply = w.reply("Only those who eat their hats may pass.", sdk.EffectNone)
 	case to != "":
 		w.room = to
 		reply = w.reply(to, sdk.EffectMoved)
 	case a.Name == "take hat" && w.room == "A":
 		w.carried = []string{"hat"}
 		reply = w.reply("Taken.", sdk.EffectChanged)
+	case a.Name == "eat hat" && len(w.carried) > 0:
+		w.carried, w.tolled = nil, false
+		reply = w.reply("You eat it, brim and all.", sdk.EffectChanged)
 	default:
 		reply = w.reply(w.replies[a.Name], sdk.EffectNone)
 	}
@@ -104,6 +112,19 @@ func TestGoIsNotMisledByChance(t *testing.T) {
 			}
 			o := a.do("go", `{"place": "`+c.to+`"}`)
 			equal(t, name, o.Place+o.Stopped+": "+o.actions(t), c.to+": "+c.want)
+		})
+	}
+}
+
+func TestGoUsesUpAThingOnlyOnceTheWayHasRefusedIt(t *testing.T) {
+	for toll, want := range map[bool]string{false: "east", true: "east, eat hat, east"} {
+		playing(t, func(t *testing.T, a *agent) {
+			a.openTown(&town{toll: toll})
+			a.do("act", `{"actions": ["take hat", "east", "eat hat", "east"]}`)
+			a.do("end_run", `{"outcome": "restarted"}`)
+			a.do("act", `{"actions": ["take hat", "east"]}`)
+			o := a.do("go", `{"place": "C"}`)
+			equal(t, "the walk", o.Place+o.Stopped+": "+o.actions(t), "C: "+want)
 		})
 	}
 }

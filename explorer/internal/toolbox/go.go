@@ -94,7 +94,11 @@ func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey,
 		}
 		each()
 	}
+	from := b.now
 	j.follow(b, noteDeed, func() { j.stopped, err = c.walk(place, j) })
+	if len(j.deeds) > 0 && j.stopped != "" && b.repeatable() {
+		j.stopped += fmt.Sprintf("; `go %s` undoes this walk", from)
+	}
 	return j, err
 }
 
@@ -113,6 +117,15 @@ func (b *Box) takesAsGo(p plannedAction, name string) bool {
 	named := func(place *sdk.Place) bool { return strings.EqualFold(display.OneLine(place.Name), name) }
 	return unknown != nil || isMoment || strings.EqualFold(name, bestMoment) || strings.EqualFold(name, beforeMoment) ||
 		slices.ContainsFunc(b.world().Places(), named)
+}
+
+// nextMoment gives the index of the first of some lines that goes to a numbered moment, or -1.
+func (b *Box) nextMoment(planned []plannedAction) int {
+	return slices.IndexFunc(planned, func(p plannedAction) bool {
+		name, asked := b.goStep(p)
+		_, isMoment := parseMoment(name)
+		return asked && isMoment && b.repeatable()
+	})
 }
 
 // destination reads where to go: a place, or else a moment.

@@ -239,6 +239,9 @@ func (l *learner) Act(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
 	o := reply.Observation
 	o.Score, o.Scene.Description = new(l.clock), strings.Repeat("It is long. ", 9)+o.Scene.Title
 	o.Text += "\n" + o.Scene.Description
+	if a.Name == "gaze" {
+		o.Effect = sdk.EffectShown
+	}
 	if a.Name == "look" {
 		o.Text += "\nWhile you look about, the ceiling comes down behind you."
 	}
@@ -272,6 +275,14 @@ func TestAPlaceIsDescribedOnce(t *testing.T) {
 		o := a.do("act", `{"actions": ["east", "west", "east"]}`)
 		equal(t, "descriptions in the text", strings.Count(o.Said, "long. Room 1"), 1)
 		equal(t, "descriptions in the data", bytes.Count(o.Turns, []byte("long. Room 1")), 2)
+	})
+}
+
+func TestWhatTheAgentAsksToBeShownIsGivenWhole(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &learner{seen: map[string]bool{"Room 0": true, "Room 1": true}})
+		a.open(playbook.Limits{})
+		equal(t, "descriptions", strings.Count(a.do("act", `{"actions": ["east", "gaze"]}`).Said, "long. Room 1"), 2)
 	})
 }
 

@@ -106,9 +106,9 @@ func headed(action *sdk.Action, text string) string {
 func (b *Box) replyText(e exchange, passing bool) string {
 	r, o := &b.read, e.last().Observation
 	description := display.OneLine(o.Scene.GetDescription())
-	// A look that the agent asks for in a later call is given whole.
+	// What the agent asks to be shown is given whole.
 	stale := func(words string) bool {
-		return r.lines[words] == r.call || r.lines[words] > 0 && o.Effect == sdk.EffectMoved
+		return r.lines[words] == r.call && o.Effect != sdk.EffectShown || r.lines[words] > 0 && o.Effect == sdk.EffectMoved
 	}
 	lines := slices.DeleteFunc(linesOf(e.first.Observation.Text), func(line string) bool {
 		words := display.OneLine(line)
@@ -153,7 +153,9 @@ func (b *Box) placed(e exchange, lines []string, passing bool) []string {
 		if strings.HasPrefix(name, title) {
 			lines[at], title = name, name
 		}
-		lines = append(lines[:at], b.read.shorten(name+"\n"+title, scene, lines[at:], passing)...)
+		if e.last().Observation.Effect != sdk.EffectShown {
+			lines = append(lines[:at], b.read.shorten(name+"\n"+title, scene, lines[at:], passing)...)
+		}
 	}
 	// After the last reply, the status line has the name.
 	if passing && name != "" && name != title && e.moved() {

@@ -52,7 +52,7 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 	if to.Site != nil {
 		return c.roam(to.Id), nil
 	}
-	trip := b.guide.Journey()
+	trip := b.guide.Walk()
 	var setbacks []string
 	for b.world().Resolve(b.now.place) != b.world().Resolve(to.Id) {
 		next, err := b.onward(trip, to)

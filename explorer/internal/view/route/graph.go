@@ -37,6 +37,8 @@ type way struct {
 	needs []need
 	// astray is the chance that it leads somewhere else.
 	astray float64
+	// trimmed says that its needs lack some deeds with which it has always been taken.
+	trimmed bool
 }
 
 // surest is the need with the least risk or, of those that are about alike, the smallest.

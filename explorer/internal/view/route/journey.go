@@ -16,10 +16,20 @@ type Journey struct {
 	retried, barred []spot
 	// undone are deeds that no longer seem to hold.
 	undone state
+	// onFoot says that each step is taken as it is given, so a way that is refused can be tried again.
+	onFoot bool
 }
 
 // Journey begins one.
 func (g *Guide) Journey() *Journey { return &Journey{guide: g, relearned: g.relearned} }
+
+// Walk begins a journey that tries a way before it uses anything up for it.
+// Its caller takes the steps, and tells it of those that are [Journey.Refused].
+func (g *Guide) Walk() *Journey {
+	j := g.Journey()
+	j.onFoot = true
+	return j
+}
 
 // Route leads from where a run's stored turns have left the player, which must be the place given.
 // It repeats no deed that the life has done, unless a way has shut again.
@@ -32,7 +42,7 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 	}
 	if g.relearned > j.relearned {
 		// Places and facts have new numbers.
-		*j = *g.Journey()
+		*j = Journey{guide: g, relearned: g.relearned, onFoot: j.onFoot}
 	}
 	var now moment
 	if l := g.lives[run]; l != nil {
@@ -41,6 +51,9 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 	now.at, now.facts = g.placeIDs[from.Id], now.facts.without(j.undone...)
 	j.undone = nil
 	gr, end := g.graph(j.barred), g.placeIDs[to.Id]
+	if j.onFoot {
+		gr.trim(j.retried)
+	}
 	best := gr.plan(now, end)
 	if len(now.trail) == 0 && now.at == g.newLife().at {
 		best = gr.surest(best, end)
@@ -52,6 +65,37 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 		}
 	}
 	return gr.route(best, now.at, end)
+}
+
+// trim leaves the waste out of the ways' needs: it may be whatever a player happened to do first.
+// A way that has killed, or was refused, keeps all.
+func (gr *graph) trim(refused []spot) {
+	for _, ways := range gr.out {
+		for _, w := range ways {
+			t := gr.trials[w.spot]
+			if t == nil || t.deadly || slices.Contains(refused, w.spot) {
+				continue
+			}
+			w.needs = slices.Clone(w.needs)
+			for i, n := range w.needs {
+				w.needs[i].facts = n.facts.without(gr.waste(t, n)...)
+				w.trimmed = w.trimmed || len(w.needs[i].facts) < len(n.facts)
+			}
+		}
+	}
+}
+
+// waste gives those of a need's own deeds that use something up, if the rest of it explains the failures as well.
+func (g *Guide) waste(t *trial, n need) state {
+	costly := n.own.only(func(f fact) bool {
+		doing := g.trials[g.meanings[f].deed]
+		return doing != nil && len(doing.spends) > 0
+	})
+	e := evidence{failed: t.failed.all()}
+	if len(e.with(n.facts.without(costly...)).failed) > len(e.with(n.facts).failed) {
+		return nil
+	}
+	return costly
 }
 
 // shutOn names the first way of a gamble that is known to be shut without its needs. A life isn't
@@ -85,7 +129,7 @@ func (j *Journey) Refused(s Step) (spoiled bool) {
 		for _, n := range w.needs {
 			j.undone = j.undone.with(n.facts.only(func(f fact) bool { return j.guide.meanings[f].deed.place == w.place })...)
 		}
-		if len(j.undone) > 0 {
+		if len(j.undone) > 0 || w.trimmed {
 			return true
 		}
 	}

@@ -225,12 +225,12 @@ func (r *Reader) takeStock() bool {
 	return false
 }
 
-// guessLoad takes the latest command at its word.
+// guessLoad takes the latest command at its word, if its reply tells of success.
 func (r *Reader) guessLoad() {
 	c, reply := r.latest.command, r.latest.reply
 	object := named(c.object)
 	switch held := r.holds(object); {
-	case reply.verdict != succeeded && (reply.verdict != unclear || reply.idle):
+	case reply.verdict != succeeded:
 	case c.verb == "take" && !slices.Contains([]string{"all", "it", "them"}, c.object):
 		r.take(object)
 	case partingVerbs[c.verb] && held >= 0:
