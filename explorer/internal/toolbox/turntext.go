@@ -47,6 +47,12 @@ func (e exchange) moved() bool {
 	return e.last().Observation.Effect == sdk.EffectMoved || e.before != nil && e.before.Place != e.last().Place
 }
 
+// toldWhole says that nothing is left out for having been read: it was asked for, or ended the run.
+func (e exchange) toldWhole() bool {
+	o := e.last().Observation
+	return o.Effect == sdk.EffectShown || o.Outcome != sdk.GoesOn
+}
+
 // exchange gives the latest.
 func (b *Box) exchange() exchange {
 	return exchange{first: b.latest, chores: b.chores, before: b.prior}
@@ -106,9 +112,8 @@ func headed(action *sdk.Action, text string) string {
 func (b *Box) replyText(e exchange, passing bool) string {
 	r, o := &b.read, e.last().Observation
 	description := display.OneLine(o.Scene.GetDescription())
-	// What the agent asks to be shown is given whole.
 	stale := func(words string) bool {
-		return r.lines[words] == r.call && o.Effect != sdk.EffectShown || r.lines[words] > 0 && o.Effect == sdk.EffectMoved
+		return !e.toldWhole() && (r.lines[words] == r.call || r.lines[words] > 0 && o.Effect == sdk.EffectMoved)
 	}
 	lines := slices.DeleteFunc(linesOf(e.first.Observation.Text), func(line string) bool {
 		words := display.OneLine(line)
@@ -153,7 +158,7 @@ func (b *Box) placed(e exchange, lines []string, passing bool) []string {
 		if strings.HasPrefix(name, title) {
 			lines[at], title = name, name
 		}
-		if e.last().Observation.Effect != sdk.EffectShown {
+		if !e.toldWhole() {
 			lines = append(lines[:at], b.read.shorten(name+"\n"+title, scene, lines[at:], passing)...)
 		}
 	}

@@ -48,7 +48,7 @@ func ending(text string, quit bool) (sdk.Outcome, string) {
 	question := strings.ToLower(text[max(len(text)-300, 0):])
 	// With no score after it, "The End" may be that of a book in the story.
 	closed := said != "" && (offersToQuit(question) || endBanner.MatchString(said) && statedScore(text, "") != nil)
-	if !quit && !closed && !asksToRestart(question) {
+	if !quit && !closed && !asksToRestart(question) && !offersAnotherGame(text) {
 		return sdk.GoesOn, ""
 	}
 	share, told := shareOfScore(text)
@@ -81,6 +81,15 @@ func asksToRestart(tail string) bool {
 	tail = tail[max(len(tail)-200, 0):]
 	return strings.Contains(tail, "restart") && strings.Contains(tail, "quit") && strings.Contains(tail, "restore") &&
 		(strings.Contains(tail, "?") || strings.Contains(tail, "type restart"))
+}
+
+var anotherGame = regexp.MustCompile(`(?i)\b(another game|play again|try again)\?[ ()\[\]/YN]*\z`)
+
+// offersAnotherGame reports whether a page sums up the score and asks about another game. Without the
+// score, that may be a game within the story.
+func offersAnotherGame(text string) bool {
+	tail := strings.TrimSpace(text[max(len(text)-200, 0):])
+	return strings.Contains(tail, "?") && statedScore(tail, "") != nil && anotherGame.MatchString(tail)
 }
 
 var revival = regexp.MustCompile(`(?i)\b(do you|would you|shall i|should i)\b[^.?!]*\b(reincarnat|resurrect|revive you|be revived|back to life)[^.?!]*\?\W*\z`)

@@ -41,6 +41,10 @@ func TestEndings(t *testing.T) {
 		"Your rank is 7 of a possible 7, in 9 moves." + question:                              sdk.Done,
 		"Your score is 6 (total of 7 points), in 9 moves." + question:                         sdk.Died,
 
+		"You drown.\nYou have scored 0 points out of a maximum of 30.\nWould you like another game?": sdk.Died,
+		"You scored 9 out of 9.\nDo you want to play again? (Y/N) ":                                  sdk.Done,
+		"The dealer rakes in your chips. Would you like another game?":                               sdk.GoesOn,
+
 		"*** Part Two: The Day of the Dead ***\n\nYou wake.": sdk.GoesOn,
 		"*** Victory Square ***\n\nPigeons strut here.":      sdk.GoesOn,
 		"The last page says:\n\n*** THE END ***":             sdk.GoesOn,

@@ -31,8 +31,10 @@ func TestADeathDuringAnInventoryIsNoThing(t *testing.T) {
 	r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
 	r.Begin(&Page{Text: study, Title: "Study"}, 1)
 	r.doing = chore{"inventory", inventoryChore}
-	o := r.ReadChore(&Page{Text: "You are empty-handed.\n\nThe roof falls in.\n\n*** You have died ***", Title: "Study", Outcome: sdk.Died})
-	if len(o.Carried) > 0 {
-		t.Errorf("it carries %q", o.Carried)
+	death := &Page{Text: "You are carrying:\n\nThe roof falls in.\n\n    *** You have died ***", Title: "Study", Outcome: sdk.Died}
+	for _, o := range []*sdk.Observation{r.ReadChore(death), r.Read("inventory", death)} {
+		if len(o.Carried) > 0 {
+			t.Errorf("it carries %q", o.Carried)
+		}
 	}
 }

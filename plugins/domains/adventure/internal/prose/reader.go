@@ -228,10 +228,13 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	repeated := r.latest.command.line == line && r.latest.reply != nil && r.latest.reply.text == reply.text
 	r.latest = turn{command: c, reply: reply, repeated: repeated, status: r.status, paragraphs: paragraphs, from: r.view, answers: r.asked, had: had}
 	t := &r.latest
-	r.questioned = false
-	if r.asked = false; c.way == nil && (len(before) > 0 || !sighted) {
+	r.questioned, r.asked = false, false
+	switch {
+	case c.verb == "inventory" && p.Outcome != sdk.GoesOn:
+		t.effect = sdk.EffectShown // "You have died" lists nothing.
+	case c.way == nil && (len(before) > 0 || !sighted):
 		t.effect = r.act(before)
-	} else {
+	default:
 		if t.effect = sdk.EffectNone; shiftTalk.begin(reply.text) {
 			t.effect = sdk.EffectChanged
 		}
