@@ -51,7 +51,7 @@ func (f *sessionFlags) addExploring(cmd *cobra.Command) {
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed, a number `N`, for every run (default: the last session's, or 1)")
 	flags.BoolVar(&f.plan.FreshSeeds, "fresh-seeds", false, "give each run another seed")
 	flags.BoolVar(&f.plan.Forget, "forget", false, "start each run knowing nothing; the stored map and notebook stay as they are")
-	flags.Var(positive[int64]{&f.limits.Decisions}, "decisions", "end the session once the player has called `N` tools")
+	flags.Var(positive[int64]{&f.limits.Decisions}, "decisions", "end the session once the player has called `N` tools, errors aside")
 	flags.BoolVar(&f.plan.Bare, "bare", false, "give the player only look, act and end_run, and nothing that Cairn has learned, to measure what that adds")
 	flags.Func("without", "withhold this `tool` from the player, to measure what it adds", func(name string) error {
 		f.plan.Without = append(f.plan.Without, name)
