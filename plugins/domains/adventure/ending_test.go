@@ -43,6 +43,7 @@ func TestEndings(t *testing.T) {
 
 		"You drown.\nYou have scored 0 points out of a maximum of 30.\nWould you like another game?": sdk.Died,
 		"You scored 9 out of 9.\nDo you want to play again? (Y/N) ":                                  sdk.Done,
+		"You trip.\nYou have scored 5 points out of 40!\nThink you can do better?":                   sdk.Died,
 		"The dealer rakes in your chips. Would you like another game?":                               sdk.GoesOn,
 
 		"*** Part Two: The Day of the Dead ***\n\nYou wake.": sdk.GoesOn,
