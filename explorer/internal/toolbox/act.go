@@ -210,6 +210,8 @@ func (b *Box) miss(p plannedAction) string {
 		return boardMiss
 	case o.Field.GetHit():
 		return "you were hit"
+	case o.Insists && (b.refused() || o.Text == b.prior.GetObservation().GetText()):
+		return "the world takes nothing but an answer to its question"
 	case p.Works && b.refused():
 		return fmt.Sprintf("%q was refused, or did nothing", p.Action)
 	case !has(b.latest.Observation.Text+"\n"+s.Place, words):

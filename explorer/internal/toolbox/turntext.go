@@ -64,6 +64,8 @@ type reading struct {
 	call  int
 	lines map[string]int
 	views map[string]placeView
+	// answers has the latest reply to each action that the domain types for itself.
+	answers map[string]string
 }
 
 // placeView is what a place showed beside its title and description.
@@ -73,12 +75,12 @@ type placeView struct {
 }
 
 func (r reading) clone() reading {
-	r.lines, r.views = maps.Clone(r.lines), maps.Clone(r.views)
+	r.lines, r.views, r.answers = maps.Clone(r.lines), maps.Clone(r.views), maps.Clone(r.answers)
 	return r
 }
 
 func (r *reading) forget() {
-	r.lines, r.views = map[string]int{}, map[string]placeView{}
+	r.lines, r.views, r.answers = map[string]int{}, map[string]placeView{}, map[string]string{}
 }
 
 // hasRead reports whether the agent has been given each line of a text.
@@ -105,45 +107,91 @@ func headed(action *sdk.Action, text string) string {
 	return strings.TrimSuffix("> "+sdk.Line(action)+"\n"+text, "\n")
 }
 
-// replyText words a reply, and counts it as read. It leaves out the description of a place that the
-// agent has come back to and, if it is only passing, what else lies there as before. Of the turns that
-// the domain typed for itself, it has the prose that is new to the agent, and all of one that ended the
-// run: the world moves on during those too.
+// replyText words a reply, and counts it as read. A bare agent has no map to tell it what lies at a
+// place, so it gets the world's words whole.
 func (b *Box) replyText(e exchange, passing bool) string {
-	r, o := &b.read, e.last().Observation
-	description := display.OneLine(o.Scene.GetDescription())
-	stale := func(words string) bool {
-		return !e.toldWhole() && (r.lines[words] == r.call || r.lines[words] > 0 && o.Effect == sdk.EffectMoved)
+	lines := linesOf(e.first.Observation.Text)
+	if !b.bare() {
+		lines = b.abridged(e, lines, passing)
 	}
-	lines := slices.DeleteFunc(linesOf(e.first.Observation.Text), func(line string) bool {
-		words := display.OneLine(line)
-		return stale(words) && len(words) > shortestProse && strings.Contains(description, words)
-	})
+	for _, line := range linesOf(e.first.Observation.Text) {
+		b.read.lines[display.OneLine(line)] = b.read.call
+	}
+	for _, t := range e.chores {
+		lines = append(lines, b.read.chore(t, e.last().Observation)...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// abridged leaves out the description of a place that the agent has come back to and, if it is only
+// passing, what else lies there as before. The title stands for it, also in a game that shows none.
+func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
+	r, o := &b.read, e.last().Observation
+	stale := func(line string) bool {
+		call := r.lines[display.OneLine(line)]
+		return !e.toldWhole() && (call == r.call || call > 0 && o.Effect == sdk.EffectMoved)
+	}
+	described, rest := partDescription(lines, o.Scene)
+	read := len(described) > 0 && !slices.ContainsFunc(described, func(line string) bool { return !stale(line) })
+	switch {
+	case read && titleIn(rest, o.Scene) >= 0:
+		lines = rest
+	case read && o.Scene.Title != "":
+		lines = slices.Insert(rest, slices.Index(lines, described[0]), o.Scene.Title)
+	}
 	lines = b.placed(e, lines, passing)
 	for i, line := range lines {
-		if words := display.OneLine(line); len(words) >= shortestPassage && stale(words) && o.Field == nil {
+		if words := display.OneLine(line); len(words) >= shortestPassage && stale(line) && o.Field == nil {
 			lines[i] = display.Clip(words, shortestProse) + asBefore
 		}
 	}
-	for _, line := range linesOf(e.first.Observation.Text) {
-		r.lines[display.OneLine(line)] = r.call
-	}
-	for _, t := range e.chores {
-		if t.Observation.Outcome != sdk.GoesOn {
-			lines = append(lines, "> "+sdk.Line(t.Action)+" (typed by Cairn)", strings.TrimSpace(t.Observation.Text))
-			continue
+	return lines
+}
+
+// titleIn gives the index of the line that is a scene's title, or -1.
+func titleIn(lines []string, scene *sdk.Scene) int {
+	title := display.OneLine(scene.GetTitle())
+	return slices.IndexFunc(lines, func(line string) bool { return display.OneLine(line) == title })
+}
+
+// partDescription parts the lines that describe a scene from the rest. A game that breaks its own
+// lines may end a paragraph with a short one.
+func partDescription(lines []string, scene *sdk.Scene) (described, rest []string) {
+	description, within := display.OneLine(scene.GetDescription()), false
+	for _, line := range lines {
+		words := display.OneLine(line)
+		within = (within || len(words) > shortestProse) && strings.Contains(description, words)
+		if within {
+			described = append(described, line)
+		} else {
+			rest = append(rest, line)
 		}
-		for _, line := range linesOf(t.Observation.Text) {
-			words := display.OneLine(line)
-			// The status line tells what is carried.
-			listed := strings.HasPrefix(line, "  ") || listsAll(words, o.Carried)
-			if len(words) > shortestProse && r.lines[words] == 0 && !listed {
-				lines = append(lines, line)
-				r.lines[words] = r.call
-			}
+	}
+	return described, rest
+}
+
+// chore gives what is told of a turn that the domain typed for itself, during which the world moves on
+// too: all of one that ended the run, and else the prose that is not the usual answer.
+func (r *reading) chore(t *sdk.Turn, last *sdk.Observation) (lines []string) {
+	action, text := sdk.Line(t.Action), t.Observation.Text
+	if t.Observation.Outcome != sdk.GoesOn {
+		return []string{"> " + action + " (typed by Cairn)", strings.TrimSpace(text)}
+	}
+	usual, told, unfinished := r.answers[action], false, false
+	r.answers[action] = text
+	for _, line := range linesOf(text) {
+		words := display.OneLine(line)
+		// The status line tells what is carried.
+		item := strings.HasPrefix(line, "  ") && slices.ContainsFunc(last.Carried, func(thing string) bool { return has(words, thing) })
+		known := r.lines[words] == r.call || r.lines[words] > 0 && has(usual+"\n"+last.Scene.GetDescription(), words)
+		told = !item && !listsAll(words, last.Carried) && (unfinished || !known && (told || len(words) > shortestProse))
+		unfinished = told && strings.TrimRight(words, `.!?")]*:`) == words
+		if told {
+			lines = append(lines, line)
+			r.lines[words] = r.call
 		}
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
 // placed gives a reply's title as the map has it, which tells twins apart, and shortens what follows it.
@@ -153,8 +201,7 @@ func (b *Box) placed(e exchange, lines []string, passing bool) []string {
 	if title == "" || e.last().Observation.Board != nil {
 		return lines
 	}
-	at := slices.IndexFunc(lines, func(line string) bool { return display.OneLine(line) == title })
-	if at >= 0 {
+	if at := titleIn(lines, scene); at >= 0 {
 		if strings.HasPrefix(name, title) {
 			lines[at], title = name, name
 		}

@@ -1510,7 +1510,9 @@ type Observation struct {
 	// is zero in turn 0. The score is then the episode's sum so far, and a run's score is its last.
 	Reward *float64 `protobuf:"fixed64,13,opt,name=reward,proto3,oneof" json:"reward,omitempty"`
 	// Set in every observation of a game of grids, and in no other.
-	Board         *Board `protobuf:"bytes,14,opt,name=board,proto3" json:"board,omitempty"`
+	Board *Board `protobuf:"bytes,14,opt,name=board,proto3" json:"board,omitempty"`
+	// The world has asked a question, and takes nothing but an answer to it.
+	Insists       bool `protobuf:"varint,15,opt,name=insists,proto3" json:"insists,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1641,6 +1643,13 @@ func (x *Observation) GetBoard() *Board {
 		return x.Board
 	}
 	return nil
+}
+
+func (x *Observation) GetInsists() bool {
+	if x != nil {
+		return x.Insists
+	}
+	return false
 }
 
 // Unseen is the truth behind a turn. It is journaled to grade with, and reaches no plugin.
@@ -2024,7 +2033,7 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\vobservation\x18\x01 \x01(\v2\x15.cairn.v1.ObservationR\vobservation\x12\x1d\n" +
 	"\n" +
 	"elapsed_ms\x18\x02 \x01(\x04R\telapsedMs\x12\x12\n" +
-	"\x04turn\x18\x03 \x01(\rR\x04turn\"\x84\x04\n" +
+	"\x04turn\x18\x03 \x01(\rR\x04turn\"\x9e\x04\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12'\n" +
 	"\x06images\x18\x02 \x03(\v2\x0f.cairn.v1.ImageR\x06images\x12%\n" +
@@ -2040,7 +2049,8 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x06reason\x18\v \x01(\tR\x06reason\x12%\n" +
 	"\x05field\x18\f \x01(\v2\x0f.cairn.v1.FieldR\x05field\x12\x1b\n" +
 	"\x06reward\x18\r \x01(\x01H\x01R\x06reward\x88\x01\x01\x12%\n" +
-	"\x05board\x18\x0e \x01(\v2\x0f.cairn.v1.BoardR\x05boardB\b\n" +
+	"\x05board\x18\x0e \x01(\v2\x0f.cairn.v1.BoardR\x05board\x12\x18\n" +
+	"\ainsists\x18\x0f \x01(\bR\ainsistsB\b\n" +
 	"\x06_scoreB\t\n" +
 	"\a_reward\"\xec\x01\n" +
 	"\x06Unseen\x12\x12\n" +

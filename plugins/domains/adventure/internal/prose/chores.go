@@ -35,6 +35,26 @@ func (r *Reader) ask(c chore) {
 // are the looks that tell where the player is, and what is carried is guessed from the replies.
 func (r *Reader) Spare(sparing bool) { r.sparing = sparing }
 
+// shortestRoom parts a room's description from its brief name, in bytes.
+const shortestRoom = 60
+
+// surmise takes the room from a reply of a game that shows no titles, where a look would make sure of it
+// but could cost a life. A room's brief name is left to a look, as only that ties it to the description.
+func (r *Reader) surmise(c *command, p *Page, paragraphs []string) (sighting, bool) {
+	if r.headed || p.Title != "" || r.dialect.Relative || p.Outcome != sdk.GoesOn || len(paragraphs) == 0 || c.verb == "inventory" ||
+		r.lore.get(sights, digestOf(p.Title, paragraphs[0])) == noRoom {
+		return sighting{}, false
+	}
+	at := slices.IndexFunc(paragraphs, locates)
+	if at < 0 && c.way != nil && r.replyIn(paragraphs).verdict < refused {
+		at = 0
+	}
+	if at < 0 || len(paragraphs[at]) < shortestRoom {
+		return sighting{}, false
+	}
+	return sighting{at: at, body: paragraphs[at:]}, true
+}
+
 // Chore gives the command that the reader needs typed next, or "". Its page goes to ReadChore.
 func (r *Reader) Chore() string {
 	if (r.question.insists || r.prompts()) && (len(r.chores) == 0 || r.chores[0].kind != answerChore) && r.latest.from != nowhere {
@@ -101,8 +121,9 @@ func (r *Reader) readLook(p *Page, paragraphs []string) {
 		if len(paragraphs) == 0 || r.headed && p.Title == r.latest.status || !r.replyIn(paragraphs).verdict.parsed() && len(paragraphs[0]) < 50 {
 			return
 		}
-		s = sighting{title: p.Title, body: paragraphs}
-		r.lore.set(sights, digestOf(p.Title, paragraphs[0]), paragraphs[0])
+		// What happens during a look may be told before the room.
+		s = sighting{title: p.Title, body: paragraphs[max(slices.IndexFunc(paragraphs, locates), 0):]}
+		r.lore.set(sights, digestOf(p.Title, s.body[0]), s.body[0])
 	}
 	r.see(s)
 	if t.from == nowhere {

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -36,5 +37,59 @@ func TestADeathDuringAnInventoryIsNoThing(t *testing.T) {
 		if len(o.Carried) > 0 {
 			t.Errorf("it carries %q", o.Carried)
 		}
+	}
+}
+
+func TestAQuestionThatTakesNothingElseIsACue(t *testing.T) {
+	r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
+	r.Begin(&Page{Text: study, Title: "Study"}, 1)
+	for _, c := range []struct {
+		line, reply string
+		insists     bool
+	}{
+		{"knock", "Who would answer?", false},
+		{"north", "Please answer the question (Y or N):", true},
+		{"north", "Please answer yes or no.", true},
+		{"no", "Very well.", false},
+	} {
+		if o := r.Read(c.line, &Page{Text: c.reply, Title: "Study"}); o.Insists != c.insists {
+			t.Errorf("%q: got %v, want %v", c.reply, o.Insists, c.insists)
+		}
+	}
+}
+
+func TestASparingPlayerOfAGameWithNoTitlesIsLookedForOnlyAtABriefName(t *testing.T) {
+	const (
+		yard  = "You are in a yard behind a mill, from which a path leads down to the race."
+		race  = "You are on the bank of a mill race. A punt is tied up here, and a path leads up."
+		swept = "The current seizes the punt, and sweeps it towards the wheel at a great pace."
+	)
+	r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
+	r.Begin(&Page{Text: yard}, 1)
+	for line := r.Chore(); line != ""; line = r.Chore() {
+		r.ReadChore(&Page{Text: map[string]string{"look": yard, "inventory": "You are empty-handed."}[line]})
+	}
+	r.Spare(true)
+	for _, c := range []struct{ line, reply, scene, chore string }{
+		{"down", race, "mill race", ""},
+		{"east", "You can't go that way.", "mill race", ""},
+		{"south", swept, "current", ""},
+		{"north", "You're in the yard.", "current", "look"},
+	} {
+		o := r.Read(c.line, &Page{Text: c.reply})
+		if chore := r.Chore(); chore != c.chore || !strings.Contains(o.Scene.String(), c.scene) {
+			t.Errorf("%s: got the chore %q at %v, want %q at the %s", c.line, chore, o.Scene, c.chore, c.scene)
+		}
+	}
+}
+
+func TestAnEventBeforeALookIsNoRoom(t *testing.T) {
+	const hall = "You are in a hall with a high roof."
+	r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
+	r.Begin(&Page{Text: "Welcome."}, 1)
+	r.doing = chore{"look", lookChore}
+	o := r.ReadChore(&Page{Text: "There is a goblin glaring at you from a corner of the room!\n\n" + hall})
+	if o.Scene.GetDescription() != hall {
+		t.Errorf("got the scene %v, want the hall", o.Scene)
 	}
 }

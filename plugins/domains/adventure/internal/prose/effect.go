@@ -281,6 +281,9 @@ func (r *Reader) mayHaveMoved(p *Page) bool {
 	if r.headed || p.Title != "" || len(t.paragraphs) == 0 || !t.reply.verdict.parsed() || r.lore.get(sights, digestOf(p.Title, t.paragraphs[0])) == noRoom {
 		return false
 	}
+	if r.sparing && t.reply.verdict == refused && len(t.paragraphs[0]) < shortestRoom && !slices.ContainsFunc(t.paragraphs, locates) {
+		return false
+	}
 	return t.command.way != nil || t.command.verb == "look" && t.command.object == "" ||
 		t.command.verb != "inventory" && slices.ContainsFunc(t.paragraphs, locates)
 }

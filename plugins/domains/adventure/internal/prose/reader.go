@@ -184,7 +184,7 @@ func (r *Reader) Resume(text string, effect sdk.Effect) *sdk.Observation {
 	}
 	return &sdk.Observation{
 		Text: text, Effect: effect, Scene: r.view.scene, Carried: r.carriedNames(), Score: r.score,
-		Links: r.view.links,
+		Links: r.view.links, Insists: r.question.insists,
 	}
 }
 
@@ -220,6 +220,9 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	c, paragraphs := r.parse(line), r.dialect.paragraphs(p)
 	before := paragraphs
 	s, sighted := r.sight(p, paragraphs)
+	if !sighted && r.sparing {
+		s, sighted = r.surmise(c, p, paragraphs)
+	}
 	if sighted {
 		before = paragraphs[:s.at]
 	}
