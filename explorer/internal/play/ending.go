@@ -122,13 +122,15 @@ func (r *Run) Count() {
 	r.env.Meter.CountRun(&r.Record)
 }
 
-// CountFailure tells the meter whether the run failed: by a fault, by taking no turn unattended, or by
-// making no progress before it was declared stuck. A death is no failure.
+// CountFailure tells the meter whether the run failed: by a fault, by ending as it opened, by taking no turn
+// unattended, or by making no progress before it was declared stuck. The player's own death is no failure.
 func (r *Run) CountFailure() {
 	p, meter, outcome := r.env.Plan, r.env.Meter, r.ending.Outcome
 	looped := outcome == sdk.Stuck && !p.NoGuard && !r.guard.Progressed() && r.guard.Idle() >= p.Limits.StuckAfter
 	switch {
 	case outcome == sdk.Stopped:
+	case r.overAtOpening:
+		meter.Fail("the run was over before the player had a turn: "+r.ending.Reason, true)
 	case outcome == sdk.Fault || looped || r.Record.Turns == 0 && !p.Toolbox:
 		meter.Fail(r.ending.Reason, true)
 	default:

@@ -119,6 +119,8 @@ type Run struct {
 	why string
 	// atWork says that the player works by itself, so that to stop calling it would not pause it.
 	atWork bool
+	// overAtOpening says that the domain ended the run before the player had a turn.
+	overAtOpening bool
 	// outputs counts the turns that are only what such a player has printed.
 	outputs int64
 	// waited is time that is not the run's: pauses, and waits for a provider.
@@ -207,6 +209,7 @@ func (r *Run) Start() {
 	r.keep(d, resp.Edits)
 	r.gather(resp.Played[0].Turn.Observation.Text)
 	r.record(resp.Played, began)
+	r.overAtOpening = r.latest.Observation.Outcome != sdk.GoesOn
 }
 
 func (r *Run) attempt() *sdk.Attempt {

@@ -1,6 +1,7 @@
 package session_test
 
 import (
+	"context"
 	"testing"
 
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
@@ -20,5 +21,23 @@ func TestAPlayerIsToldHowThingsAreLeftAndTaken(t *testing.T) {
 		r.Run(playbook.Limits{Runs: 1})
 		equal(t, "leave", handling.GetLeave(), "drop _")
 		equal(t, "take", handling.GetTake(), "take _")
+	})
+}
+
+// doomed is a corridor whose opening goes on with a jump.
+type doomed struct{ sessiontest.Corridor }
+
+func (d *doomed) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, error) {
+	reply, err := d.Corridor.Start(ctx, req)
+	reply.Then = &sdk.Action{Name: "jump"}
+	return reply, err
+}
+
+func TestRunsThatEndAsTheyOpenStopTheSession(t *testing.T) {
+	inMemory(t, func(t *testing.T, r *sessiontest.Rig) {
+		r.Use("domain", &doomed{})
+		result := r.Run(playbook.Limits{Runs: 9})
+		equal(t, "runs", result.Runs, 5)
+		equal(t, "why", result.StopDetail, "5 failures in a row; the last: the run was over before the player had a turn: fell")
 	})
 }

@@ -94,6 +94,9 @@ func (r *Reader) ReadChore(p *Page) *sdk.Observation {
 		r.readScore(p)
 	case inventoryChore:
 		if p.Outcome != sdk.GoesOn {
+			if r.latest.from == nowhere {
+				r.lore.set(inventories, r.latest.change, noChange) // The next life's first turn is the player's.
+			}
 			break // "You have died" lists nothing.
 		}
 		r.readInventory(p, paragraphs)

@@ -93,3 +93,14 @@ func TestAnEventBeforeALookIsNoRoom(t *testing.T) {
 		t.Errorf("got the scene %v, want the hall", o.Scene)
 	}
 }
+
+func TestAnOpeningInventoryThatEndedTheStoryIsNotTypedAgain(t *testing.T) {
+	r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
+	for _, want := range []string{"inventory", ""} {
+		r.Begin(&Page{Text: study, Title: "Study"}, 1)
+		if got := r.Chore(); got != want {
+			t.Fatalf("got the chore %q, want %q", got, want)
+		}
+		r.ReadChore(&Page{Text: "Time is up.", Title: "Study", Outcome: sdk.Died})
+	}
+}
