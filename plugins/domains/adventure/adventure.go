@@ -99,24 +99,48 @@ func (d *domain) act(ctx context.Context, action *sdk.Action, sparing bool) (*sd
 	if !d.living {
 		return nil, errors.New("no game is going on: call Start first")
 	}
-	line, isChore := action.GetName(), action != nil && action == d.chore
-	typed := line
-	if !isChore {
-		if line = prose.Clean(sdk.Line(action)); prose.Meta(line) {
-			return &sdk.Reply{Observation: d.reader.Resume(metaRefusal, sdk.EffectNone), Offers: d.reader.Offers, Unseen: d.ground.unseen()}, nil
-		}
-		typed = d.reader.Spell(line)
+	if action != nil && action == d.chore {
+		return d.typed(ctx, action.Name, d.reader.ReadChore)
 	}
-	page, err := d.ground.send(ctx, typed)
-	switch {
-	case err != nil:
-		d.living = false
-		return nil, err
-	case isChore:
-		return d.reply(d.reader.ReadChore(page)), nil
+	line := prose.Clean(sdk.Line(action))
+	story, browsing := d.ground.game.(*storyGame)
+	if browsing = browsing && sparing; browsing {
+		if opener, ok := story.takesAsKey(line); ok {
+			return d.browse(story, opener, line), nil
+		}
+	}
+	if prose.Meta(line) {
+		return d.aside(metaRefusal, sdk.EffectNone), nil
 	}
 	d.reader.Spare(sparing)
-	return d.reply(d.reader.Read(line, page)), nil
+	if browsing {
+		return d.browse(story, line, d.reader.Spell(line)), nil
+	}
+	return d.typed(ctx, d.reader.Spell(line), func(page *prose.Page) *sdk.Observation { return d.reader.Read(line, page) })
+}
+
+// typed sends the game a line, and has its page read.
+func (d *domain) typed(ctx context.Context, line string, read func(*prose.Page) *sdk.Observation) (*sdk.Reply, error) {
+	page, err := d.ground.send(ctx, line)
+	if err != nil {
+		d.living = false
+		return nil, err
+	}
+	return d.reply(read(page)), nil
+}
+
+// browse types for a command, or for the menu that it has opened. The reader gets only the page after that menu.
+func (d *domain) browse(story *storyGame, command, typed string) *sdk.Reply {
+	page := story.browse(typed)
+	if story.menu != nil {
+		return d.aside(page.Text+menuHelp, sdk.EffectShown)
+	}
+	return d.reply(d.reader.Read(command, page))
+}
+
+// aside is a reply that leaves the cues as they stand.
+func (d *domain) aside(text string, effect sdk.Effect) *sdk.Reply {
+	return &sdk.Reply{Observation: d.reader.Resume(text, effect), Offers: d.reader.Offers, Unseen: d.ground.unseen()}
 }
 
 func (d *domain) reply(o *sdk.Observation) *sdk.Reply {

@@ -17,7 +17,7 @@ var (
 	endBanner = regexp.MustCompile(`(?i)^the end\W*$`)
 
 	// These tell the sense of a banner in the author's own words.
-	winWords  = regexp.MustCompile(`(?i)\b(victor(y|ious)|congratulations|succe(ss|eded)|triumph\w*|are (free|rich|safe))\b`)
+	winWords  = regexp.MustCompile(`(?i)\b(victor(y|ious)|congratulations|succe(ss|eded)|triumph\w*|celebrat\w*|rejoic\w*|happily|are (free|rich|safe))\b`)
 	lossWords = regexp.MustCompile(`(?i)\b(died?|dead|death|lost|lose|fail\w*|missed|defeat|perished|drowned|starved|` +
 		`(given|gave) up|not|never|has won|wins|too late|game over)\b|n['’]t\b`)
 	// befell matches a banner that tells what has become of the player, and not what the player did.

@@ -25,6 +25,7 @@ type storyGame struct {
 	machine *zmachine.Machine
 	// questions is how many more of the opening's questions the domain will answer.
 	questions int
+	menu      *openMenu
 }
 
 func openStory(path string) (*ground, error) {
@@ -61,12 +62,13 @@ func openStory(path string) (*ground, error) {
 func (s *storyGame) start(_ context.Context, seed uint64) (*prose.Page, error) {
 	machine, screen, err := s.story.Start(seed)
 	s.machine, s.questions = machine, 6
-	return s.page("", screen, err), nil
+	return s.page("", screen, err, false), nil
 }
 
 func (s *storyGame) send(_ context.Context, line string) (*prose.Page, error) {
+	s.closeMenu()
 	screen, err := s.machine.Send(line)
-	return s.page(line, screen, err), nil
+	return s.page(line, screen, err, false), nil
 }
 
 func (s *storyGame) unseen() *sdk.Unseen {
@@ -85,10 +87,16 @@ const mostKeys = 6 * len(keys)
 
 var pressReturn = regexp.MustCompile(`(?i)\b(press|hit)\b[^.\n]{0,12}\b(return|enter)\b[^\n]{0,40}$`)
 
-// page presses keys until the story wants a command, and gathers all that it showed.
-func (s *storyGame) page(typed string, screen zmachine.Screen, err error) *prose.Page {
+// page presses keys until the story wants a command, or shows a menu to a player who is browsing, and
+// gathers all that it showed.
+func (s *storyGame) page(typed string, screen zmachine.Screen, err error, browsing bool) *prose.Page {
+	s.menu = nil
 	p := &prose.Page{Text: screen.Text, Headings: screen.Headings}
 	for pressed := 0; err == nil && pauses(screen); pressed++ {
+		if browsing && isMenu(screen) {
+			s.menu = &openMenu{opener: typed, screen: screen}
+			return p
+		}
 		if pressed == mostKeys {
 			if screen.Waiting == zmachine.WaitKey {
 				err = errors.New("the story waits for a key, and none that was pressed will do")
