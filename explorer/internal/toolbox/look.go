@@ -135,7 +135,7 @@ func (c *call) tellRecords() {
 		}
 	}
 	if !b.repeatable() {
-		c.tell("This world doesn't repeat itself, so moments can't be replayed, and the scout leaves you where it stops.")
+		c.tell("This world doesn't repeat itself, so moments can't be replayed.")
 	}
 }
 

@@ -1,7 +1,7 @@
 package toolbox
 
 import (
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -56,36 +56,6 @@ func (e exchange) toldWhole() bool {
 // exchange gives the latest.
 func (b *Box) exchange() exchange {
 	return exchange{first: b.latest, chores: b.chores, before: b.prior}
-}
-
-// reading is what the agent has been given of the world's words since it last looked. Each part has
-// the number of the call that last gave it.
-type reading struct {
-	call  int
-	lines map[string]int
-	views map[string]placeView
-	// answers has the latest reply to each action that the domain types for itself.
-	answers map[string]string
-}
-
-// placeView is what a place showed beside its title and description.
-type placeView struct {
-	lines []string
-	call  int
-}
-
-func (r reading) clone() reading {
-	r.lines, r.views, r.answers = maps.Clone(r.lines), maps.Clone(r.views), maps.Clone(r.answers)
-	return r
-}
-
-func (r *reading) forget() {
-	r.lines, r.views, r.answers = map[string]int{}, map[string]placeView{}, map[string]string{}
-}
-
-// hasRead reports whether the agent has been given each line of a text.
-func (r reading) hasRead(text string) bool {
-	return !slices.ContainsFunc(linesOf(text), func(line string) bool { return r.lines[display.OneLine(line)] == 0 })
 }
 
 func linesOf(text string) (lines []string) {
@@ -170,30 +140,6 @@ func partDescription(lines []string, scene *sdk.Scene) (described, rest []string
 	return described, rest
 }
 
-// chore gives what is told of a turn that the domain typed for itself, during which the world moves on
-// too: all of one that ended the run, and else the prose that is not the usual answer.
-func (r *reading) chore(t *sdk.Turn, last *sdk.Observation) (lines []string) {
-	action, text := sdk.Line(t.Action), t.Observation.Text
-	if t.Observation.Outcome != sdk.GoesOn {
-		return []string{"> " + action + " (typed by Cairn)", strings.TrimSpace(text)}
-	}
-	usual, told, unfinished := r.answers[action], false, false
-	r.answers[action] = text
-	for _, line := range linesOf(text) {
-		words := display.OneLine(line)
-		// The status line tells what is carried.
-		item := strings.HasPrefix(line, "  ") && slices.ContainsFunc(last.Carried, func(thing string) bool { return has(words, thing) })
-		known := r.lines[words] == r.call || r.lines[words] > 0 && has(usual+"\n"+last.Scene.GetDescription(), words)
-		told = !item && !listsAll(words, last.Carried) && (unfinished || !known && (told || len(words) > shortestProse))
-		unfinished = told && strings.TrimRight(words, `.!?")]*:`) == words
-		if told {
-			lines = append(lines, line)
-			r.lines[words] = r.call
-		}
-	}
-	return lines
-}
-
 // placed gives a reply's title as the map has it, which tells twins apart, and shortens what follows it.
 func (b *Box) placed(e exchange, lines []string, passing bool) []string {
 	scene, name := e.last().Observation.Scene, b.placeName(e.last().Place)
@@ -214,21 +160,6 @@ func (b *Box) placed(e exchange, lines []string, passing bool) []string {
 		lines = append(lines, "["+name+"]")
 	}
 	return lines
-}
-
-// shorten takes a title and the lines after it. If all that the place last showed is still there, a
-// reader who is passing is told only what has been added.
-func (r *reading) shorten(place string, scene *sdk.Scene, lines []string, passing bool) []string {
-	description := display.OneLine(scene.Description)
-	shown := slices.DeleteFunc(slices.Clone(lines[1:]), func(line string) bool { return strings.Contains(description, display.OneLine(line)) })
-	before := r.views[place+description]
-	r.views[place+description] = placeView{shown, r.call}
-	gone := slices.ContainsFunc(before.lines, func(line string) bool { return !slices.Contains(shown, line) })
-	if gone || !passing && before.call != r.call || len(strings.Join(before.lines, "")) <= len(asBefore) {
-		return lines
-	}
-	lines[0] += asBefore
-	return slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(before.lines, line) })
 }
 
 const asBefore = " (as before)"
@@ -256,13 +187,21 @@ func (c *call) tellTurns(replies int, word func(i int) string) {
 			continue
 		case size > longestReply:
 			texts[0] = display.Ends(texts[0], longestReply)
-			c.say("All but the ends of the last reply is left out; `search` with run %d and its turns gives any in full.", b.now.run)
+			c.say("All but the ends of the last reply is left out%s.", b.howToReadAll())
 		case first > 0:
-			c.say("What came before reply %d is left out; `search` with run %d and its turns gives any in full.", first+1, b.now.run)
+			c.say("What came before reply %d is left out%s.", first+1, b.howToReadAll())
 		}
 		for _, text := range texts {
 			c.tell(text)
 		}
 		return
 	}
+}
+
+// howToReadAll follows word that replies were left out, if the agent has a way to them.
+func (b *Box) howToReadAll() string {
+	if b.bare() || slices.Contains(b.env.Plan.Without, "search") {
+		return ""
+	}
+	return fmt.Sprintf("; `search` with run %d and its turns gives any in full", b.now.run)
 }

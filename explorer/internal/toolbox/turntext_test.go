@@ -87,3 +87,14 @@ func TestABatchStopsAtAQuestionThatSwallowsItsActions(t *testing.T) {
 		a.do("act", `{"actions": ["knock", "sing", "hum"]}`, "nothing but an answer to its question", "Not sent, from action 3 on: hum.")
 	})
 }
+
+func TestOnlyAnAgentThatCanSearchIsSentThereForWhatWasLeftOut(t *testing.T) {
+	for bare, want := range map[bool]string{true: "is left out.", false: "is left out; `search` with run 1"} {
+		playing(t, func(_ *testing.T, a *agent) {
+			a.rig.Plan.Bare = bare
+			a.rig.Use("domain", furnished(strings.Repeat(longWalls, 200)))
+			a.open(playbook.Limits{})
+			a.do("act", `{"actions": ["east", "east", "east", "east"]}`, want)
+		})
+	}
+}
