@@ -24,6 +24,11 @@ func (l *List) link(meant map[string][]string) error {
 			if others == nil {
 				others = aliases[strings.ToLower(need)]
 			}
+			if others == nil && l.Format == taskMaster.name {
+				// A subtask, such as 3.2, is done with its task.
+				parent, _, _ := strings.Cut(need, ".")
+				others = meant[parent]
+			}
 			switch {
 			case others != nil:
 				needs = append(needs, others...)

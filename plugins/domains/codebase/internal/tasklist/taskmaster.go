@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/cairn/cairn/internal/userfile"
 )
@@ -15,11 +14,7 @@ var taskMaster = format{"Task Master's tasks.json", func(t *Task) fields {
 	return fields{
 		"id": text(&t.ID), "title": text(&t.Title), "description": paragraph(t, ""), "details": paragraph(t, ""),
 		"testStrategy": paragraph(t, "How to test it: "), "priority": priority(t), "status": status(t), "subtasks": each(subtask(t)),
-		"dependencies": phrases(func(id string) {
-			// A subtask, such as 3.2, is done with its task.
-			parent, _, _ := strings.Cut(id, ".")
-			t.Needs = append(t.Needs, parent)
-		}),
+		"dependencies": texts(&t.Needs),
 	}
 }}
 
