@@ -194,7 +194,7 @@ func (r *rescue) mendState() (cited map[uint32]uint32) {
 			for _, c := range lesson.Evidence {
 				cited[c.Run] = max(cited[c.Run], c.Turn)
 			}
-			if lesson.Standing != sdk.Retired {
+			if lesson.Standing != sdk.Retired && lesson.Origin == "" {
 				r.Lessons++
 			}
 		}

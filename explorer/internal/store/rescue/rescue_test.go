@@ -15,6 +15,7 @@ import (
 	"github.com/cairn/cairn/explorer/internal/store/boltfile"
 	"github.com/cairn/cairn/explorer/internal/store/layout"
 	"github.com/cairn/cairn/explorer/internal/store/storetest"
+	"github.com/cairn/cairn/plugins/sdk"
 )
 
 func must(t rapid.TB, err error) {
@@ -75,6 +76,21 @@ func TestARescueKeepsTheNumberOfALastRunThatIsWhollyLost(t *testing.T) {
 	must(t, err)
 	if len(runs) != 3 || runs[1].LastCitable() != 5 || runs[2].LastCitable() < 1<<30 {
 		t.Errorf("it has %d runs, and the last is %+v", len(runs), runs[len(runs)-1])
+	}
+}
+
+func TestARescueCountsOnlyTheRecordsOwnLessons(t *testing.T) {
+	home := t.TempDir()
+	s := storetest.WellUsed(t, home, 2)
+	w, err := store.Begin(home, "x", store.Hooks{})
+	must(t, err)
+	copied := sdk.Put(&sdk.Lesson{Id: "far", Text: "Take a lamp.", Origin: "another world"})
+	w.Finish(&store.Run{Number: 3}, store.WrapUp{Changes: []store.Changes{{Owner: "o", Edits: []*sdk.Edit{copied}}}})
+	must(t, w.Close())
+	rescued, err := Copy(s, home, "y")
+	must(t, err)
+	if rescued.Lessons != 2 {
+		t.Errorf("it counts %d lessons, and 2 were learned here", rescued.Lessons)
 	}
 }
 
