@@ -188,14 +188,14 @@ func (a *Arm) sumUp() {
 	for _, cell := range a.cells {
 		for measure := range measuresOf(cell) {
 			if a.Measures[measure] == nil {
-				a.Measures[measure] = mean(independent(a.samples(measure)))
+				a.Measures[measure] = estimate(measure, independent(a.samples(measure)))
 			}
 		}
 		a.Unavailable += cell.Unavailable
 		if cell.Built == nil {
 			continue
 		} else if a.Claims == nil {
-			a.Claims, a.Measures[passRate] = &Claims{}, share(independent(a.samples(passRate)))
+			a.Claims = &Claims{}
 		}
 		a.Said += tally(cell.SaidDone)
 		a.SaidWrongly += tally(cell.SaidDone && !cell.Passed)
@@ -233,13 +233,11 @@ func (g *Group) compare(arm, other *Arm) {
 				pairs = append(pairs, sample{s.cell, s.value - theirs[i].value})
 			}
 		}
-		differences, estimate := independent(pairs), mean
+		differences := independent(pairs)
 		if len(differences) == 0 {
 			continue
-		} else if measure == passRate {
-			estimate = shareDifference
 		}
-		d := &Difference{Arm: arm.Name, Against: other.Name, Measure: measure, Estimate: *estimate(differences)}
+		d := &Difference{Arm: arm.Name, Against: other.Name, Measure: measure, Estimate: *estimateDifference(measure, differences)}
 		for _, by := range differences {
 			d.Better, d.Worse = d.Better+tally(by > 0), d.Worse+tally(by < 0)
 		}

@@ -20,6 +20,9 @@ func times(n int, value float64) []float64 { return slices.Repeat([]float64{valu
 func TestIntervals(t *testing.T) {
 	for _, c := range []struct{ what, got, want string }{
 		{"Student", spelt(mean([]float64{1, 2, 3, 4, 5})), "3.000 1.037 4.963"},
+		{"Student, for shares", spelt(estimate(bestShare, []float64{0.1, 0.7})), "0.400 0.000 1.000"},
+		{"Student, with a negative score", spelt(estimate(lateShare, []float64{-0.1, 0.5})), "0.200 -3.612 1.000"},
+		{"Student, between shares", spelt(estimateDifference(bestShare, []float64{0.1, 0.7})), "0.400 -1.000 1.000"},
 		{"Wilson", spelt(share(append(times(81, 1), times(182, 0)...))), "0.308 0.255 0.366"},
 		{"Wilson, for none", spelt(share(times(20, 0))), "0.000 0.000 0.161"},
 		{"Agresti and Min", spelt(shareDifference(slices.Concat(times(20, 1), times(5, -1), times(75, 0)))), "0.150 0.053 0.241"},

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -17,6 +18,28 @@ type Estimate struct {
 	N        int         `json:"n"`
 }
 
+// estimate gives a measure's mean, by the method that suits it.
+func estimate(measure string, values []float64) *Estimate {
+	switch measure {
+	case passRate:
+		return share(values)
+	case bestShare, lateShare:
+		return meanWithin(values, 0, 1)
+	}
+	return mean(values)
+}
+
+// estimateDifference does the same for a measure's paired differences.
+func estimateDifference(measure string, differences []float64) *Estimate {
+	switch measure {
+	case passRate:
+		return shareDifference(differences)
+	case bestShare, lateShare:
+		return meanWithin(differences, -1, 1)
+	}
+	return mean(differences)
+}
+
 // mean has Student's interval. Like the others here, it is nil for no values.
 func mean(values []float64) *Estimate {
 	if len(values) == 0 {
@@ -26,6 +49,22 @@ func mean(values []float64) *Estimate {
 	if n > 1 {
 		half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(upper) * stat.StdErr(stat.StdDev(values, nil), n)
 		e.Interval = &[2]float64{e.Mean - half, e.Mean + half}
+	}
+	return e
+}
+
+// meanWithin is a mean whose interval is cut at the ends of a range. An end that some value
+// passes, as a negative score's share does, is no limit.
+func meanWithin(values []float64, low, high float64) *Estimate {
+	e := mean(values)
+	if e == nil || e.Interval == nil {
+		return e
+	}
+	if slices.Min(values) >= low {
+		e.Interval[0] = max(e.Interval[0], low)
+	}
+	if slices.Max(values) <= high {
+		e.Interval[1] = min(e.Interval[1], high)
 	}
 	return e
 }
