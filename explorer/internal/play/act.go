@@ -82,7 +82,9 @@ func (r *Run) recordOwn(actor sdk.Actor, action *sdk.Action, text string, effect
 	o := r.latest.Observation
 	turn := &sdk.Turn{
 		Number: r.latest.Number + 1, Actor: actor, Action: action,
-		Observation: &sdk.Observation{Text: text, Effect: effect, Scene: o.Scene, Carried: o.Carried, Score: o.Score, Offers: r.offers},
+		Observation: &sdk.Observation{
+			Text: text, Effect: effect, Scene: o.Scene, Carried: o.Carried, CarriedUnsure: o.CarriedUnsure, Score: o.Score, Offers: r.offers,
+		},
 	}
 	if b := o.Board; b != nil {
 		turn.Observation.Board = &sdk.Board{Grids: b.Grids[len(b.Grids)-1:], Figures: r.figures, Counters: b.Counters, Player: b.Player, Fresh: b.Fresh, Lost: b.Lost}

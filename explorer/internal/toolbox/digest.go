@@ -94,9 +94,9 @@ func (d *digest) see(now moment, e exchange) {
 	action := sdk.Line(first.Action)
 	key, met := before.Place+"\n"+action, finding{at: now, place: before.Place, action: action}
 	gain := o.GetScore() - before.Observation.GetScore()
-	for _, thing := range o.Carried {
+	for _, thing := range e.gained() {
 		// The points tell of a thing that is named in the action that scored.
-		if !slices.Contains(before.Observation.Carried, thing) && (gain <= 0 || !strings.Contains(action, thing)) {
+		if gain <= 0 || !strings.Contains(action, thing) {
 			met.what, met.keys = thing, []string{thingKey(thing)}
 			d.things.add(thing, met)
 		}
@@ -160,10 +160,8 @@ func fieldEvent(o *sdk.Observation) string {
 func gainKeys(e exchange) (keys []string) {
 	before, o := e.before.GetObservation(), e.last().Observation
 	gain := fmt.Sprintf("%+d ", o.GetScore()-before.GetScore())
-	for _, thing := range o.Carried {
-		if !slices.Contains(before.GetCarried(), thing) {
-			keys = append(keys, gain+o.Scene.GetTitle()+" "+thingKey(thing))
-		}
+	for _, thing := range e.gained() {
+		keys = append(keys, gain+o.Scene.GetTitle()+" "+thingKey(thing))
 	}
 	reply, _, _ := strings.Cut(strings.TrimSpace(e.first.Observation.Text), "\n")
 	switch {

@@ -20,8 +20,9 @@ type standing struct {
 	Run  uint32 `json:"run"`
 	Turn uint32 `json:"turn"`
 	// Place is its name on the map.
-	Place   string   `json:"place"`
-	Score   *int64   `json:"score"`
+	Place string `json:"place"`
+	Score *int64 `json:"score"`
+	// Carried is nil when it isn't known.
 	Carried []string `json:"carried"`
 	// Offers are the actions that the domain thinks worth trying, the likeliest first.
 	Offers []string `json:"offers"`
@@ -37,7 +38,10 @@ func (b *Box) standing() standing {
 	o := b.run.Latest().Observation
 	s := standing{
 		Run: b.now.run, Turn: b.now.turn, Place: cmp.Or(b.placeName(b.now.place), o.Scene.GetTitle()),
-		Score: o.Score, Carried: append([]string{}, o.Carried...), Offers: play.Likeliest(b.run.Offers()),
+		Score: o.Score, Offers: play.Likeliest(b.run.Offers()),
+	}
+	if !o.CarriedUnsure {
+		s.Carried = append([]string{}, o.Carried...)
 	}
 	s.boardState = b.boardState()
 	if b.bare() {
@@ -155,7 +159,7 @@ func (c *call) tellStatus() {
 	if b.env.Plan.Limits.Decisions > 0 {
 		parts = append(parts, fmt.Sprint("calls left: ", b.env.Meter.DecisionsLeft()-1))
 	}
-	if change := carriedChange(b.carried, s.Carried); change != "" {
+	if change := carriedChange(b.carried, s.Carried); change != "" && s.Carried != nil {
 		parts = append(parts, change)
 	}
 	b.carried = s.Carried

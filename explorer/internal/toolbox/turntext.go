@@ -47,6 +47,15 @@ func (e exchange) moved() bool {
 	return e.last().Observation.Effect == sdk.EffectMoved || e.before != nil && e.before.Place != e.last().Place
 }
 
+// gained lists what came to hand. What an inventory adds to an unsure list was there before.
+func (e exchange) gained() []string {
+	before, after := e.before.GetObservation(), e.last().Observation
+	if before.GetCarriedUnsure() && !after.CarriedUnsure {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(after.Carried), func(thing string) bool { return slices.Contains(before.GetCarried(), thing) })
+}
+
 // toldWhole says that nothing is left out for having been read: it was asked for, or ended the run.
 func (e exchange) toldWhole() bool {
 	o := e.last().Observation

@@ -60,15 +60,20 @@ func TestStoryCues(t *testing.T) {
 
 func TestASparingPlayerHasTheStorysTimeToItself(t *testing.T) {
 	g := tower(t)
-	spare := func(line string) []string {
-		return g.follow(g.domain.(sdk.Sparer).ActSparingly(t.Context(), &sdk.Action{Name: line})).Carried
+	spare := func(line string) *sdk.Observation {
+		return g.follow(g.domain.(sdk.Sparer).ActSparingly(t.Context(), &sdk.Action{Name: line}))
 	}
-	same(t, "carried, by the command's word", spare("take brass"), []string{"brass"})
+	same(t, "unsure, before a thing is handled", spare("wait").CarriedUnsure, false)
+	same(t, "carried, by the command's word", spare("take brass").Carried, []string{"brass"})
+	same(t, "unsure then", g.Observation.CarriedUnsure, true)
 	same(t, "the domain's own turns", len(g.own), 0)
 	same(t, "carried, once the scout has taken a turn", g.play("n").Carried, []string{"lamp"})
 	same(t, "its own turns then", g.own, []string{"inventory"})
 	g.play("s")
 	same(t, "its own turns after that", len(g.own), 0)
+	same(t, "unsure after that", g.Observation.CarriedUnsure, false)
+	same(t, "unsure after an odd reply", spare("take coin").CarriedUnsure, true)
+	same(t, "unsure after the player's own inventory", spare("i").CarriedUnsure, false)
 }
 
 func TestStoryEndings(t *testing.T) {

@@ -151,3 +151,18 @@ func TestEveryGainIsNotedOnce(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAnUnsureLoadIsNotNoted(t *testing.T) {
+	run := &sdk.Run{Number: 1}
+	add(run, "", "Hall", 0, sdk.EffectUnknown)
+	add(run, "take brass", "Hall", 0, sdk.EffectChanged, "brass").Observation.CarriedUnsure = true
+	add(run, "inventory", "Hall", 0, sdk.EffectShown, "lamp")
+	add(run, "drop lamp", "Hall", 0, sdk.EffectChanged)
+	var got []string
+	for _, n := range observe(t, recorder.New(), run.Turns) {
+		got = append(got, n.Text)
+	}
+	if diff := cmp.Diff([]string{"Began at Hall.", "No longer has lamp after 'drop lamp'."}, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -2,7 +2,6 @@ package recorder
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/internal/display"
@@ -107,7 +106,8 @@ func scoreText(a *sdk.Action, before, after *sdk.Observation, change int64) stri
 }
 
 func carriedText(a *sdk.Action, before, after *sdk.Observation) string {
-	gained, lost := lacking(after.GetCarried(), before.GetCarried()), lacking(before.GetCarried(), after.GetCarried())
+	got, gone := prompt.Handled(before, after)
+	gained, lost := listed(got), listed(gone)
 	switch {
 	case gained != "" && lost != "":
 		return fmt.Sprintf("Has %s in place of %s after %s.", gained, lost, quote(a))
@@ -129,9 +129,7 @@ func darkText(a *sdk.Action, before, after *sdk.Observation) string {
 	return ""
 }
 
-// lacking lists the things that others lacks.
-func lacking(things, others []string) string {
-	things = slices.DeleteFunc(slices.Clone(things), func(t string) bool { return slices.Contains(others, t) })
+func listed(things []string) string {
 	return display.Line(strings.Join(things, ", "), 160)
 }
 

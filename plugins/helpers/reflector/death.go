@@ -70,9 +70,9 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 	} else if fate.roamsPast(s.from) {
 		return
 	}
-	f := b.open(&finding{Kind: death, Place: s.from, Things: prompt.Last(s.before.GetCarried(), mostThings)})
+	f := b.open(&finding{Kind: death, Place: s.from, Things: prompt.Last(s.surelyCarried(), mostThings)})
 	f.died(s)
-	f.Things = only(f.Things, func(t string) bool { return slices.Contains(s.before.GetCarried(), t) })
+	f.Things = only(f.Things, func(t string) bool { return slices.Contains(s.surelyCarried(), t) })
 	p := f.peril(s.act)
 	if p == nil {
 		if len(f.Perils) == mostPerils {
@@ -98,9 +98,9 @@ func (b *book) noteDeath(s *step, l *life, steps []*step) {
 
 func (p *peril) survive(s *step) {
 	if p.Survived == 0 {
-		p.LivedWith = prompt.Last(s.before.GetCarried(), mostThings)
+		p.LivedWith = prompt.Last(s.surelyCarried(), mostThings)
 	}
-	p.LivedWith = only(p.LivedWith, func(t string) bool { return slices.Contains(s.before.GetCarried(), t) })
+	p.LivedWith = only(p.LivedWith, func(t string) bool { return slices.Contains(s.surelyCarried(), t) })
 	p.Survived = min(p.Survived+1, enough)
 }
 

@@ -33,7 +33,7 @@ func newSession(t *testing.T) *session { return &session{State: sdk.NewState(), 
 // live makes a run from the Hall out of lines such as "take gem: changed +5 +gem". After the
 // colon: ">Place" moves there, "changed", "none" and "died" are what they say, "dark" and "lit"
 // set the light, "=Words" is the reply, a signed number is points and a signed word a thing.
-// A first line "..." carries on.
+// "unsure" and "sure" are said of what is carried. A first line "..." carries on.
 func (s *session) live(lines ...string) *sdk.Run {
 	s.runs++
 	run := &sdk.Run{Number: s.runs, Outcome: sdk.Limit, CarriedOn: len(lines) > 0 && lines[0] == "..."}
@@ -83,6 +83,8 @@ func (s *session) cue(turn *sdk.Turn, cue string) {
 		p := proto.CloneOf(s.Map.Place(turn.Place))
 		p.Scenes = append(p.Scenes, o.Scene)
 		s.Apply(sdk.Put(p))
+	case cue == "unsure" || cue == "sure":
+		o.CarriedUnsure = cue == "unsure"
 	case cue == "died":
 		o.Outcome = sdk.Died
 	default:

@@ -405,3 +405,24 @@ func TestALessonOnAnExactStateIsOfThatStateAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestNoLessonRestsOnAnUnsureLoad(t *testing.T) {
+	for name, c := range map[string]struct {
+		life  []string
+		claim string
+	}{
+		"a toll":  {[]string{"take gem: changed +gem LOAD", "north: >Yard -gem sure"}, "gem"},
+		"a death": {[]string{"take gem: changed +gem LOAD", "north: died"}, "carrying"},
+	} {
+		for _, load := range []string{"sure", "unsure"} {
+			s := newSession(t)
+			for range 4 {
+				s.must(&sdk.HelpRequest{Run: s.live(strings.Replace(c.life[0], "LOAD", load, 1), c.life[1])})
+			}
+			claimed := slices.ContainsFunc(s.Notebook.Lessons(), func(l *sdk.Lesson) bool { return strings.Contains(l.Text, c.claim) })
+			if claimed != (load == "sure") {
+				t.Errorf("%s, with a load that is %s: got %v", name, load, s.Notebook.Lessons())
+			}
+		}
+	}
+}

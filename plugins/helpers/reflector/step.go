@@ -126,8 +126,25 @@ func (s *step) moved() bool {
 	return effect == sdk.EffectMoved || effect == sdk.EffectUnknown && s.from != s.to && s.from != "" && s.to != ""
 }
 
-func (s *step) gained() []string { return beyond(held(s.after), held(s.before)) }
-func (s *step) lost() []string   { return beyond(held(s.before), held(s.after)) }
+func (s *step) gained() []string { return s.shifted(s.after, s.before) }
+func (s *step) lost() []string   { return s.shifted(s.before, s.after) }
+
+// shifted lists what one side of the step has beyond the other. What an inventory corrects in an
+// unsure list is not the step's doing.
+func (s *step) shifted(side, other *sdk.Observation) []string {
+	if s.before.GetCarriedUnsure() && !s.after.GetCarriedUnsure() {
+		return nil
+	}
+	return beyond(held(side), held(other))
+}
+
+// surelyCarried is what a lesson may say that the player had with it.
+func (s *step) surelyCarried() []string {
+	if s.before.GetCarriedUnsure() {
+		return nil
+	}
+	return s.before.GetCarried()
+}
 
 // beyond lists the things that others lacks. One that only goes by a longer or a shorter name
 // there is not among them.

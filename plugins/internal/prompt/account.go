@@ -179,7 +179,7 @@ func (e *entry) weigh(before *sdk.Turn, points int64, label func(*sdk.Turn) stri
 		note(true, repeated, fmt.Sprintf("reward %.4g", *after.Reward))
 		note(*after.Reward != was.GetReward(), deed, "")
 	}
-	gained, lost := lacking(after.GetCarried(), was.GetCarried()), lacking(was.GetCarried(), after.GetCarried())
+	gained, lost := Handled(was, after)
 	note(len(gained) > 0 && len(lost) == 0, deed, "has "+display.Line(And(gained), 400))
 	note(len(gained) == 0 && len(lost) > 0, deed, "no longer has "+display.Line(And(lost), 400))
 	// A thing that has only changed its name is among both.
@@ -196,6 +196,14 @@ func (e *entry) weigh(before *sdk.Turn, points int64, label func(*sdk.Turn) stri
 // Heading is a pose's, in whole degrees from 0 to 359.
 func Heading(p *sdk.Pose) float64 {
 	return math.Mod(math.Mod(math.Round(float64(p.Heading)), 360)+360, 360)
+}
+
+// Handled lists what was gained and lost between two observations, if both are sure of what is carried.
+func Handled(before, after *sdk.Observation) (gained, lost []string) {
+	if before.GetCarriedUnsure() || after.GetCarriedUnsure() {
+		return nil, nil
+	}
+	return lacking(after.GetCarried(), before.GetCarried()), lacking(before.GetCarried(), after.GetCarried())
 }
 
 func lacking(things, others []string) []string {

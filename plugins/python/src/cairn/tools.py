@@ -63,7 +63,8 @@ class Standing(Reply):
     turn: int
     place: str
     score: int | None = None
-    carried: list[str] = field(default_factory=list)
+    carried: list[str] | None = None
+    """None when it isn't known."""
     offers: list[str] = field(default_factory=list)
     """The actions that the domain thinks worth trying, the likeliest first."""
     outcome: str

@@ -246,6 +246,10 @@ func (r *Reader) doubtLoad() {
 }
 
 func (r *Reader) askInventory() {
+	if r.sparing {
+		r.uncounted = true
+		return
+	}
 	c := chore{"inventory", inventoryChore}
 	if r.lore.lacks(c.line) {
 		c.line = "i"

@@ -32,7 +32,7 @@ func (r *Reader) ask(c chore) {
 }
 
 // Spare says whether the game's time is to be spared from now on. Then the only chores that take any
-// are the looks that tell where the player is, and what is carried is guessed from the replies.
+// are the looks that tell where the player is, and what is carried is unsure once an inventory is left out.
 func (r *Reader) Spare(sparing bool) { r.sparing = sparing }
 
 // shortestRoom parts a room's description from its brief name, in bytes.
@@ -62,8 +62,7 @@ func (r *Reader) Chore() string {
 	}
 	for len(r.chores) > 0 {
 		r.doing, r.chores = r.chores[0], r.chores[1:]
-		if r.sparing && (r.doing.kind == inventoryChore || r.doing.kind == glanceChore) {
-			r.uncounted = r.uncounted || r.doing.kind == inventoryChore
+		if r.sparing && r.doing.kind == glanceChore {
 			continue
 		}
 		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere ||

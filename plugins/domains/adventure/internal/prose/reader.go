@@ -184,7 +184,7 @@ func (r *Reader) Resume(text string, effect sdk.Effect) *sdk.Observation {
 	}
 	return &sdk.Observation{
 		Text: text, Effect: effect, Scene: r.view.scene, Carried: r.carriedNames(), Score: r.score,
-		Links: r.view.links, Insists: r.question.insists,
+		Links: r.view.links, Insists: r.question.insists, CarriedUnsure: r.uncounted,
 	}
 }
 
