@@ -37,3 +37,26 @@ func TestAnUnsureLoadIsToldToNoOne(t *testing.T) {
 		equal(t, "the scout claims the lamp", strings.Contains(o.Digest, "lamp"), false)
 	})
 }
+
+// mine is a corridor with a gem, which scores the first time that it is taken.
+type mine struct{ sessiontest.Corridor }
+
+func (m *mine) Act(ctx context.Context, action *sdk.Action) (*sdk.Reply, error) {
+	reply, err := m.Corridor.Act(ctx, &sdk.Action{Name: "wait"})
+	o := reply.Observation
+	o.Effect, o.Score = sdk.EffectChanged, new(int64(5))
+	if action.Name == "take gem" {
+		o.Carried = []string{"gem"}
+	}
+	return reply, err
+}
+
+func TestAThingPickedUpAgainIsNoFind(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &mine{})
+		a.rig.Use("scout", sessiontest.Script("take gem", "drop gem", "take gem", "drop gem", "stuck"))
+		a.open(playbook.Limits{})
+		o := a.do("scout", `{"turns": 4, "here": true}`, "+5 take gem")
+		equal(t, "it is told as a find too", strings.Contains(o.Digest, "Things that it took"), false)
+	})
+}

@@ -70,13 +70,15 @@ type digest struct {
 	alike map[string]map[string]bool
 	// worked holds every try, and whether it ever changed something or led somewhere.
 	worked map[try]bool
+	// taken holds the things that have come to hand. Where one is picked up again is not where it lies.
+	taken map[string]bool
 }
 
 func newDigest(b *Box) *digest {
 	latest := b.run.Latest()
 	return &digest{
 		box: b, known: b.world().Places(), previous: latest, offers: b.run.Offers(), bestScore: latest.Observation.Score,
-		alike: map[string]map[string]bool{}, worked: map[try]bool{},
+		alike: map[string]map[string]bool{}, worked: map[try]bool{}, taken: map[string]bool{},
 	}
 }
 
@@ -96,10 +98,11 @@ func (d *digest) see(now moment, e exchange) {
 	gain := o.GetScore() - before.Observation.GetScore()
 	for _, thing := range e.gained() {
 		// The points tell of a thing that is named in the action that scored.
-		if gain <= 0 || !strings.Contains(action, thing) {
+		if !d.taken[thing] && (gain <= 0 || !strings.Contains(action, thing)) {
 			met.what, met.keys = thing, []string{thingKey(thing)}
 			d.things.add(thing, met)
 		}
+		d.taken[thing] = true
 	}
 	if gain > 0 {
 		points := finding{at: now, place: met.place, action: action, what: fmt.Sprintf("%+d", gain), weight: float64(gain), keys: gainKeys(e)}

@@ -133,7 +133,7 @@ func (o *outing) explore(here bool) (stopped string) {
 		o.digest.seeOffers(b.now, b.run.Offers())
 		c.progress(Progress{Done: o.spent(), Total: o.budget})
 		if ending := choice.GetEnding(); ending != nil && stays() {
-			return "it has nothing more to try from there (" + display.OneLine(ending.Reason) + ")"
+			return "it won't go on from there (" + display.OneLine(ending.Reason) + ")"
 		} else if ending != nil && b.run.Record.Turns == 0 {
 			return "it can't take a first step: " + display.OneLine(ending.Reason)
 		} else if ending != nil {
