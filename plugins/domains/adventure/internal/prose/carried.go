@@ -108,8 +108,11 @@ func (r *Reader) noteLight(t thing, shines bool) {
 
 // carry makes a list all that is carried. What was lit stays so.
 func (r *Reader) carry(things []thing) {
-	for i, t := range slices.Backward(r.carried) {
-		if !slices.ContainsFunc(things, func(o thing) bool { return o.noun == t.noun }) {
+	had := slices.Clone(r.carried)
+	for i, t := range slices.Backward(had) {
+		// The only thing of its noun may be listed under another of its words.
+		alone := countNoun(had, t.noun) == 1 && countNoun(things, t.noun) == 1
+		if !alone && !slices.ContainsFunc(things, t.same) {
 			r.lose(i, false)
 		}
 	}
@@ -117,18 +120,19 @@ func (r *Reader) carry(things []thing) {
 		if i := r.holds(t); i >= 0 && t.is(lit|worn) && !r.carried[i].is(lit|worn) {
 			r.carried[i].marks, r.listed = r.carried[i].marks|t.marks&(lit|worn), nil
 		}
-		count := func(list []thing) (n int) {
-			for _, o := range list {
-				if o.noun == t.noun {
-					n++
-				}
-			}
-			return n
-		}
-		if count(r.carried) < count(things) {
+		if countNoun(r.carried, t.noun) < countNoun(things, t.noun) {
 			r.take(t)
 		}
 	}
+}
+
+func countNoun(things []thing, noun string) (n int) {
+	for _, t := range things {
+		if t.noun == noun {
+			n++
+		}
+	}
+	return n
 }
 
 // actOnMany follows a reply with a line for each thing: "brass lamp: Taken."

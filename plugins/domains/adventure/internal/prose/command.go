@@ -19,6 +19,8 @@ type command struct {
 	// form is the line without its names, as in "unlock _ with _".
 	form string
 	way  *sdk.Way
+	// steers says that it takes something towards a point of the compass, as "push cart north" does.
+	steers bool
 }
 
 var (
@@ -30,8 +32,9 @@ var (
 		"kill": "attack", "hit": "attack", "fight": "attack", "insert": "put", "put on": "wear", "shut": "close", "z": "wait", "douse": "turn off",
 		"take off": "remove", "get out": "stand", "get off": "stand", "press": "push",
 	}
-	risingWords  = setOf(`up out off down`)
-	showingVerbs = setOf(`examine read look search inventory listen smell score diagnose help verbose`)
+	compassPoints = setOf(`north northeast east southeast south southwest west northwest`)
+	risingWords   = setOf(`up out off down`)
+	showingVerbs  = setOf(`examine read look search inventory listen smell score diagnose help verbose`)
 )
 
 func parseCommand(line string, ways *compass) *command {
@@ -67,6 +70,8 @@ func parseCommand(line string, ways *compass) *command {
 	case len(words) > 0:
 		c.object, c.form = strings.Join(words, " "), c.form+" _"
 	}
+	towards := ways.byWord[c.words[len(c.words)-1]].GetBearing()
+	c.steers = compassPoints[towards] && !c.shows() && !c.talks()
 	return c
 }
 

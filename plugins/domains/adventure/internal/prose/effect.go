@@ -300,9 +300,11 @@ func (r *Reader) arrival(prefaced bool) sdk.Effect {
 	// A long preface tells of the journey, whatever its wording.
 	refusal := prefaced && t.reply.verdict >= refused && !t.reply.idle && len(t.reply.words) < 20
 	switch {
+	case t.command.steers && t.from.key == r.view.key && refusal:
+		return t.effect
 	case t.command.way != nil && t.from.key == r.view.key && (refusal || t.effect == sdk.EffectChanged):
 		return t.effect
-	case t.command.way != nil || from.Title != to.Title && from.Title != "" && to.Title != "":
+	case t.command.way != nil || t.command.steers || from.Title != to.Title && from.Title != "" && to.Title != "":
 		return sdk.EffectMoved
 	case from.Dark != to.Dark && (t.command.verb == "turn on" || t.command.verb == "turn off" || t.command.shows()):
 		return sdk.EffectChanged
