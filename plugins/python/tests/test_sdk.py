@@ -52,6 +52,13 @@ def request(turn, names, most=4):
     return ActRequest(turn=turn, steps=steps, most_turns=most)
 
 
+def test_a_sparing_step_goes_to_act_sparingly(service):
+    service.plugin.act_sparingly = lambda action: cairn.Observation(text="spared")
+    steps = [cairn.Step(action={"name": "blink"}, sparing=sparing) for sparing in (True, False)]
+    played = service.Act(ActRequest(turn=1, steps=steps, most_turns=4)).played
+    assert [p.turn.observation.text for p in played] == ["spared", "", ""]
+
+
 @pytest.mark.parametrize(
     ("names", "taken"),
     [

@@ -122,6 +122,10 @@ class Domain(Plugin, ABC):
     def act(self, action: Action) -> Observation | Reply:
         """Takes one action. If the ground lists it, its arguments fit its schema."""
 
+    def act_sparingly(self, action: Action) -> Observation | Reply:
+        """Is act for an agent or a person, who counts the world's time: ask for fewer turns of your own."""
+        return self.act(action)
+
     def finish(self, outcome: Outcome) -> None:
         """Follows every run, however it ended."""
 

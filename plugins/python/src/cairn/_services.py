@@ -191,7 +191,7 @@ class DomainService(Service):
         response = domain_pb2.ActResponse()
         for step in request.steps:
             turn = Turn(actor=turn_pb2.ACTOR_PLAYER, action=step.action)
-            self.group(response.played, turn, self.act(step.action, check=True), last)
+            self.group(response.played, turn, self.act(step.action, check=True, sparing=step.sparing), last)
             if not self.running or self.next > last or surprised(step, self.latest):
                 break
         self.add_unsent(response.edits)
@@ -206,13 +206,13 @@ class DomainService(Service):
     def Watch(self, request: domain_pb2.WatchRequest) -> domain_pb2.WatchResponse:
         return domain_pb2.WatchResponse(glimpses=self.plugin.watch())
 
-    def act(self, action: Action, check: bool) -> Reply:
+    def act(self, action: Action, check: bool, sparing: bool = False) -> Reply:
         # A fault ends the run; a reply sets this again.
         self.running = False
         try:
             if check:
                 self.check(action)
-            return as_reply(self.plugin.act(action))
+            return as_reply(self.plugin.act_sparingly(action) if sparing else self.plugin.act(action))
         except Refusal as refusal:
             same = Observation()
             same.CopyFrom(self.latest)
