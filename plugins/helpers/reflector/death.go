@@ -164,7 +164,9 @@ func (b *book) deathLesson(f *finding) *sdk.Lesson {
 	}
 	// The death may be another's doing, whatever the player did or carried.
 	l.Text = fmt.Sprintf("Death came at %s in %s, after %s%s.", b.name(f.Place), f.runs(), p.Act.quoted(), f.quoted())
-	if p.Bearing == "" && p.Deaths == 1 {
+	if p.Bearing != "" {
+		l.Text = fmt.Sprintf("Death came on going %s from %s, in %s%s.", p.Bearing, b.name(f.Place), f.runs(), f.quoted())
+	} else if p.Deaths == 1 {
 		l.Weight = 0.65
 	}
 	if b.comesAnyway(p) {

@@ -14,11 +14,11 @@ import (
 func TestAFatalActionIsVetoedUntilItIsSurvived(t *testing.T) {
 	s := newSession(t)
 	s.run("down: died -10")
-	s.want("Death came at Hall in run 1, after 'down' (“Reply to down.”).")
+	s.want("Death came on going down from Hall, in run 1 (“Reply to down.”).")
 	s.run("down: died -10")
 	s.want("Going down from Hall was fatal in runs 1 and 2 (“Reply to down.”). [avoid 'down' at Hall]")
 	s.run("take rope: changed +rope", "down: >Pit")
-	s.want("Death came at Hall in runs 1 and 2, after 'down' (“Reply to down.”). That action was survived with rope in hand.")
+	s.want("Death came on going down from Hall, in runs 1 and 2 (“Reply to down.”). That action was survived with rope in hand.")
 }
 
 func TestAFightThatIsSometimesSurvivedIsNoVeto(t *testing.T) {

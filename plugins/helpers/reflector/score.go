@@ -120,7 +120,10 @@ func (b *book) gainLesson(f *finding) *sdk.Lesson {
 		l.Text += " (it took " + things(f.Things) + ")"
 	}
 	needs, sure := f.Cause.needs(f.spot())
-	if needs = only(needs, func(d deed) bool { return d.serves(f.Act) || sure && d.Place == f.Place && len(f.Evidence) > 1 }); len(needs) > 0 {
+	telling := func(d deed) bool {
+		return d.Act != f.Act && (d.serves(f.Act) || sure && d.Place == f.Place && len(f.Evidence) > 1)
+	}
+	if needs = only(needs, telling); len(needs) > 0 {
 		l.Text += ", after " + b.deeds(needs, f.Place)
 	}
 	l.Text += "."

@@ -75,6 +75,19 @@ func TestRunsAreComparedWithThoseBefore(t *testing.T) {
 	}
 }
 
+func TestADeathOnAWayIsToldSoAndNoListIsCutSilently(t *testing.T) {
+	g := &ground{State: sdk.NewState()}
+	var text string
+	for range 7 {
+		run := g.walk(0, sdk.Died, "A", "B")
+		run.Turns[2].Observation.Way = &sdk.Way{Bearing: "down"}
+		text = g.assess(t, run).Text
+	}
+	if !strings.HasSuffix(text, "Died going down from B; the latest deaths there were in runs 2, 3, 4, 5 and 6.") {
+		t.Error(text)
+	}
+}
+
 func TestHistoryIsBounded(t *testing.T) {
 	g := &ground{State: sdk.NewState()}
 	for i := range 600 {

@@ -25,16 +25,18 @@ type tally struct {
 	// fresh names the places first seen in this run.
 	fresh  []string
 	record int
-	diedAt string
+	// diedAt is where the fatal action was taken, and diedGoing its bearing if it was a way.
+	diedAt, diedGoing string
 }
 
 func count(m *sdk.Map, run *sdk.Run, past *history) *tally {
 	t := &tally{m: m, run: run, past: past, distances: route.Distances(m, m.Spawn().GetId())}
 	visited := map[string]bool{}
 	var stood string
-	for _, last := range sdk.Groups(run.GetTurns()) {
+	for first, last := range sdk.Groups(run.GetTurns()) {
 		// The fatal turn may show where the dead are taken: the player didn't get there.
 		if last.Observation.GetOutcome() == sdk.Died {
+			t.diedGoing = first.Observation.GetWay().GetBearing()
 			break
 		}
 		p := m.Place(last.Place)
@@ -155,10 +157,18 @@ func (t *tally) deathText(before []uint32) string {
 		return ""
 	case t.diedAt == "":
 		return "Died where the map keeper couldn't say."
-	case len(before) == 0:
-		return fmt.Sprintf("Died at %s, for the first time.", t.name(t.diedAt))
 	}
-	return fmt.Sprintf("Died at %s, as in %s.", t.name(t.diedAt), prompt.Runs(before))
+	where := "at " + t.name(t.diedAt)
+	if t.diedGoing != "" {
+		where = fmt.Sprintf("going %s from %s", t.diedGoing, t.name(t.diedAt))
+	}
+	switch {
+	case len(before) == 0:
+		return fmt.Sprintf("Died %s, for the first time.", where)
+	case len(before) == mostDeathsThere:
+		return fmt.Sprintf("Died %s; the latest deaths there were in %s.", where, prompt.Runs(before))
+	}
+	return fmt.Sprintf("Died %s, as in %s.", where, prompt.Runs(before))
 }
 
 func (t *tally) name(place string) string { return display.Line(t.m.Place(place).GetName(), 60) }
