@@ -64,7 +64,7 @@ type Hit struct {
 	Excerpt string `json:"-"`
 }
 
-// Result is a page of hits. Folded hits come latest first.
+// Result is a page of hits. Folded hits come closest first, and then latest first.
 type Result struct {
 	Hits []Hit `json:"hits"`
 	// More counts the hits after these, and Turns the turns that all the hits stand for.
@@ -95,6 +95,8 @@ func Find(x *lived.Index, m *sdk.Map, q Query) (*Result, error) {
 	}
 	if s.listing() {
 		slices.Reverse(s.found)
+	} else if !s.partial && len(s.found) <= plenty {
+		s.rank()
 	}
 	return s.page(), nil
 }

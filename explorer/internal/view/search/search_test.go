@@ -50,6 +50,14 @@ func found(x *lived.Index, m *sdk.Map, q search.Query) string {
 	return strings.Join(hits, " ")
 }
 
+func TestTheClosestHitsComeFirst(t *testing.T) {
+	w := begin(t)
+	journal(w, &store.Run{Number: 1}, 0, "a||A red key.", "a|read|The key is red.", "a|wait|A tired monkey.", "a|look|One red key.")
+	if got := found(lived.New(w.Store), sdk.NewState().Map, search.Query{Words: "red key"}); got != "1:3×1 1:0×1 1:1×1 1:2×1" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestFind(t *testing.T) {
 	w, state := begin(t), sdk.NewState()
 	state.Apply(sdk.Put(&sdk.Place{Id: "a", Name: "Yard"}), sdk.Put(&sdk.Place{Id: "b", Name: "Hall"}), sdk.Put(&sdk.Merge{Place: "old", Into: "b"}))
