@@ -137,6 +137,6 @@ func (r *Run) CountFailure() {
 		meter.Succeed()
 	}
 	if r.Hook == nil && r.env.Slots.Ground.Exhaustible && r.latest.GetObservation().GetOutcome() == sdk.Done {
-		meter.Halt(&limits.Stop{Reason: "explored", Detail: "the domain has said that it is done"})
+		meter.Halt(&limits.Stop{Reason: "explored", Detail: "the world is finished"})
 	}
 }

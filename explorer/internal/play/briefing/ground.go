@@ -16,6 +16,8 @@ const (
 	sitesNear, sitesAhead = 6, 3
 	// Beyond nearReach, in metres, it names only resting points, and one passage that lies ahead.
 	nearReach = 30.0
+	// A landmark that lies more degrees round than behind is not named.
+	behind = 120
 	// edgeReach is how near a drop or a wall has to be for a warning, in metres.
 	edgeReach = 2.0
 	// A gap in the map is worth a look if so many of the 24 cells around its first are unknown.
@@ -74,6 +76,8 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose) string {
 			ahead = sitesAhead
 		case far && !s.Respawn:
 			continue
+		case s.Feature == sdk.FeatureMark && s.Falls+s.Hits == 0 && math.Abs(bearing) > behind:
+			continue
 		case near < sitesNear && notable(p):
 			near++
 		case unreached(s) && (ahead < sitesAhead || s.Feature == sdk.FeatureRest):
@@ -119,6 +123,9 @@ func nearestCell(ground map[sdk.Cell]sdk.Terrain, pose *sdk.Pose, reach float64,
 		return ""
 	}
 	x, y := best.Middle()
+	// What is underfoot still lies to one side.
+	bearing, distance := sdk.Toward(pose, x, y)
+	x, y = sdk.Along(pose, bearing, max(distance, 0.5))
 	return Lies(pose, x, y) + "."
 }
 

@@ -33,6 +33,17 @@ func TestOpenGroundIsToldAsThePlayerFaces(t *testing.T) {
 	}
 }
 
+func TestADropUnderfootHasASideAndSceneryBehindIsLeftOut(t *testing.T) {
+	cells := make([]byte, sdk.PatchWidth*sdk.PatchWidth)
+	cells[0] = byte(sdk.TerrainDrop)
+	state := sdk.NewState()
+	state.Apply(sdk.Put(&sdk.Place{Id: "p", Name: "the post", Site: &sdk.Site{Y: -5, Feature: sdk.FeatureMark, Patches: []*sdk.Patch{{Cells: cells}}}}))
+	text := OpenGround(state.Map, &sdk.Pose{X: 0.05, Y: 0.25})
+	if !strings.Contains(text, "drop is to your right") || strings.Contains(text, "post") {
+		t.Errorf("want the drop's side, and no post:\n%s", text)
+	}
+}
+
 func TestAPassageFarBehindIsLeftOut(t *testing.T) {
 	state := sdk.NewState()
 	for name, y := range map[string]float32{"near": -10, "behind": -60, "ahead": 50, "beyond": 90} {
