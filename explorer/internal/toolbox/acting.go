@@ -42,7 +42,7 @@ func (a *acting) step(action *sdk.Action, p plannedAction, again bool) {
 		a.repeat(action, p, again)
 		// The world knows it no better than the map does, so the rest would begin in the wrong place.
 		if asked && a.reply.Stopped == "" && b.refused() && b.latest.Observation.Way == nil {
-			a.reply.Stopped = fmt.Sprintf("%q is not the whole name of a place on the map, and the world refused %q", name, p.Action)
+			a.reply.Stopped = fmt.Sprintf("the world refused %q, and %v", p.Action, b.whyNoPlace(name))
 		}
 	}
 }
@@ -114,9 +114,11 @@ func (a *acting) revive(planned []plannedAction, begun int) {
 	c.tellTurns(len(a.told), a.word)
 	c.tellUnsent(planned, begun)
 	a.told, a.reply.Stopped = nil, ""
+	c.revives = true
 	if err := c.open(); err != nil {
 		a.reply.Stopped = err.Error()
 	}
+	c.revives = false
 }
 
 // walk goes to a waypoint.

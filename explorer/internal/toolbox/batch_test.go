@@ -76,7 +76,7 @@ func TestGoIsAStepOfABatch(t *testing.T) {
 		{`"actions": ["go Yard", "north"]`, "north", ""},
 		{`"actions": ["go Hall => Shed", "west"]`, "open gate, east", `doesn't have "Shed"`},
 		{`"actions": ["go Shed", "take key"], "stop_on": ["path"]`, "open gate, north", `a reply has "path"`},
-		{`"actions": ["go Hal", "north"]`, "go Hal", `"Hal" is not the whole name`},
+		{`"actions": ["go Hal", "north"]`, "go Hal", "as the map has it: `go Hall`"},
 		{`"actions": [{"action": "go Hall"}, "north"]`, "go Hall, north", ""},
 		{`"actions": ["go 9:9", "north"]`, "", "there is no moment 9:9"},
 	} {

@@ -2,6 +2,8 @@ package toolbox_test
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,6 +59,57 @@ func TestAThingPickedUpAgainIsNoFind(t *testing.T) {
 		a.rig.Use("scout", sessiontest.Script("take gem", "drop gem", "take gem", "drop gem", "stuck"))
 		a.open(playbook.Limits{})
 		o := a.do("scout", `{"turns": 4, "here": true}`, "+5 take gem")
-		equal(t, "it is told as a find too", strings.Contains(o.Digest, "Things that it took"), false)
+		equal(t, "it is told as a find too", strings.Contains(o.Digest, "Things that it found"), false)
 	})
+}
+
+// porter is a corridor in which anything can be taken and dropped.
+type porter struct {
+	sessiontest.Corridor
+	carried []string
+}
+
+func (p *porter) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, error) {
+	p.carried = nil
+	return p.Corridor.Start(ctx, req)
+}
+
+func (p *porter) Act(ctx context.Context, action *sdk.Action) (*sdk.Reply, error) {
+	reply, err := p.Corridor.Act(ctx, action)
+	o := reply.Observation
+	switch verb, thing, _ := strings.Cut(action.Name, " "); verb {
+	case "take":
+		p.carried, o.Effect = append(p.carried, thing), sdk.EffectChanged
+	case "drop":
+		p.carried, o.Effect = slices.DeleteFunc(p.carried, func(held string) bool { return held == thing }), sdk.EffectChanged
+	}
+	o.Carried = slices.Clone(p.carried)
+	return reply, err
+}
+
+func TestTheAgentIsToldWhereTheScoutLeftThings(t *testing.T) {
+	for name, c := range map[string]struct {
+		script     []string
+		told, kept string
+	}{
+		"in its life":   {[]string{"take key", "east", "drop lamp", "take pin", "drop pin", "take pin", "east"}, "it put down or used up: lamp at Room 1.", "carrying key, pin"},
+		"in a new life": {[]string{"take key", "jump", "east", "take pin", "east", "jump"}, "what you had done may be undone. It never took what you had: lamp.", "pin"},
+	} {
+		playing(t, func(t *testing.T, a *agent) {
+			a.rig.Use("domain", &porter{})
+			script := c.script
+			a.rig.Use("scout", sessiontest.Player(func(*sdk.ChooseRequest) *sdk.ChooseResponse {
+				if len(script) == 0 {
+					return &sdk.ChooseResponse{Ending: &sdk.Ending{Outcome: sdk.Stuck}}
+				}
+				line := script[0]
+				script = script[1:]
+				return sdk.Take(&sdk.Action{Name: line})
+			}))
+			a.open(playbook.Limits{})
+			a.do("act", `{"actions": ["take lamp"]}`)
+			o := a.do("scout", fmt.Sprintf(`{"turns": 100, "here": %t}`, c.kept != "pin"), c.told, c.kept)
+			equal(t, name+": the key is told as a find", strings.Contains(o.Digest, "don't carry: key at Room 0"), c.kept == "pin")
+		})
+	}
 }

@@ -136,9 +136,9 @@ func TestADigestPutsObstaclesBeforeScenery(t *testing.T) {
 			action, reply string
 			rank          float32
 		}{
-			{"take statue", "The statue is far too heavy.", 0.9}, {"take well", "Nobody can lift a well.", 0.9},
+			{"take statue", "The statue is far too heavy.", 0.9}, {"take well", "Nobody can lift a well, but its bucket comes up on a rope.", 0.9},
 			{"take sky", "Hardly.", 0.9}, {"lick wall", "It tastes of lime.", 0.1}, {"open gate", "It seems to be locked.", 0.7},
-			{"push gate", "Nothing gives.", 0.4}, {"south", "The hills are too steep to climb.", 0.5},
+			{"open hatch", "That is already open.", 0.7}, {"push gate", "Nothing gives.", 0.4}, {"south", "The hills are too steep to climb.", 0.5},
 			{"north", "A guard holds the gate.\nA dog barks.", 0.5},
 		} {
 			w.replies[try.action], script = try.reply, append(script, try.action)
@@ -146,13 +146,13 @@ func TestADigestPutsObstaclesBeforeScenery(t *testing.T) {
 		}
 		a.rig.Use("scout", sessiontest.Script(script...))
 		a.openTown(w)
-		_, section, _ := strings.Cut(a.do("scout", `{"turns": 9, "here": true}`).Digest, "What it couldn't do:\n")
+		_, section, _ := strings.Cut(a.do("scout", `{"turns": 10, "here": true}`).Digest, "What it couldn't do:\n")
 		var told []string
 		for line := range strings.Lines(section) {
 			if action, _, found := strings.Cut(line, " at A: "); found {
 				told = append(told, action[len("- "):])
 			}
 		}
-		equal(t, "told", strings.Join(told, ", "), "north, south, open gate, take statue, take well")
+		equal(t, "told", strings.Join(told, ", "), "north, south, open gate, take well")
 	})
 }

@@ -106,6 +106,7 @@ func (d *digest) see(now moment, e exchange) {
 	}
 	if gain > 0 {
 		points := finding{at: now, place: met.place, action: action, what: fmt.Sprintf("%+d", gain), weight: float64(gain), keys: gainKeys(e)}
+		points.way = o.Effect == sdk.EffectMoved && o.Field == nil && len(e.gained()) == 0
 		if o.Field.GetRested() {
 			points.place, points.action = "", "for a resting point ("+now.String()+")"
 		}
@@ -124,7 +125,12 @@ func (d *digest) see(now moment, e exchange) {
 		if o.Field != nil {
 			met.what = fieldEvent(first.Observation)
 		}
-		met.what = store.Word(o.Outcome) + ": " + cmp.Or(met.what, display.OneLine(o.Reason))
+		reason := display.OneLine(o.Reason)
+		// What follows the reason is the world's farewell.
+		if at := strings.LastIndex(met.what, reason); at >= 0 && reason != "" {
+			met.what = met.what[:at+len(reason)]
+		}
+		met.what = store.Word(o.Outcome) + ": " + cmp.Or(met.what, reason)
 		met.keys = []string{"ending " + met.place + met.what}
 		d.endings.add(display.Clip(met.what, 60), met)
 	case o.Field.GetHit():
@@ -178,17 +184,23 @@ func gainKeys(e exchange) (keys []string) {
 	return []string{gain + o.Scene.GetTitle() + " " + reply}
 }
 
-// thingKey leaves out a thing's condition: "lamp (lit)" is still the lamp.
-func thingKey(thing string) string {
-	plain, _, _ := strings.Cut(thing, " (")
-	return "thing " + plain
-}
+func thingKey(thing string) string { return "thing " + plainName(thing) }
 
 // report notes that the agent has been told of something.
 func (b *Box) report(keys []string) {
 	for _, key := range keys {
 		b.reported[key] = true
 	}
+}
+
+func (b *Box) reportThings(things []string) {
+	for _, thing := range things {
+		b.reported[thingKey(thing)] = true
+	}
+}
+
+func (b *Box) hasReported(keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return b.reported[key] })
 }
 
 // read keeps a reply that is worth reading, unless it only describes the scene or the agent has had it.
@@ -221,8 +233,10 @@ func (d *digest) seeOffers(now moment, offers []*sdk.Offer) {
 	}
 }
 
+// describes reports whether a text has how a scene's description begins. The rest may have changed.
 func describes(text string, scene *sdk.Scene) bool {
-	return scene.GetDescription() != "" && strings.Contains(text, display.OneLine(scene.GetDescription()))
+	opening, _, _ := strings.Cut(scene.GetDescription(), ". ")
+	return opening != "" && has(text, opening)
 }
 
 func firstWord(action string) string {

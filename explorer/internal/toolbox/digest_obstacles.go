@@ -22,10 +22,10 @@ const (
 // seeRefusal weighs an action that did nothing by what was offered before it: it tells of an obstacle
 // as far as the domain had thought it worth a try.
 func (d *digest) seeRefusal(key string, met finding, e exchange, offers []*sdk.Offer) {
-	// Passing events come after the answer.
+	// Passing events come after the answer, and what is done already is no obstacle.
 	answer, rest, _ := strings.Cut(strings.TrimSpace(e.first.Observation.Text), "\n")
 	met.way = e.first.Observation.Way != nil
-	if rest != "" && !met.way {
+	if !met.way && (rest != "" || slices.Contains(wordsOf(answer), "already")) {
 		return
 	}
 	met.what, met.keys = display.OneLine(answer), refusalKeys(e)
@@ -48,10 +48,11 @@ func (d *digest) obstacles(tried *tries) []*finding {
 		case f.way:
 			f.weight += wayWeight
 		case firstWord(f.action) == taking:
-			// Most of what can't be picked up is scenery.
 			f.weight /= 2
 		}
 	}
+	// Most of what can't be picked up is scenery, of which the world says little.
+	all = slices.DeleteFunc(all, func(f *finding) bool { return firstWord(f.action) == taking && len(f.what) < shortestProse })
 	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Or(cmp.Compare(b.weight, a.weight), len(b.what)-len(a.what)) })
 	ofVerb, onThing := map[string]int{}, map[try]bool{}
 	return slices.DeleteFunc(all, func(f *finding) bool {

@@ -6,12 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/explorer/internal/view/mapview"
 	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// digestSize is about how many bytes a digest's findings take: some 1,300 tokens.
-const digestSize = 4800
+const (
+	// digestSize is about how many bytes a digest's findings take: some 1,300 tokens.
+	digestSize = 4800
+	// Of more new places than mostNamed, and of more points for reaching places, only the number is told.
+	mostNamed = 8
+)
 
 // section is a part of the digest, with its share of the room.
 type section struct {
@@ -59,7 +64,7 @@ func (d *digest) fit(s section, room int) string {
 	untold := 0
 	for _, item := range s.items {
 		switch {
-		case slices.ContainsFunc(item.keys, func(key string) bool { return d.box.reported[key] }):
+		case d.box.hasReported(item.keys):
 		case len(item.text) > room:
 			untold++
 		default:
@@ -88,12 +93,13 @@ func (d *digest) sections() []section {
 			return fmt.Sprintf("%s%s: %s (%s)", f.action, b.at(f.place), display.Clip(f.what, most), f.at)
 		}
 	}
+	if won := slices.IndexFunc(d.endings.order, func(f *finding) bool { return f.at == b.now }); won >= 0 && d.previous.Observation.Outcome == sdk.Done {
+		// With nothing left to solve, no clue is of use.
+		return []section{{"Its last turn", "; ", 1, []item{{text: quote(600)(d.endings.order[won])}}}}
+	}
 	tried := newTries(b.world(), d.worked)
 	refusals := d.obstacles(tried)
 	sights, untried := d.telling(d.sights.order), slices.DeleteFunc(d.offered.order, tried.spent)
-	if d.previous.Observation.Outcome == sdk.Done {
-		refusals, untried = nil, nil
-	}
 	for _, f := range untried {
 		f.keys = []string{"offer " + f.action + b.at(f.place)}
 	}
@@ -102,8 +108,8 @@ func (d *digest) sections() []section {
 	}
 	return []section{
 		{"New places", "; ", 2, d.newPlaces()},
-		{"Points", "; ", 2, itemsOf(d.points.order, func(f *finding) string { return f.what + " " + f.action + b.at(f.place) })},
-		{"Things that it took, in any of its lives", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
+		{"Points", "; ", 2, d.pointsScored()},
+		{"Things that it found, and you don't carry", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
 		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
 		{"Where it turned back", "\n- ", 3, itemsOf(d.retreats.order, func(f *finding) string {
 			return fmt.Sprintf("%s (%s): %s", b.placeName(f.place), f.at, f.what)
@@ -114,15 +120,41 @@ func (d *digest) sections() []section {
 	}
 }
 
+// pointsScored sums up those for going somewhere, if there are many that are new to the agent.
+func (d *digest) pointsScored() []item {
+	word := func(f *finding) string { return f.what + " " + f.action + d.box.at(f.place) }
+	moves, sum := item{}, 0.0
+	deeds := slices.DeleteFunc(slices.Clone(d.points.order), func(f *finding) bool { return f.way })
+	for _, f := range d.points.order {
+		if f.way && !d.box.hasReported(f.keys) {
+			moves.keys, sum = append(moves.keys, f.keys...), sum+f.weight
+		}
+	}
+	if len(moves.keys) <= mostNamed {
+		return itemsOf(d.points.order, word)
+	}
+	moves.text = fmt.Sprintf("%+.0f in all for reaching %d places", sum, len(moves.keys))
+	return append([]item{moves}, itemsOf(deeds, word)...)
+}
+
+// newPlaces names them if they are few, and says how to read those that have words.
 func (d *digest) newPlaces() (names []item) {
-	world, known := d.box.world(), map[*sdk.Place]bool{}
+	world, known, described := d.box.world(), map[*sdk.Place]bool{}, false
 	for _, p := range d.known {
 		known[world.Place(p.Id)] = true
 	}
 	for _, p := range world.Places() {
 		if !known[p] && (p.Site == nil || p.Site.Feature != sdk.FeaturePlain && p.Site.Feature != sdk.FeatureMark) {
 			names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})
+			described = described || mapview.Description(p) != ""
 		}
 	}
-	return names
+	if _, withheld := d.box.kit.Find("map"); !described || withheld != nil {
+		return names
+	}
+	const how = "`map` with `unread` gives what they show"
+	if len(names) > mostNamed {
+		return []item{{text: fmt.Sprintf("%d; %s", len(names), how)}}
+	}
+	return append(names, item{text: how})
 }

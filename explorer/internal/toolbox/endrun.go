@@ -3,8 +3,11 @@ package toolbox
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/explorer/internal/view"
 	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -34,7 +37,10 @@ func endRun(c *call, in endRunInput) (*endRunReply, error) {
 		return nil, fmt.Errorf("%.40q is no outcome; give died, stuck, lost, done or restarted", in.Outcome)
 	}
 	c.end(outcome, in)
-	reply := &endRunReply{Summary: b.summary}
+	reply := &endRunReply{}
+	if b.run == nil && b.ended != nil {
+		reply.Summary = c.tellSummary()
+	}
 	if b.run == nil && b.runs.Stop(b.session) == nil {
 		newLife, err := b.begin()
 		if err != nil {
@@ -52,7 +58,9 @@ func (c *call) end(outcome sdk.Outcome, in endRunInput) {
 	b, afresh := c.box, in.Restart || outcome == sdk.Died || outcome == sdk.Restarted
 	if b.run == nil {
 		// The last run has ended by itself, or none has begun.
-		c.tell(b.summary)
+		if b.ended != nil {
+			c.tell(overText(b.ended))
+		}
 		if afresh && b.runs.Stop(b.session) == nil {
 			b.env.Respawn()
 		}
@@ -69,4 +77,24 @@ func (c *call) end(outcome sdk.Outcome, in endRunInput) {
 	}
 	b.run.Record.Respawn = b.run.Record.Respawn || afresh
 	c.wrapUp()
+}
+
+// tellSummary tells what the helpers made of the run that has ended, and gives the whole of its summary.
+func (c *call) tellSummary() string {
+	b, record := c.box, c.box.ended
+	if b.bare() {
+		return overText(record)
+	}
+	var lines []string
+	if record.Assessment != nil && record.Outcome() != sdk.Done {
+		lines = append(lines, record.Assessment.Text)
+	}
+	learned := view.Learned(b.env.Known.State, int64(record.Number)-1, math.MaxInt)
+	learned = slices.DeleteFunc(learned, func(l *sdk.Lesson) bool { return l.Author == sdk.AuthorPlayer || b.reported[l.Text] })
+	for _, l := range learned[:min(len(learned), mostLessonsTold)] {
+		lines = append(lines, "Learned: "+l.Text)
+		b.reported[l.Text] = true
+	}
+	c.tell(strings.Join(lines, "\n"))
+	return strings.Join(slices.Concat([]string{overText(record)}, lines, view.Troubles(record)), "\n")
 }

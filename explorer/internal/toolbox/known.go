@@ -7,18 +7,21 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// lightestTold is the least weight of a lesson of the rules' that is told unasked.
+const lightestTold = 0.45
+
 // deedAt is an action's line at a place.
 type deedAt struct{ place, line string }
 
 // tellLessons gives those that are needed here, and that the agent hasn't had in this life. Of the
-// rules' lessons it leaves out those whose advice this life has carried out.
+// rules' lessons it leaves out the lightest, and those whose advice this life has carried out.
 func (c *call) tellLessons() {
 	b, untold := c.box, 0
 	var lines []string
 	for _, l := range b.run.Needed() {
 		own := b.env.Known.Marks().Lessons[l.Id] || l.Author == sdk.AuthorUser || l.Author == sdk.AuthorPlayer
 		byRules := l.Author == sdk.AuthorRules && !own
-		if b.told[l.Text] || byRules && b.carriedOut(l) {
+		if b.told[l.Text] || byRules && (l.Weight < lightestTold || b.carriedOut(l)) {
 			continue
 		}
 		b.told[l.Text] = true

@@ -112,7 +112,7 @@ func (c *call) showAfresh(afterSummary bool) (text, whole string) {
 	b.run.Coaching()
 	whole = b.run.Briefing().Text
 	lines := slices.DeleteFunc(strings.Split(whole, "\n"), func(line string) bool {
-		return afterSummary && b.summary != "" && strings.HasPrefix(line, briefing.LastRun)
+		return afterSummary && b.ended != nil && strings.HasPrefix(line, briefing.LastRun)
 	})
 	c.tell(strings.Join(lines, "\n"))
 	for _, l := range b.run.Needed() {
@@ -137,6 +137,9 @@ func (c *call) tellRecords() {
 		} else {
 			c.say("The best score yet is %d%s.", best.score, b.at(past.place))
 		}
+	}
+	if _, withheld := b.kit.Find("go"); withheld == nil && b.onOpenGround() {
+		c.tell("`go PLACE` walks for you, also to a place that has only been seen. It keeps clear of drops, and times its way past enemies.")
 	}
 	if !b.repeatable() {
 		c.tell("This world doesn't repeat itself, so moments can't be replayed.")
@@ -163,9 +166,7 @@ func (c *call) tellStatus() {
 		parts = append(parts, change)
 	}
 	b.carried = s.Carried
-	for _, thing := range s.Carried {
-		b.reported[thingKey(thing)] = true
-	}
+	b.reportThings(s.Carried)
 	c.say("[%s]", strings.TrimPrefix(strings.Join(parts, " | "), " | "))
 	if b.run == nil {
 		return
@@ -174,30 +175,6 @@ func (c *call) tellStatus() {
 		c.images = append(c.images, Image{MediaType: image.MediaType, Data: image.Data})
 	}
 	c.tellBoard()
-}
-
-// carriedChange tells what is carried or, where that is shorter, what is new and what is gone.
-func carriedChange(before, now []string) string {
-	var changes []string
-	for _, thing := range now {
-		if !slices.Contains(before, thing) {
-			changes = append(changes, "got "+thing)
-		}
-	}
-	for _, thing := range before {
-		// A thing whose name has only grown, as "key" into "iron key", is still there.
-		grown := func(name string) bool { return !slices.Contains(before, name) && strings.Contains(name, thing) }
-		if !slices.Contains(now, thing) && !slices.ContainsFunc(now, grown) {
-			changes = append(changes, "no longer has "+thing)
-		}
-	}
-	switch {
-	case len(changes) == 0:
-		return ""
-	case len(changes) < len(now):
-		return strings.Join(changes, ", ")
-	}
-	return "carrying " + cmp.Or(strings.Join(now, ", "), "nothing")
 }
 
 // tellSurroundings follows an action with the status and with what is new to the agent: the ways and

@@ -17,12 +17,13 @@ const (
 	// mostPlaces is how many the map gives unless it is asked for all.
 	mostPlaces = 50
 	// aroundSteps is how far "around a place" reaches.
-	aroundSteps = 2
+	aroundSteps = 1
 )
 
 type mapInput struct {
-	Place   string `json:"place,omitempty" jsonschema:"Only around this place, with its description and lessons; \"here\" is where you are"`
+	Place   string `json:"place,omitempty" jsonschema:"Only around this place, with what it last showed and its lessons; \"here\" is where you are"`
 	To      string `json:"to,omitempty" jsonschema:"Give the route to this place, from place or else from here, without walking it"`
+	Unread  bool   `json:"unread,omitempty" jsonschema:"What each place shows and what lies there, for all that you haven't read, such as the scout's finds"`
 	Untried bool   `json:"untried,omitempty" jsonschema:"Only the places that have ways untried or shut, or were seen only in the dark"`
 	All     bool   `json:"all,omitempty" jsonschema:"Every place, and not only the nearest"`
 	Picture bool   `json:"picture,omitempty" jsonschema:"Give a picture"`
@@ -55,16 +56,22 @@ func showMap(c *call, in mapInput) (*mapReply, error) {
 		}
 	case centre == nil:
 		c.tell("The map has no places yet.")
-	case in.Picture && !in.All && !in.Untried && in.Place == "":
+	case in.Picture && !in.All && !in.Untried && !in.Unread && in.Place == "":
 		c.say("The map has %s.", counted(world.Len(), "place"))
 	case mapview.OpenGround(world):
 		c.tellSites(in)
 	case in.Place != "":
-		c.tell(centre.Name + ": " + display.OneLine(mapview.Description(centre)))
+		if err := c.tellPlace(centre); err != nil {
+			return nil, err
+		}
 		for _, l := range b.env.Known.State.Notebook.At(centre.Id) {
 			c.tell("Known there: " + briefing.Doubt(l) + l.Text)
 		}
 		c.tellPlaces(mapview.Nearest(world, centre.Id, aroundSteps), in)
+	case in.Unread:
+		if err := c.tellUnread(mapview.Nearest(world, centre.Id, math.MaxInt)); err != nil {
+			return nil, err
+		}
 	default:
 		c.tellPlaces(mapview.Nearest(world, centre.Id, math.MaxInt), in)
 	}

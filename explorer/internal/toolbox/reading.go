@@ -15,6 +15,8 @@ type reading struct {
 	call  int
 	lines map[string]int
 	views map[string]placeView
+	// there has the lines that each place last showed.
+	there map[string][]string
 	// answers has the latest reply to each action that the domain types for itself.
 	answers map[string]string
 }
@@ -27,11 +29,25 @@ type placeView struct {
 
 func (r reading) clone() reading {
 	r.lines, r.views, r.answers = maps.Clone(r.lines), maps.Clone(r.views), maps.Clone(r.answers)
+	r.there = maps.Clone(r.there)
 	return r
 }
 
 func (r *reading) forget() {
 	r.lines, r.views, r.answers = map[string]int{}, map[string]placeView{}, map[string]string{}
+	r.there = map[string][]string{}
+}
+
+// give counts lines as read.
+func (r *reading) give(lines []string) {
+	for _, line := range lines {
+		r.lines[display.OneLine(line)] = r.call
+	}
+}
+
+// shownThere reports whether a line is among those that a place last showed.
+func (r reading) shownThere(place, line string) bool {
+	return slices.ContainsFunc(r.there[place], func(shown string) bool { return display.OneLine(shown) == display.OneLine(line) })
 }
 
 // hasRead reports whether the agent has been given each line of a text.

@@ -3,8 +3,6 @@ package toolbox
 import (
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play"
@@ -202,32 +200,31 @@ func (b *Box) restart(reason string) error {
 	return err
 }
 
-// wrapUp finishes a run that is over, and tells what the helpers made of it.
+// wrapUp finishes a run that is over, and says so. What the helpers made of it is kept for end_run:
+// an agent that has just read how it ended needs no lesson on that.
 func (c *call) wrapUp() {
 	b := c.box
 	record := b.finishRun()
 	// No kill may lose a run whose end has been told. If this fails, the meter stops the session.
 	_ = b.env.Store.Flush()
 	b.witnessed++
-	lines := []string{strings.TrimSuffix(fmt.Sprintf("Run %d is over (%s): %s", record.Number, record.End, display.OneLine(record.Reason)), ": ")}
+	b.ended = record
+	c.tell(overText(record))
 	if b.bare() {
-		b.summary = lines[0]
-		c.tell(b.summary)
 		return
 	}
-	if record.Assessment != nil && record.Outcome() != sdk.Done {
-		lines = append(lines, record.Assessment.Text)
+	c.lines = append(c.lines, view.Troubles(record)...)
+	if _, withheld := b.kit.Find("go"); withheld != nil || record.Outcome() != sdk.Died || !b.repeatable() || b.previous.run == 0 || c.revives {
+		return
 	}
-	learned := view.Learned(b.env.Known.State, int64(record.Number)-1, math.MaxInt)
-	learned = slices.DeleteFunc(learned, func(l *sdk.Lesson) bool { return l.Author == sdk.AuthorPlayer || b.reported[l.Text] })
-	for _, l := range learned[:min(len(learned), mostLessonsTold)] {
-		lines = append(lines, "Learned: "+l.Text)
-		b.reported[l.Text] = true
-	}
-	lines = append(lines, view.Troubles(record)...)
-	b.summary = strings.Join(lines, "\n")
-	c.tell(b.summary)
-	if _, withheld := b.kit.Find("go"); withheld == nil && record.Outcome() == sdk.Died && b.repeatable() && b.previous.run > 0 {
+	if undo := []string{"undo"}; b.hasReported(undo) {
+		c.say("`go %s` undoes it.", b.previous)
+	} else {
+		b.report(undo)
 		c.say("Your next action begins a new life. To undo the death instead, `go %s` replays this one up to its last action.", b.previous)
 	}
+}
+
+func overText(record *store.Run) string {
+	return strings.TrimSuffix(fmt.Sprintf("Run %d is over (%s): %s", record.Number, record.End, display.OneLine(record.Reason)), ": ")
 }

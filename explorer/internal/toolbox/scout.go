@@ -39,6 +39,11 @@ type outing struct {
 	// start is where the agent handed over, and best where it is to be left: the highest score, soonest reached.
 	start, best moment
 	digest      *digest
+	// had is what the agent carried, load is that of the life in hand, and bestLoad that at the best moment.
+	had            []string
+	load, bestLoad load
+	// worked says that something had been done in the life that was handed over.
+	worked bool
 }
 
 func scout(c *call, in scoutInput) (*scoutReply, error) {
@@ -56,15 +61,18 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 		return nil, err
 	}
 	o := &outing{call: c, began: began, start: b.now, best: b.now, digest: newDigest(b)}
+	o.had, o.worked = b.standing().Carried, len(b.done) > 0
+	o.load.carried = o.had
 	o.budget = min(turns, o.spent()+int(b.turnsLeft()))
 	b.before, b.watch = b.now, o.see
 	stopped := o.explore(in.Here)
 	b.watch = nil
 	whereNow := o.comeBack()
+	b.reportThings(b.standing().Carried)
 
 	reply := &scoutReply{Turns: o.spent(), BestScore: o.digest.bestScore}
 	head := fmt.Sprintf("The scout took %s.", counted(reply.Turns, "turn"))
-	if stopped != "" {
+	if stopped != "" && !o.won() {
 		head += " It stopped early: " + stopped + "."
 	}
 	reply.Digest = strings.Join(slices.Concat([]string{head}, o.digest.lines(), []string{whereNow}), "\n")
@@ -76,11 +84,21 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 
 func (o *outing) spent() int { return int(o.call.box.env.Meter.Record.Turns - o.began) }
 
-func (o *outing) see(_, last *sdk.Turn) {
-	now := o.call.box.now
-	o.digest.see(now, o.call.box.exchange())
+func (o *outing) won() bool {
+	run := o.call.box.run
+	return run != nil && run.Latest().Observation.Outcome == sdk.Done
+}
+
+func (o *outing) see(first, last *sdk.Turn) {
+	b := o.call.box
+	now := b.now
+	o.digest.see(now, b.exchange())
+	if first.Number == 0 && !b.run.Record.CarriedOn {
+		o.load = load{anew: true}
+	}
+	o.load = o.load.after(last.Observation, b.previous.place)
 	if now.score > o.start.score && now.beats(o.best) && last.Observation.Outcome == sdk.GoesOn {
-		o.best = now
+		o.best, o.bestLoad = now, o.load
 	}
 }
 
@@ -147,8 +165,8 @@ func (o *outing) explore(here bool) (stopped string) {
 // comeBack takes the player to the best moment if the turns allow, and says how things now stand.
 func (o *outing) comeBack() string {
 	c, b := o.call, o.call.box
-	if b.run != nil && b.run.Latest().Observation.Outcome == sdk.Done {
-		if !b.repeatable() {
+	if o.won() {
+		if !b.repeatable() || b.env.Slots.Ground.Exhaustible {
 			return "It has finished the world."
 		}
 		return fmt.Sprintf("It has finished the world. `go %s` replays that life up to its last action.", b.previous)
@@ -166,12 +184,19 @@ func (o *outing) comeBack() string {
 	left := "You are left where it stopped."
 	if b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
 		left = "It died, so your next action begins a new life."
+	} else {
+		left = strings.Join(append([]string{left}, o.losses(o.load)...), " ")
 	}
 	switch {
 	case !b.repeatable():
 		return fmt.Sprintf("%s You handed over %s.", left, was)
 	case there && gained:
-		return fmt.Sprintf("You are left at its best score. You handed over %s; `go before` returns to that.", was)
+		sentences := []string{"You are left at its best score."}
+		if o.bestLoad.anew && o.worked {
+			sentences[0] = "You are left at its best score, in a new life, so what you had done may be undone."
+		}
+		sentences = append(sentences, o.losses(o.bestLoad)...)
+		return fmt.Sprintf("%s You handed over %s; `go before` returns to that.", strings.Join(sentences, " "), was)
 	case there:
 		return "It found no better score, so you are back as you were."
 	case gained:

@@ -83,13 +83,14 @@ func TestADigestIsShortAndItsBestStateCanBeReached(t *testing.T) {
 		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
 		a.rig.Playbook("domain: domain\nsettings: {world: 3, rooms: 60}")
 		a.open(playbook.Limits{})
-		o := a.do("scout", `{"turns": 600}`, "New places:", "Points:", "Things that it took", "its best score")
+		o := a.do("scout", `{"turns": 600}`, "`map` with `unread`", "Points:", "carrying", "its best score")
 		if len(o.Digest) > 6000 || o.Score == 0 || o.Score != o.BestScore {
 			t.Errorf("it was left with %d of its %d points, and told %d bytes:\n%s", o.Score, o.BestScore, len(o.Digest), o.Digest)
 		}
 		equal(t, "after a death", a.do("end_run", `{"outcome": "died"}`).Score, 0)
 		equal(t, "back at the best", a.do("go", `{"place": "best"}`).Score, o.BestScore)
 		won := a.do("scout", `{"turns": 20000}`, "It has finished the world")
+		equal(t, "what follows a win", strings.Count(won.Digest, "\n"), 2)
 		equal(t, "the score at the end", won.Score, won.BestScore)
 	})
 }

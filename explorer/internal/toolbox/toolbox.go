@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play"
+	"github.com/cairn/cairn/explorer/internal/store"
 	"github.com/cairn/cairn/explorer/internal/view/lived"
 	"github.com/cairn/cairn/explorer/internal/view/route"
 	"github.com/cairn/cairn/internal/display"
@@ -88,8 +89,8 @@ type Box struct {
 	shownScore int64
 	// reported holds the keys of the findings and the lessons that it has had in digests, summaries and its own play.
 	reported map[string]bool
-	// summary is that of the last wrap-up.
-	summary string
+	// ended is the last run whose end it has been told of.
+	ended *store.Run
 }
 
 // New returns the toolbox of a session that ends with ctx.
@@ -114,6 +115,8 @@ type call struct {
 	witnessed int
 	// halt, once it is set, is why the call is to take no more turns.
 	halt string
+	// revives says that it goes on after the death in hand.
+	revives bool
 }
 
 func (c *call) say(format string, args ...any) {

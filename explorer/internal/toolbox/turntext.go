@@ -93,8 +93,10 @@ func (b *Box) replyText(e exchange, passing bool) string {
 	if !b.bare() {
 		lines = b.abridged(e, lines, passing)
 	}
-	for _, line := range linesOf(e.first.Observation.Text) {
-		b.read.lines[display.OneLine(line)] = b.read.call
+	whole := linesOf(e.first.Observation.Text)
+	b.read.give(whole)
+	if describes(e.first.Observation.Text, e.last().Observation.Scene) {
+		b.read.there[e.last().Place] = whole
 	}
 	for _, t := range e.chores {
 		lines = append(lines, b.read.chore(t, e.last().Observation)...)
@@ -107,8 +109,11 @@ func (b *Box) replyText(e exchange, passing bool) string {
 func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	r, o := &b.read, e.last().Observation
 	stale := func(line string) bool {
-		call := r.lines[display.OneLine(line)]
-		return !e.toldWhole() && (call == r.call || call > 0 && o.Effect == sdk.EffectMoved)
+		if o.Effect == sdk.EffectMoved && r.there[e.last().Place] != nil {
+			// Words that it showed only before its last showing tell of a change back.
+			return !e.toldWhole() && r.shownThere(e.last().Place, line)
+		}
+		return !e.toldWhole() && r.lines[display.OneLine(line)] == r.call
 	}
 	described, rest := partDescription(lines, o.Scene)
 	read := len(described) > 0 && !slices.ContainsFunc(described, func(line string) bool { return !stale(line) })

@@ -66,6 +66,8 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 			return "", fmt.Errorf("%w; `search` with that place gives a moment there that `go` can replay", err)
 		case err != nil && len(setbacks) == 0:
 			return "", err
+		case errors.Is(err, route.ErrNoOther):
+			return setbacks[len(setbacks)-1] + "; no other way is known", nil
 		case err != nil:
 			return fmt.Sprintf("%s; and %v", setbacks[len(setbacks)-1], err), nil
 		case len(setbacks) == mostSetbacks:
@@ -87,7 +89,11 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 }
 
 // onlyExit is the way out of where the player stands, if just one has been seen and it is untried.
+// A place that the map can't tell from others may have more.
 func (b *Box) onlyExit() *sdk.Edge {
+	if here := b.world().Place(b.now.place); here.GetUnsure() || here.GetVague() {
+		return nil
+	}
 	exits := slices.DeleteFunc(slices.Clone(b.world().Edges(b.now.place)), func(e *sdk.Edge) bool { return e.State == sdk.Blocked })
 	if len(exits) != 1 || exits[0].State != sdk.Seen {
 		return nil
@@ -150,7 +156,7 @@ func (b *Box) refusal(from *sdk.Place, action *sdk.Action) string {
 	// If the records can't be read, the next route says so.
 	needs, _ := b.guide.Needs(b.world(), b.world().Edge(from.GetId(), action))
 	if len(needs) > 0 {
-		text += " (it has worked with " + strings.Join(needs, ", ") + ")"
+		text += "; it has worked before, with " + strings.Join(needs, " and ")
 	}
 	return text
 }

@@ -9,17 +9,17 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// longestReply bounds the world's own words beside a way, in bytes.
-const longestReply = 90
+// longestReply bounds the world's own words beside a way, in bytes, and longestRepeat those that were given before.
+const longestReply, longestRepeat = 90, 24
 
 // Briefly returns a function that tells a place's ways in a line, for a reader that pays by the token.
 func Briefly(m *sdk.Map) func(place string) string {
-	return brief(m, sdk.Walked, sdk.Seen, sdk.Blocked, sdk.Fatal)
+	return brief(m, func(*sdk.Edge) bool { return true })
 }
 
-// Untried is [Briefly] for the ways that have yet to lead anywhere, and for a place that has yet to be seen.
+// Untried is [Briefly] for the ways that may lead somewhere new, and for a place that has yet to be seen.
 func Untried(m *sdk.Map) func(place string) string {
-	ways := brief(m, sdk.Seen, sdk.Blocked)
+	ways := brief(m, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && m.Place(e.To) == nil })
 	lit := func(s *sdk.Scene) bool { return !s.Dark }
 	return func(place string) string {
 		if p := m.Place(place); dark(p) && !slices.ContainsFunc(p.Scenes, lit) {
@@ -29,18 +29,26 @@ func Untried(m *sdk.Map) func(place string) string {
 	}
 }
 
-func brief(m *sdk.Map, states ...sdk.EdgeState) func(place string) string {
+func brief(m *sdk.Map, wanted func(*sdk.Edge) bool) func(place string) string {
 	walls := (&graph{m: m, places: m.Places()}).walls()
-	leads := map[sdk.EdgeState]string{sdk.Seen: "untried: ", sdk.Blocked: "shut: ", sdk.Fatal: "fatal: "}
+	leads := map[sdk.EdgeState]string{sdk.Seen: "untried: ", sdk.Blocked: "was shut: ", sdk.Fatal: "was fatal: "}
+	quoted := map[string]bool{}
+	quote := func(reply string) string {
+		if quoted[reply] {
+			return display.Line(reply, longestRepeat)
+		}
+		quoted[reply] = true
+		return display.Line(reply, longestReply)
+	}
 	return func(place string) string {
 		ways := map[sdk.EdgeState][]string{}
 		for _, b := range bundles(m, place) {
-			if b.State != sdk.Blocked || walls[b.Reply] == 0 {
-				ways[b.State] = append(ways[b.State], briefWay(m, b))
+			if wanted(b.Edge) && (b.State != sdk.Blocked || walls[b.Reply] == 0) {
+				ways[b.State] = append(ways[b.State], briefWay(m, b, quote))
 			}
 		}
 		var parts []string
-		for _, state := range states {
+		for _, state := range []sdk.EdgeState{sdk.Walked, sdk.Seen, sdk.Blocked, sdk.Fatal} {
 			if len(ways[state]) > 0 {
 				parts = append(parts, leads[state]+strings.Join(ways[state], ", "))
 			}
@@ -49,7 +57,7 @@ func brief(m *sdk.Map, states ...sdk.EdgeState) func(place string) string {
 	}
 }
 
-func briefWay(m *sdk.Map, b bundle) string {
+func briefWay(m *sdk.Map, b bundle, quote func(reply string) string) string {
 	way := display.OneLine(sdk.Line(b.Action))
 	switch {
 	case len(b.Results) > 1:
@@ -66,7 +74,7 @@ func briefWay(m *sdk.Map, b bundle) string {
 	if b.Reply != "" && b.State == sdk.Walked {
 		way += " (sometimes shut)"
 	} else if b.Reply != "" {
-		way += " (" + display.Line(b.Reply, longestReply) + ")"
+		way += " (" + quote(b.Reply) + ")"
 	}
 	return way
 }

@@ -130,7 +130,9 @@ func (g *graph) walls() map[string]int {
 		}
 	}
 	for reply, n := range replies {
-		if len(places[reply]) < 3 || 12*n < blocked && 3*len(places[reply]) < len(g.places) {
+		// A door bars a way or two at each of its places, and a hedge bars many.
+		hedge := n >= 3*len(places[reply])
+		if len(places[reply]) < 3 || !hedge && 12*n < blocked && 3*len(places[reply]) < len(g.places) {
 			delete(replies, reply)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 // ErrNone says that nothing that was lived makes a route.
 var ErrNone = errors.New("no route is known")
 
+// ErrNoOther is the cause of an [ErrNone] once a journey has given up a way.
+var ErrNoOther = errors.New("no other way has been walked")
+
 // Guide learns from one store's journal, and finds routes. Each call first reads what is new, so one
 // guide can serve a whole session. It is not for concurrent use.
 type Guide struct {
@@ -184,11 +187,11 @@ func (g *Guide) name(p place) string { return g.world.Place(g.places[p]).GetName
 
 func (gr *graph) route(p *plan, from, to place) (*Route, error) {
 	if p == nil {
-		why := "the ways that have been walked don't join them"
+		why := errors.New("the ways that have been walked don't join them")
 		if len(gr.barred) > 0 {
-			why = "no other way has been walked"
+			why = ErrNoOther
 		}
-		return nil, fmt.Errorf("%w from %s to %s: %s", ErrNone, gr.name(from), gr.name(to), why)
+		return nil, fmt.Errorf("%w from %s to %s: %w", ErrNone, gr.name(from), gr.name(to), why)
 	}
 	r := &Route{}
 	for _, m := range p.moves {

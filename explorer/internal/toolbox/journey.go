@@ -1,0 +1,136 @@
+package toolbox
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cairn/cairn/internal/display"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// journey is what a walk or a replay came to.
+type journey struct {
+	turns []takenTurn
+	// deeds are those that a route needed, with their replies, and detour says why it was not the first route.
+	deeds  []string
+	detour string
+	// events are what the places that were passed showed anew, and heard the lines of those.
+	events []string
+	heard  map[string]bool
+	// stopped is empty, or says why it didn't arrive.
+	stopped string
+}
+
+// follow gathers the turns that are taken while a function runs. It calls each after every action.
+func (j *journey) follow(b *Box, each, do func()) {
+	b.watch = func(first, _ *sdk.Turn) {
+		if first.Action != nil {
+			j.turns = append(j.turns, taken(first))
+			each()
+		}
+	}
+	defer func() { b.watch = nil }()
+	do()
+}
+
+func (j *journey) news() []string {
+	news := []string{j.detour, display.Some(j.deeds, mostStepsNamed, "\n"), display.Some(j.events, mostStepsNamed, "\n")}
+	return slices.DeleteFunc(news, func(text string) bool { return text == "" })
+}
+
+// longestEvent bounds what is told of a place that a walk only passes, in bytes.
+const longestEvent = 240
+
+// pass keeps what a move's reply says beside the place's own words, unless the agent has read that there.
+func (j *journey) pass(b *Box, e exchange) {
+	o, place := e.last().Observation, e.last().Place
+	if o.Effect != sdk.EffectMoved || o.Scene.GetDescription() == "" || o.Field != nil || o.Board != nil {
+		return
+	}
+	var news []string
+	for _, line := range linesOf(e.first.Observation.Text) {
+		words := display.OneLine(line)
+		if !has(o.Scene.Title+"\n"+o.Scene.Description, words) && !j.heard[words] && !b.read.shownThere(place, line) {
+			news = append(news, words)
+		}
+		j.heard[words] = true
+	}
+	if len(news) > 0 {
+		b.read.there[place] = slices.Concat(b.read.there[place], news)
+		j.events = append(j.events, fmt.Sprintf("Passing %s: %s", b.placeName(place), display.Clip(strings.Join(news, " "), longestEvent)))
+	}
+}
+
+// travel walks to a place or, if that is nil, replays a life up to a moment. On a walk it calls each
+// after every action; a replay's replies are as they were.
+func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey, err error) {
+	b, j := c.box, &journey{heard: map[string]bool{}}
+	if place == nil {
+		from := b.now
+		j.follow(b, func() {}, func() { j.stopped, err = c.replay(target) })
+		if err == nil {
+			b.before = from
+		}
+		return j, err
+	}
+	var passed exchange
+	note := func() {
+		// The last reply is told whole.
+		if passed.first != nil {
+			j.pass(b, passed)
+		}
+		passed = b.exchange()
+		if o := b.exchange().last().Observation; o.Effect == sdk.EffectChanged && o.Field == nil {
+			j.deeds = append(j.deeds, "> "+sdk.Line(b.latest.Action)+": "+display.Line(b.latest.Observation.Text, longestRefusal))
+		}
+		each()
+	}
+	from := b.now
+	j.follow(b, note, func() { j.stopped, err = c.walk(place, j) })
+	if len(j.deeds) > 0 && j.stopped != "" && b.repeatable() {
+		j.stopped += fmt.Sprintf("; `go %s` undoes this walk", from)
+	}
+	return j, err
+}
+
+// mostStepsNamed bounds the actions of a journey that its reply names.
+const mostStepsNamed = 12
+
+// tellJourney names the last actions of a walk or a replay, and gives the last reply.
+func (c *call) tellJourney(j *journey) {
+	b := c.box
+	c.lines = append(c.lines, j.news()...)
+	var actions []string
+	for _, t := range j.turns[max(len(j.turns)-mostStepsNamed, 0):] {
+		actions = append(actions, t.Action)
+	}
+	switch {
+	case len(j.turns) == 0 && j.stopped == "":
+		c.tell("You are there already.")
+		return
+	case len(j.turns) == 0:
+		c.tell("No action was taken.")
+		return
+	case b.onOpenGround():
+		c.say("Took %s.", b.length(j))
+		c.tell(b.latest.Observation.Text)
+		return
+	case len(j.turns) > len(actions):
+		c.say("Took %s, the last of them: %s.", b.length(j), strings.Join(actions, ", "))
+	case len(j.turns) > 1:
+		c.say("Took: %s.", strings.Join(actions, ", "))
+	}
+	if b.run != nil {
+		c.tellTurns(1, func(int) string { return b.latestText() })
+	}
+}
+
+func (b *Box) length(j *journey) string {
+	if b.onOpenGround() {
+		return counted(len(j.turns), "input")
+	}
+	return counted(len(j.turns), "action")
+}
+
+func (b *Box) onOpenGround() bool { return b.run != nil && b.run.Latest().GetPose() != nil }

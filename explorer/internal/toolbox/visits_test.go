@@ -1,0 +1,115 @@
+package toolbox_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cairn/cairn/explorer/internal/config/playbook"
+	"github.com/cairn/cairn/explorer/internal/session/sessiontest"
+	"github.com/cairn/cairn/plugins/helpers/mapkeeper"
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+// inGallery has an agent in a corridor whose rooms have long descriptions, and then what extra gives.
+func inGallery(t *testing.T, extra func(action string, o *sdk.Observation) string, test func(*testing.T, *agent)) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			o.Scene.Description = o.Scene.Title + longWalls
+			more := extra(action, o)
+			if o.Effect == sdk.EffectMoved {
+				o.Text = o.Scene.Title + "\n" + o.Scene.Description + more
+			}
+		}})
+		a.rig.Use("scout", sessiontest.Script("east", "take vase", "east", "east", "stuck"))
+		a.open(playbook.Limits{})
+		test(t, a)
+	})
+}
+
+func TestTheMapGivesOnceWhatTheScoutAloneHasSeen(t *testing.T) {
+	var carried []string
+	vases := func(action string, o *sdk.Observation) string {
+		if action == "take vase" {
+			carried, o.Effect = []string{"vase"}, sdk.EffectChanged
+		}
+		o.Carried = carried
+		return "\nA vase stands in " + o.Scene.Title + "."
+	}
+	inGallery(t, vases, func(t *testing.T, a *agent) {
+		a.do("scout", `{"turns": 4, "here": true}`, "`map` with `unread`")
+		o := a.do("map", `{"unread": true}`, "Room 1 (since taken: vase): Room 1"+longWalls+" A vase stands in Room 1.\n  east > Room 2", "Room 2: Room 2 has long")
+		equal(t, "it takes a turn", strings.Contains(a.do("act", `{"actions": ["wait"]}`).Said, "moment 1:5"), true)
+		equal(t, "it gives a place twice", strings.Count(o.Said, "Room 1 has long"), 1)
+		a.do("map", `{"unread": true}`, "You have read what every place shows")
+		equal(t, "it is told again on arrival", strings.Contains(a.do("act", `{"actions": ["west"]}`).Said, "has long"), false)
+		a.do("end_run", `{"outcome": "died"}`)
+		a.do("map", `{"place": "Room 2"}`, "Room 2 (in another life): Room 2"+longWalls+" A vase stands in Room 2.")
+	})
+}
+
+func TestAWalkTellsWhatHappensOnTheWay(t *testing.T) {
+	whistled := false
+	dog := func(action string, o *sdk.Observation) string {
+		whistled = whistled || action == "whistle"
+		switch {
+		case !whistled:
+			return "\nThere is a table here."
+		case o.Scene.Title == "Room 2":
+			return "\nThere is a table here.\nThe dog won't follow."
+		}
+		return "\nThere is a table here.\nThe dog follows."
+	}
+	inGallery(t, dog, func(t *testing.T, a *agent) {
+		a.do("act", `{"actions": ["east *5", "whistle"]}`)
+		o := a.do("go", `{"place": "Room 1"}`, "Passing Room 4: The dog follows.\nPassing Room 2: The dog won't follow.\n")
+		equal(t, "places told of", strings.Count(o.Said, "Passing"), 2)
+	})
+}
+
+func TestAPlaceThatChangesBackIsToldAgain(t *testing.T) {
+	state := "shut"
+	door := func(action string, o *sdk.Observation) string {
+		if action == "open" || action == "shut" {
+			state = action
+		}
+		o.Scene.Description += " Its door is " + state + "."
+		return ""
+	}
+	inGallery(t, door, func(_ *testing.T, a *agent) {
+		a.do("act", `{"actions": ["east", "west", "open", "east", "west", "shut"]}`)
+		a.do("act", `{"actions": ["east"]}`, "Its door is shut.")
+	})
+}
+
+func TestAPartOfAPlacesNameIsEnoughInABatch(t *testing.T) {
+	named := func(_ string, o *sdk.Observation) string {
+		if o.Scene.Title == "Room 1" {
+			o.Scene.Title = "East Wing Gallery"
+		}
+		return ""
+	}
+	inGallery(t, named, func(t *testing.T, a *agent) {
+		a.do("act", `{"actions": ["east *3"]}`)
+		equal(t, "a way", a.do("act", `{"actions": ["go East"]}`).actions(t), "go East")
+		equal(t, "a name", a.do("act", `{"actions": ["go Wing Gallery"]}`).actions(t), "west, west")
+	})
+}
+
+func TestManyPointsForMovesAreSummed(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("scout", sessiontest.Script(strings.Fields(strings.Repeat("east ", 9))...))
+		a.open(playbook.Limits{})
+		a.do("scout", `{"turns": 9, "here": true}`, "Points: +9 in all for reaching 9 places\n")
+	})
+}
+
+func TestADeathIsToldBrieflyAndSummedUpOnRequest(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.open(playbook.Limits{})
+		o := a.do("act", `{"actions": ["east", "jump", "go 1:1", "jump"]}`, "To undo the death instead, `go 2:1`")
+		equal(t, "hints", strings.Count(o.Said, "`go "), 1)
+		a.do("act", `{"actions": ["east", "jump"]}`, "Run 3 is over (died): fell\n`go 3:1` undoes it.")
+		a.do("end_run", `{"outcome": "died"}`, "Run 3 is over (died): fell", "Run 4 begins a new life")
+	})
+}
