@@ -77,7 +77,8 @@ func (k *keeper) move(t try, s *sdk.Scene) {
 	case k.slipped(e, s):
 		// One slip marks an edge as varying. In a spell of them, the fault is with the player.
 		spell := k.dazed > 0
-		if k.dazed = dazedMoves; spell || e.State == sdk.Blocked {
+		// A wall that gives way to somewhere new is a secret door.
+		if k.dazed = dazedMoves; spell || e.State == sdk.Blocked && len(k.candidates(s)) > 0 {
 			k.jump(k.landAt(s))
 			return
 		}

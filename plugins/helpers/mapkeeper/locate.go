@@ -121,7 +121,9 @@ func (k *keeper) cameBack(from string, guess *sdk.Place, s *sdk.Scene) bool {
 	case possible:
 		return len(ids) == 0 && !lookOf(s).whole() || slices.Contains(ids, guess.Id)
 	case reworded:
-		return len(ids) == 0 && (k.changedIn(guess.Id) || k.changedIn(from)) && resembles(guess, s) &&
+		// A place that has its title to itself may have been changed wholly.
+		alone := k.changedIn(guess.Id) && len(k.byTitle[s.Title]) == 1
+		return len(ids) == 0 && (alone || (k.changedIn(guess.Id) || k.changedIn(from)) && resembles(guess, s)) &&
 			face(k.Map.Place(from)).title != s.Title
 	default:
 		return false

@@ -1,0 +1,27 @@
+package mapkeeper
+
+import (
+	"testing"
+
+	"github.com/cairn/cairn/plugins/sdk"
+)
+
+func TestASecretDoorIsAnEdgeTheFirstTimeThatItIsWalked(t *testing.T) {
+	r := newRig(t, build("Yard|Grass grows here.|north 1|east 2", "Hall|A long hall.|south 0|southeast 2|down 3", "Shed|Tools hang on nails.|west 0|northwest 1", "Crypt|Bones.|up 1"))
+	r.world[1].shut["down"] = noWay
+	r.feelWalls()
+	hall := r.walk("east", "northwest", "down", "southeast", "west", "north")
+	delete(r.world[1].shut, "down")
+	r.walk("southeast", "northwest", "south", "north")
+	r.wantEdge(hall, "down", sdk.Walked, r.walk("down"), noWay)
+}
+
+func TestAPlaceThatWasChangedWhollyIsFoundAgainByTheWayBack(t *testing.T) {
+	r := newRig(t, house())
+	hall := r.walk("north")
+	r.observe(playerTurn("light fire", &sdk.Observation{Effect: sdk.EffectChanged, Scene: r.scene()}))
+	r.world[1].description = "Only ashes remain."
+	if back := r.walk("down", "up"); back != hall {
+		t.Errorf("it came back to %s, want %s", back, hall)
+	}
+}
