@@ -104,3 +104,17 @@ func TestAnOpeningInventoryThatEndedTheStoryIsNotTypedAgain(t *testing.T) {
 		r.ReadChore(&Page{Text: "Time is up.", Title: "Study", Outcome: sdk.Died})
 	}
 }
+
+func TestALongSceneBeforeARoomMayHaveCostThings(t *testing.T) {
+	for sentences, want := range map[int]string{1: "", 30: "inventory"} {
+		r := NewReader(Dialect{}, DefaultPriors(), sdk.NewState().Memory)
+		r.Begin(&Page{Text: study, Title: "Study"}, 1)
+		for r.Chore() != "" {
+			r.ReadChore(&Page{Text: "You are carrying:\n  a lamp", Title: "Study"})
+		}
+		r.Read("down", &Page{Text: strings.Repeat("The river sweeps you on. ", sentences) + "\n\nCellar\nThe walls are damp.", Title: "Cellar"})
+		if got := r.Chore(); got != want {
+			t.Errorf("after %d sentences it typed %q, want %q", sentences, got, want)
+		}
+	}
+}

@@ -215,6 +215,9 @@ func (r *Reader) parse(line string) *command {
 	return r.commands.get(line, func() *command { return parseCommand(line, r.compass) })
 }
 
+// shortestScene is the least that is told before a room, in bytes, if it may have cost the player things unremarked.
+const shortestScene = 600
+
 // Read reads the page that a player's command brought.
 func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	c, paragraphs := r.parse(line), r.dialect.paragraphs(p)
@@ -263,6 +266,9 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	if t.effect == sdk.EffectMoved {
 		r.back, r.relief, r.hindered, r.seated = c.way.GetReverse().GetName(), "", false, false
 		r.eventful, r.counted = false, false
+		if len(r.carried) > 0 && len(strings.Join(before, " ")) >= shortestScene {
+			r.recount()
+		}
 	}
 	if r.dialect.Relative && c.way != nil && t.effect == sdk.EffectNone && !vertical(c.way) && c.form != "ahead" && len(r.chores) == 0 {
 		r.chores = append(r.chores, chore{"look", lookChore}) // a refused step still turns the player
