@@ -85,7 +85,12 @@ func (p *progress) Began(start session.Start) {
 		}
 	}
 	p.Say("Slots: " + strings.Join(slots, "; ") + ".")
-	p.Say("Limits: " + limitsText(p.plan.Limits, start.Progress) + ".")
+	most := p.plan.Limits
+	if p.plan.Toolbox && most.Runs == 0 && !p.plan.Forget {
+		// Its player loses nothing by a run's limits, since the next run carries on.
+		most.RunTime, most.StuckAfter = 0, 0
+	}
+	p.Say("Limits: " + limitsText(most, start.Progress) + ".")
 	if start.Progress != nil {
 		p.announceGoals(start)
 	}
