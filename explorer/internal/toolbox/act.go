@@ -121,7 +121,7 @@ func act(c *call, in actInput) (*actReply, error) {
 	if b.run == nil && b.latest != nil {
 		lastWords = b.exchange().text()
 	}
-	if err := c.open(); err != nil {
+	if err := c.open(b.nextMoment(in.Actions) == 0); err != nil {
 		return nil, err
 	}
 	from, begun := b.now.place, 0
@@ -177,7 +177,11 @@ func (b *Box) parseActions(planned []plannedAction) (actions []*sdk.Action, err 
 		action, err := play.ParseAction(b.env.Slots.Ground, line)
 		total += p.times()
 		if name, asked := b.goStep(p); asked && err != nil {
-			_, _, err = b.destination(name)
+			err = nil
+			// An earlier action may bring the place into view.
+			if i == 0 {
+				_, _, err = b.destination(name)
+			}
 		}
 		switch {
 		case p.times() < 1 || p.times() > sdk.MostSteps || total > sdk.MostSteps:

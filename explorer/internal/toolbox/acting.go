@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -50,6 +51,7 @@ func (a *acting) step(action *sdk.Action, p plannedAction, again bool) {
 // repeat takes an action as often as it was planned, or until what is expected of it comes about.
 func (a *acting) repeat(action *sdk.Action, p plannedAction, again bool) {
 	b := a.call.box
+	a.call.led = false
 	for n := 1; ; n++ {
 		a.reply.Stopped = a.call.goesOn()
 		if a.reply.Stopped != "" {
@@ -68,6 +70,9 @@ func (a *acting) repeat(action *sdk.Action, p plannedAction, again bool) {
 		if b.now != before {
 			a.reply.Turns = append(a.reply.Turns, taken(b.latest))
 			a.reply.Stopped = b.miss(p)
+			if n > 1 && n == p.times() && a.reply.Stopped != "" {
+				a.reply.Stopped = fmt.Sprintf("after all %d times, %s", n, a.reply.Stopped)
+			}
 			a.tell(sdk.Line(action), before)
 			a.listen()
 		}
@@ -86,6 +91,13 @@ func (a *acting) listen() {
 	text := a.call.box.exchange().text()
 	if i := slices.IndexFunc(a.stopOn, func(words string) bool { return has(text, words) }); i >= 0 {
 		a.call.halt = fmt.Sprintf("a reply has %q", a.stopOn[i])
+		// The reply may be told in short.
+		for sentence := range strings.SplitAfterSeq(display.OneLine(text), ". ") {
+			if has(sentence, a.stopOn[i]) {
+				a.call.halt += fmt.Sprintf(", in %q", display.Line(sentence, longestRefusal))
+				break
+			}
+		}
 	}
 }
 
@@ -114,11 +126,10 @@ func (a *acting) revive(planned []plannedAction, begun int) {
 	c.tellTurns(len(a.told), a.word)
 	c.tellUnsent(planned, begun)
 	a.told, a.reply.Stopped = nil, ""
-	c.revives = true
-	if err := c.open(); err != nil {
+	c.tellEnd()
+	if err := c.open(true); err != nil {
 		a.reply.Stopped = err.Error()
 	}
-	c.revives = false
 }
 
 // walk goes to a waypoint.
@@ -158,12 +169,15 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 		return
 	}
 	t := toldTurn{exchange: b.exchange(), head: fmt.Sprintf("> %s (%s)", line, b.length(j)), times: 1}
-	t.head = strings.Join(append([]string{t.head}, j.news()...), "\n")
-	switch terse := a.brief || b.onOpenGround(); {
-	case terse && b.now.score != before.score:
+	switch {
+	case (a.brief || b.onOpenGround()) && b.now.score != before.score:
 		t.short = new(fmt.Sprintf("%s\nThe score is %d.", t.head, b.now.score))
-	case terse:
+	case a.brief:
 		t.short = new("")
+	case b.onOpenGround():
+		t.short = new(t.head)
+	default:
+		t.head = strings.Join(append([]string{t.head}, j.news(b)...), "\n")
 	}
 	a.told = append(a.told, t)
 }

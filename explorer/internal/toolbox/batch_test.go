@@ -33,7 +33,7 @@ func TestABatchStopsAtARefusalOrAtWordsOnlyIfAsked(t *testing.T) {
 		`"actions": ["east =>", "east"]`:                             "Room 2: ",
 		`"actions": ["sing =>", "east"]`:                             `Room 0: "sing" was refused, or did nothing`,
 		`"actions": [{"action": "sing", "works": true}, "east"]`:     `Room 0: "sing" was refused, or did nothing`,
-		`"actions": ["east *5", "east"], "stop_on": [" ", "ROOM 2"]`: `Room 2: a reply has "ROOM 2"`,
+		`"actions": ["east *5", "east"], "stop_on": [" ", "ROOM 2"]`: `Room 2: a reply has "ROOM 2", in "You walk east into room 2."`,
 	} {
 		playing(t, func(t *testing.T, a *agent) {
 			a.open(playbook.Limits{})
@@ -221,7 +221,7 @@ func TestABatchGoesOnAtAMomentAfterADeath(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.open(playbook.Limits{})
 		o := a.do("act", `{"actions": ["east", "jump", "sing", "go 1:1", "jump", "go 1:1", "east", "jump", "west"]}`,
-			"Not sent, from action 3 on: sing.", "Run 3 begins a new life", "into room 2", "Not sent, from action 9 on: west.")
+			"Not sent, from action 3 on: sing.", "Run 2 is over (died): fell\n> go 1:1", "into room 2", "Not sent, from action 9 on: west.")
 		equal(t, "actions", o.actions(t), "east, jump, east, jump, east, east, jump")
 		equal(t, "deaths told", strings.Count(o.Said, "You fall."), 3)
 	})

@@ -29,7 +29,7 @@ func TestAnUnsureLoadIsToldToNoOne(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.rig.Use("domain", &fair{})
 		a.rig.Use("scout", sessiontest.Script("count", "stuck"))
-		a.open(playbook.Limits{})
+		a.open(playbook.Limits{Turns: 100})
 		a.do("act", `{"actions": ["count"], "brief": true}`, "carrying lamp")
 		said := a.do("act", `{"actions": ["juggle"], "brief": true}`).Said
 		equal(t, "it tells of the load", strings.Contains(said, "carrying"), false)

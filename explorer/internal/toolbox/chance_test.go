@@ -96,6 +96,7 @@ func TestGoIsNotMisledByChance(t *testing.T) {
 		"a way that last led elsewhere":      {"east, west, east, west, east, west, !D, east, /", "B", "east"},
 		"a need that is a coincidence":       {"take hat, east, down, /, east, !You trip., down", "Pit", "down"},
 		"a guess after a way that is walked": {"east, east, east, west, east", "A", "west, west, west"},
+		"a scene that this life has played":  {"!D, drink, west, west, west", "D", "east, east, east"},
 		"an only way out":                    {"east, down", "B", "north, east"},
 	} {
 		playing(t, func(t *testing.T, a *agent) {

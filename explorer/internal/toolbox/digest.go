@@ -16,7 +16,7 @@ const (
 	// A refusal or a sight is telling only if so few actions have had it.
 	mostAlike = 3
 	gistWords = 5
-	// promisingRank is the least that an offer has if it is worth telling of.
+	// promisingRank is the least that an offer has if it marks a thing as worth working on.
 	promisingRank = 0.7
 	// shortestSight is the least that a reply must say to be worth reading, in bytes.
 	shortestSight = 60
@@ -33,6 +33,8 @@ type finding struct {
 	what string
 	// way says that the action was an attempt to go somewhere.
 	way bool
+	// after are the last few deeds that its life had done at its place.
+	after []string
 	// weight puts the more telling of a sort first.
 	weight float64
 	// keys say what it is, however it is come by and whatever the map calls its place. It is told unless one has been.
@@ -65,11 +67,14 @@ type digest struct {
 	// offers are those that came with it.
 	offers []*sdk.Offer
 
-	things, points, endings, refusals, sights, offered, retreats findings
+	things, points, endings, refusals, sights, offered, retreats, openings findings
 	// alike holds, for the gist of each reply, the actions that got it and where.
 	alike map[string]map[string]bool
-	// worked holds every try, and whether it ever changed something or led somewhere.
+	// worked holds the tries that changed something or led somewhere.
 	worked map[try]bool
+	// deeds are those of the life in hand, by place, and entered the places that it has moved to in any.
+	deeds   map[string][]string
+	entered map[string]bool
 	// taken holds the things that have come to hand. Where one is picked up again is not where it lies.
 	taken map[string]bool
 }
@@ -79,6 +84,7 @@ func newDigest(b *Box) *digest {
 	return &digest{
 		box: b, known: b.world().Places(), previous: latest, offers: b.run.Offers(), bestScore: latest.Observation.Score,
 		alike: map[string]map[string]bool{}, worked: map[try]bool{}, taken: map[string]bool{},
+		deeds: map[string][]string{}, entered: map[string]bool{},
 	}
 }
 
@@ -90,11 +96,19 @@ func (d *digest) see(now moment, e exchange) {
 	if o.Score != nil && (d.bestScore == nil || *o.Score > *d.bestScore) {
 		d.bestScore = o.Score
 	}
+	if first.Number == 0 && !d.box.run.Record.CarriedOn {
+		clear(d.deeds)
+	}
 	if first.Actor != sdk.ByPlayer {
 		return
 	}
 	action := sdk.Line(first.Action)
 	key, met := before.Place+"\n"+action, finding{at: now, place: before.Place, action: action}
+	deeds := d.deeds[met.place]
+	met.after = slices.Clone(deeds[max(len(deeds)-mostDeedsNamed, 0):])
+	if o.Effect == sdk.EffectMoved && o.Outcome == sdk.GoesOn && o.Field == nil {
+		d.seeOpening(met, e)
+	}
 	gain := o.GetScore() - before.Observation.GetScore()
 	for _, thing := range e.gained() {
 		// The points tell of a thing that is named in the action that scored.
@@ -106,6 +120,7 @@ func (d *digest) see(now moment, e exchange) {
 	}
 	if gain > 0 {
 		points := finding{at: now, place: met.place, action: action, what: fmt.Sprintf("%+d", gain), weight: float64(gain), keys: gainKeys(e)}
+		points.after = met.after
 		points.way = o.Effect == sdk.EffectMoved && o.Field == nil && len(e.gained()) == 0
 		if o.Field.GetRested() {
 			points.place, points.action = "", "for a resting point ("+now.String()+")"
@@ -147,8 +162,7 @@ func (d *digest) see(now moment, e exchange) {
 	case o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale:
 		d.read(key, met, e)
 	}
-	tried := try{before.Place, action}
-	d.worked[tried] = d.worked[tried] || o.Outcome == sdk.GoesOn && (o.Effect == sdk.EffectChanged || o.Effect == sdk.EffectMoved)
+	d.followDeeds(met, e)
 }
 
 // fieldEvent says how a run on open ground ended, without the view, and even if the game has no words.
@@ -181,7 +195,8 @@ func gainKeys(e exchange) (keys []string) {
 	case o.Effect == sdk.EffectMoved:
 		return []string{gain + o.Scene.GetTitle() + " " + o.Scene.GetDescription()}
 	}
-	return []string{gain + o.Scene.GetTitle() + " " + reply}
+	// Points may come a turn after their deed, and so with any reply.
+	return []string{gain + o.Scene.GetTitle() + " " + reply, gain + "at " + e.before.GetPlace()}
 }
 
 func thingKey(thing string) string { return "thing " + plainName(thing) }
@@ -216,11 +231,10 @@ func (d *digest) read(key string, met finding, e exchange) {
 	d.sights.add(d.countAlike(key, met), met)
 }
 
-// listsAll reports whether a text names each of several things, as an inventory does.
+// listsAll reports whether a text names nearly all of several things, as an inventory does.
 func listsAll(text string, things []string) bool {
-	return len(things) > 1 && !slices.ContainsFunc(things, func(thing string) bool {
-		return !strings.Contains(strings.ToLower(text), strings.ToLower(firstWord(thing)))
-	})
+	unnamed := slices.DeleteFunc(slices.Clone(things), func(thing string) bool { return has(text, firstWord(thing)) })
+	return len(things) > 1 && 4*len(unnamed) < len(things)
 }
 
 // seeOffers notes what seems well worth a try where the player stands.
@@ -228,7 +242,7 @@ func (d *digest) seeOffers(now moment, offers []*sdk.Offer) {
 	for _, o := range offers {
 		if o.Rank >= promisingRank && o.Way == nil && !o.Anywhere && o.Motion == nil {
 			action := sdk.Line(o.Action)
-			d.offered.add(now.place+"\n"+action, finding{place: now.place, action: action, weight: float64(o.Rank)})
+			d.offered.add(now.place+"\n"+action, finding{place: now.place, action: action})
 		}
 	}
 }

@@ -36,14 +36,15 @@ func (d *digest) seeRefusal(key string, met finding, e exchange, offers []*sdk.O
 }
 
 // obstacles are the refusals that are worth telling of, the weightiest first.
-func (d *digest) obstacles(tried *tries) []*finding {
+func (d *digest) obstacles() []*finding {
+	achieved := d.achieved()
 	all := slices.DeleteFunc(d.telling(d.refusals.order), func(f *finding) bool {
-		return tried.achieved(f) || !f.way && f.weight < obstacleRank
+		return achieved[d.tryOf(f).aim()] || !f.way && f.weight < obstacleRank
 	})
 	taking := d.takingVerb()
 	for _, f := range all {
 		switch {
-		case f.way && d.namesAThing(f, taking, tried):
+		case f.way && d.namesAThing(f, taking):
 			f.weight += wayWeight + thingWeight
 		case f.way:
 			f.weight += wayWeight
@@ -56,7 +57,7 @@ func (d *digest) obstacles(tried *tries) []*finding {
 	slices.SortStableFunc(all, func(a, b *finding) int { return cmp.Or(cmp.Compare(b.weight, a.weight), len(b.what)-len(a.what)) })
 	ofVerb, onThing := map[string]int{}, map[try]bool{}
 	return slices.DeleteFunc(all, func(f *finding) bool {
-		verb, thing := firstWord(f.action), try{tried.of(f).place, lastWord(f.action)}
+		verb, thing := firstWord(f.action), try{d.tryOf(f).place, lastWord(f.action)}
 		if f.way {
 			return false
 		} else if onThing[thing] || ofVerb[verb] == mostOfAVerb {
@@ -69,10 +70,10 @@ func (d *digest) obstacles(tried *tries) []*finding {
 }
 
 // namesAThing reports whether a refusal speaks of something that seemed well worth working on at its place.
-func (d *digest) namesAThing(f *finding, taking string, tried *tries) bool {
+func (d *digest) namesAThing(f *finding, taking string) bool {
 	said := wordsOf(f.what)
 	return slices.ContainsFunc(d.offered.order, func(o *finding) bool {
-		return tried.of(o).place == tried.of(f).place && firstWord(o.action) != taking && slices.Contains(said, lastWord(o.action))
+		return d.tryOf(o).place == d.tryOf(f).place && firstWord(o.action) != taking && slices.Contains(said, lastWord(o.action))
 	})
 }
 

@@ -97,24 +97,20 @@ func (d *digest) sections() []section {
 		// With nothing left to solve, no clue is of use.
 		return []section{{"Its last turn", "; ", 1, []item{{text: quote(600)(d.endings.order[won])}}}}
 	}
-	tried := newTries(b.world(), d.worked)
-	refusals := d.obstacles(tried)
-	sights, untried := d.telling(d.sights.order), slices.DeleteFunc(d.offered.order, tried.spent)
-	for _, f := range untried {
-		f.keys = []string{"offer " + f.action + b.at(f.place)}
-	}
-	for _, sort := range [][]*finding{sights, untried, d.points.order} {
+	refusals := d.obstacles()
+	sights := d.telling(d.sights.order)
+	for _, sort := range [][]*finding{sights, d.points.order} {
 		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
 	}
 	return []section{
 		{"New places", "; ", 2, d.newPlaces()},
 		{"Points", "; ", 2, d.pointsScored()},
-		{"Things that it found, and you don't carry", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) })},
+		{"Ways that it opened", "\n- ", 3, itemsOf(d.openings.order, func(f *finding) string { return f.action + b.at(f.place) + f.how() })},
+		{"Things that it found, and you don't carry", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) + f.how() })},
 		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
 		{"Where it turned back", "\n- ", 3, itemsOf(d.retreats.order, func(f *finding) string {
 			return fmt.Sprintf("%s (%s): %s", b.placeName(f.place), f.at, f.what)
 		})},
-		{"Left untried", "; ", 2, itemsOf(untried, func(f *finding) string { return f.action + b.at(f.place) })},
 		{"What it read", "\n- ", 8, itemsOf(sights, quote(600))},
 		{"What it couldn't do", "\n- ", 4, itemsOf(refusals, quote(120))},
 	}
@@ -122,7 +118,7 @@ func (d *digest) sections() []section {
 
 // pointsScored sums up those for going somewhere, if there are many that are new to the agent.
 func (d *digest) pointsScored() []item {
-	word := func(f *finding) string { return f.what + " " + f.action + d.box.at(f.place) }
+	word := func(f *finding) string { return f.what + " " + f.action + d.box.at(f.place) + f.how() }
 	moves, sum := item{}, 0.0
 	deeds := slices.DeleteFunc(slices.Clone(d.points.order), func(f *finding) bool { return f.way })
 	for _, f := range d.points.order {

@@ -1,39 +1,18 @@
 package toolbox
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// mostDeedsNamed bounds those that a find is said to have come after.
+const mostDeedsNamed = 3
+
 // try is an action at a place.
 type try struct{ place, action string }
-
-// tries say what the scout has tried, by the places of a map as it now stands.
-type tries struct {
-	world *sdk.Map
-	// worked holds every try, and whether it ever changed something or led somewhere.
-	worked map[try]bool
-	// aims are the tries that worked, by their verb and its object.
-	aims map[try]bool
-	// actions says of each action whether it worked anywhere.
-	actions map[string]bool
-}
-
-func newTries(world *sdk.Map, lived map[try]bool) *tries {
-	t := &tries{world: world, worked: map[try]bool{}, aims: map[try]bool{}, actions: map[string]bool{}}
-	for one, worked := range lived {
-		one.place = world.Resolve(one.place)
-		t.worked[one] = t.worked[one] || worked
-	}
-	for one, worked := range t.worked {
-		t.actions[one.action] = t.actions[one.action] || worked
-		if worked {
-			t.aims[one.aim()] = true
-		}
-	}
-	return t
-}
 
 // aim leaves out what an action is done with: "unlock door with key" aims to "unlock door".
 func (t try) aim() try {
@@ -41,15 +20,48 @@ func (t try) aim() try {
 	return t
 }
 
-func (t *tries) of(f *finding) try { return try{t.world.Resolve(f.place), f.action} }
+// tryOf is a finding's, by the map as it now stands.
+func (d *digest) tryOf(f *finding) try { return try{d.box.world().Resolve(f.place), f.action} }
 
-// achieved reports whether the scout has done there what an action was to do, by any means.
-func (t *tries) achieved(f *finding) bool { return t.aims[t.of(f).aim()] }
+// achieved holds the aims of the tries that have worked, by the map as it now stands.
+func (d *digest) achieved() map[try]bool {
+	aims := map[try]bool{}
+	for t := range d.worked {
+		aims[try{d.box.world().Resolve(t.place), t.action}.aim()] = true
+	}
+	return aims
+}
 
-// spent reports whether an offer is not worth telling: it was tried there, its aim is achieved, or
-// it has failed wherever else it was tried.
-func (t *tries) spent(f *finding) bool {
-	_, triedHere := t.worked[t.of(f)]
-	worked, tried := t.actions[f.action]
-	return triedHere || t.achieved(f) || tried && !worked && t.of(f).aim().action == f.action
+// followDeeds keeps the deeds that the life in hand has done at each place, but for taking and putting down.
+func (d *digest) followDeeds(met finding, e exchange) {
+	o := e.last().Observation
+	if o.Outcome != sdk.GoesOn || o.Effect != sdk.EffectChanged && o.Effect != sdk.EffectMoved {
+		return
+	}
+	d.worked[try{met.place, met.action}] = true
+	handled := len(e.gained()) > 0 || len(o.Carried) < len(e.before.GetObservation().GetCarried()) && len(met.what) < shortestProse
+	if o.Effect == sdk.EffectChanged && !handled && o.Field == nil && !slices.Contains(d.deeds[met.place], met.action) {
+		d.deeds[met.place] = append(d.deeds[met.place], met.action)
+	}
+}
+
+// seeOpening notes a first move to a new place, by a way that has been refused or that followed a deed.
+func (d *digest) seeOpening(met finding, e exchange) {
+	world, to := d.box.world(), e.last().Place
+	isNew := !d.entered[world.Resolve(to)] && !slices.ContainsFunc(d.known, func(p *sdk.Place) bool { return world.Resolve(p.Id) == world.Resolve(to) })
+	d.entered[world.Resolve(to)] = true
+	way := e.first.Observation.Way
+	wasShut := way != nil && world.Edge(met.place, way.Action).GetReply() != ""
+	if isNew && e.last().Observation.Scene.GetDescription() != "" && (wasShut || way == nil || len(met.after) > 0) {
+		met.keys = []string{"opening " + to}
+		d.openings.add(to, met)
+	}
+}
+
+// how tells what came before a find at its place, which may be what it needed, and where to read on.
+func (f *finding) how() string {
+	if len(f.after) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", after %s (%s)", strings.Join(f.after, ", "), f.at)
 }

@@ -3,13 +3,16 @@ package toolbox
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play"
+	"github.com/cairn/cairn/explorer/internal/play/briefing"
 	"github.com/cairn/cairn/explorer/internal/view"
 	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/internal/mention"
+	"github.com/cairn/cairn/internal/waypoint"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -18,6 +21,8 @@ const (
 	bestMoment   = "best"
 	beforeMoment = "before"
 )
+
+var unexplored = regexp.MustCompile(`(?i)^(the )?(nearest )?unexplored( ground)?$`)
 
 type goInput struct {
 	Place string `json:"place" jsonschema:"A place's name; or a moment such as 3:41; or \"best\" for the best score yet; or \"before\" for where you stood before your last scout or replay"`
@@ -31,10 +36,10 @@ func goTo(c *call, in goInput) (*actReply, error) {
 		return nil, err
 	}
 	b.because(in.Why)
-	if err := c.open(); err != nil {
+	if err := c.open(place == nil); err != nil {
 		return nil, err
 	}
-	if place != nil && b.world().Place(place.Id) != place && b.env.Plan.Forget {
+	if place != nil && !waypoint.Is(place.Id) && b.world().Place(place.Id) != place && b.env.Plan.Forget {
 		return nil, errors.New("a new run has begun, and knows no places yet")
 	}
 	j, err := c.travel(place, target, func() {})
@@ -103,6 +108,13 @@ func (b *Box) destination(name string) (*sdk.Place, moment, error) {
 		err = errors.New("play has not left your hands in this session; `go best` returns to the best score yet")
 	case strings.EqualFold(name, beforeMoment):
 		target = b.before
+	case unexplored.MatchString(name) && b.onOpenGround():
+		x, y, found := briefing.Unexplored(b.world(), b.run.Latest().Pose)
+		if !found {
+			return nil, target, errors.New("no unexplored ground is near; `map` with `untried` has the places that you haven't been to")
+		}
+		// The walk takes a waypoint as it takes a place's id.
+		return &sdk.Place{Id: waypoint.Line(x, y), Site: &sdk.Site{}}, target, nil
 	case !isMoment:
 		place, err := b.findPlace(name)
 		return place, target, err

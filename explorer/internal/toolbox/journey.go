@@ -16,7 +16,7 @@ type journey struct {
 	deeds  []string
 	detour string
 	// events are what the places that were passed showed anew, and heard the lines of those.
-	events []string
+	events []event
 	heard  map[string]bool
 	// stopped is empty, or says why it didn't arrive.
 	stopped string
@@ -34,8 +34,23 @@ func (j *journey) follow(b *Box, each, do func()) {
 	do()
 }
 
-func (j *journey) news() []string {
-	news := []string{j.detour, display.Some(j.deeds, mostStepsNamed, "\n"), display.Some(j.events, mostStepsNamed, "\n")}
+// event is some lines that a place showed.
+type event struct {
+	place string
+	lines []string
+}
+
+// news words what a walk met with. The agent counts as having read the events that are given whole.
+func (j *journey) news(b *Box) []string {
+	var events []string
+	for i, e := range j.events {
+		words := display.OneLine(strings.Join(e.lines, " "))
+		events = append(events, fmt.Sprintf("Passing %s: %s", b.placeName(e.place), display.Clip(words, longestEvent)))
+		if i < mostStepsNamed && len(words) <= longestEvent {
+			b.read.there[e.place] = slices.Concat(b.read.there[e.place], e.lines)
+		}
+	}
+	news := []string{j.detour, display.Some(j.deeds, mostStepsNamed, "\n"), display.Some(events, mostStepsNamed, "\n")}
 	return slices.DeleteFunc(news, func(text string) bool { return text == "" })
 }
 
@@ -57,8 +72,7 @@ func (j *journey) pass(b *Box, e exchange) {
 		j.heard[words] = true
 	}
 	if len(news) > 0 {
-		b.read.there[place] = slices.Concat(b.read.there[place], news)
-		j.events = append(j.events, fmt.Sprintf("Passing %s: %s", b.placeName(place), display.Clip(strings.Join(news, " "), longestEvent)))
+		j.events = append(j.events, event{place, news})
 	}
 }
 
@@ -66,6 +80,7 @@ func (j *journey) pass(b *Box, e exchange) {
 // after every action; a replay's replies are as they were.
 func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey, err error) {
 	b, j := c.box, &journey{heard: map[string]bool{}}
+	c.led = true
 	if place == nil {
 		from := b.now
 		j.follow(b, func() {}, func() { j.stopped, err = c.replay(target) })
@@ -100,7 +115,7 @@ const mostStepsNamed = 12
 // tellJourney names the last actions of a walk or a replay, and gives the last reply.
 func (c *call) tellJourney(j *journey) {
 	b := c.box
-	c.lines = append(c.lines, j.news()...)
+	c.lines = append(c.lines, j.news(b)...)
 	var actions []string
 	for _, t := range j.turns[max(len(j.turns)-mostStepsNamed, 0):] {
 		actions = append(actions, t.Action)
@@ -127,7 +142,9 @@ func (c *call) tellJourney(j *journey) {
 }
 
 func (b *Box) length(j *journey) string {
-	if b.onOpenGround() {
+	if b.onOpenGround() && j.stopped == "" {
+		return counted(len(j.turns), "input") + ", and arrived"
+	} else if b.onOpenGround() {
 		return counted(len(j.turns), "input")
 	}
 	return counted(len(j.turns), "action")

@@ -7,8 +7,9 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// lightestTold is the least weight of a lesson of the rules' that is told unasked.
-const lightestTold = 0.45
+// lightestTold is the least weight of a lesson of the rules' that is told unasked: that of a danger.
+// The others guess at causes, and `go` acts on them anyway.
+const lightestTold = 0.8
 
 // deedAt is an action's line at a place.
 type deedAt struct{ place, line string }

@@ -19,16 +19,17 @@ func plainName(thing string) string {
 	return plain
 }
 
+func plainNames(things []string) (names []string) {
+	for _, thing := range things {
+		names = append(names, plainName(thing))
+	}
+	return names
+}
+
 // lacking gives, by their plain names, the things that a load has no match for. A name may grow, as
 // "key" does into "iron key" once there is a second.
 func lacking(load, things []string) (lacked []string) {
-	names := func(things []string) (names []string) {
-		for _, thing := range things {
-			names = append(names, plainName(thing))
-		}
-		return names
-	}
-	load, things = names(load), names(things)
+	load, things = plainNames(load), plainNames(things)
 	for _, thing := range things {
 		grown := func(name string) bool { return !slices.Contains(things, name) && strings.HasSuffix(name, " "+thing) }
 		if !slices.Contains(load, thing) && !slices.ContainsFunc(load, grown) {
@@ -38,24 +39,23 @@ func lacking(load, things []string) (lacked []string) {
 	return lacked
 }
 
-// carriedChange tells what is carried or, where that is shorter, what is new and what is gone.
+// carriedChange tells what is carried or, where that is shorter, what is new and what is gone. It
+// leaves out their conditions, since a lamp may have gone out unremarked.
 func carriedChange(before, now []string) string {
 	var changes []string
-	for _, thing := range now {
-		if !slices.Contains(before, thing) {
-			changes = append(changes, "got "+thing)
-		}
+	for _, thing := range lacking(before, now) {
+		changes = append(changes, "got "+thing)
 	}
 	for _, thing := range lacking(now, before) {
 		changes = append(changes, "no longer has "+thing)
 	}
 	switch {
-	case len(changes) == 0 && len(now) == len(before):
+	case len(changes) == 0:
 		return ""
-	case len(changes) > 0 && len(changes) < len(now):
+	case len(changes) < len(now):
 		return strings.Join(changes, ", ")
 	}
-	return "carrying " + cmp.Or(strings.Join(now, ", "), "nothing")
+	return "carrying " + cmp.Or(strings.Join(plainNames(now), ", "), "nothing")
 }
 
 // load is what a life of the scout's carries, and where it parted with the rest. It is never changed.

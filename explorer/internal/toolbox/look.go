@@ -139,7 +139,8 @@ func (c *call) tellRecords() {
 		}
 	}
 	if _, withheld := b.kit.Find("go"); withheld == nil && b.onOpenGround() {
-		c.tell("`go PLACE` walks for you, also to a place that has only been seen. It keeps clear of drops, and times its way past enemies.")
+		c.tell("`go PLACE` walks for you, also to a place that has only been seen. It keeps clear of drops, and times its way past enemies. " +
+			"The map has only what you have faced, so where it shows no way on, turn all round or `go unexplored`.")
 	}
 	if !b.repeatable() {
 		c.tell("This world doesn't repeat itself, so moments can't be replayed.")
@@ -187,7 +188,7 @@ func (c *call) tellSurroundings(moved bool) {
 	}
 	here := b.world().Place(b.now.place)
 	if pose := b.run.Latest().Pose; pose != nil {
-		c.tell(briefing.OpenGround(b.world(), pose))
+		c.tell(briefing.OpenGround(b.world(), pose, c.led))
 	} else if moved && here != nil && !b.onBoard() {
 		if ways := mapview.Briefly(b.world())(here.Id); ways != "" {
 			c.tell("Ways: " + ways)

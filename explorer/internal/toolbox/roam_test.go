@@ -4,6 +4,7 @@ package toolbox_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
@@ -26,6 +27,9 @@ func TestGoWalksBackOverOpenGround(t *testing.T) {
 		if o.Stopped != "" || len(o.Turns) < 3 {
 			t.Errorf("two waypoints took %d turns, and stopped with %q", len(o.Turns), o.Stopped)
 		}
+		a.do("go", `{"place": "start"}`)
+		o = a.do("act", `{"actions": ["go unexplored", "go the start"]}`, "> go unexplored (", "and arrived)\n> go the start")
+		equal(t, "it tells of the ground between", strings.Contains(o.Said, "nearest drop") || strings.Contains(o.Said, "meets a drop"), false)
 		a.end()
 		played, err := a.rig.Store().Turns(1)
 		a.rig.Must(err)

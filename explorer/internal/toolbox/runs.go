@@ -111,8 +111,8 @@ func (b *Box) finishRun() *store.Run {
 	return &run.Record
 }
 
-// open has a run in hand, and tells the agent if that is a new life.
-func (c *call) open() error {
+// open has a run in hand. It tells the agent if that is a new life, unless the call is to replay an old one.
+func (c *call) open(toReplay bool) error {
 	b := c.box
 	if b.run != nil && b.run.Ending() != nil {
 		c.wrapUp()
@@ -120,6 +120,8 @@ func (c *call) open() error {
 	newLife, err := b.begin()
 	if newLife {
 		clear(b.told)
+	}
+	if newLife && !toReplay {
 		c.say("Run %d begins a new life%s.", b.run.Record.Number, b.at(b.now.place))
 		if opening := b.latest.Observation.Text; opening != b.opening {
 			c.tell(b.latestText())
@@ -157,7 +159,9 @@ func (c *call) goesOn() (stopped string) {
 		} else if newLife {
 			return "the run met its limit, and this world can't carry on from there, so a new life has begun"
 		}
-		c.say("Run %d grew long and was wrapped up. Nothing has changed, but moments now count in run %d.", b.now.run-1, b.now.run)
+		if !c.replaying {
+			c.say("Run %d grew long and was wrapped up. Nothing has changed, but moments now count in run %d.", b.now.run-1, b.now.run)
+		}
 	}
 	if c.ctx.Err() != nil {
 		return "the call was cancelled"
@@ -200,21 +204,25 @@ func (b *Box) restart(reason string) error {
 	return err
 }
 
-// wrapUp finishes a run that is over, and says so. What the helpers made of it is kept for end_run:
+// tellEnd finishes a run that is over, and says so. What the helpers made of it is kept for end_run:
 // an agent that has just read how it ended needs no lesson on that.
-func (c *call) wrapUp() {
+func (c *call) tellEnd() {
 	b := c.box
-	record := b.finishRun()
+	b.ended = b.finishRun()
 	// No kill may lose a run whose end has been told. If this fails, the meter stops the session.
 	_ = b.env.Store.Flush()
 	b.witnessed++
-	b.ended = record
-	c.tell(overText(record))
-	if b.bare() {
-		return
+	c.tell(overText(b.ended))
+	if !b.bare() {
+		c.lines = append(c.lines, view.Troubles(b.ended)...)
 	}
-	c.lines = append(c.lines, view.Troubles(record)...)
-	if _, withheld := b.kit.Find("go"); withheld != nil || record.Outcome() != sdk.Died || !b.repeatable() || b.previous.run == 0 || c.revives {
+}
+
+// wrapUp tells of a run's end, and how to undo a death.
+func (c *call) wrapUp() {
+	b := c.box
+	c.tellEnd()
+	if _, withheld := b.kit.Find("go"); withheld != nil || b.ended.Outcome() != sdk.Died || !b.repeatable() || b.previous.run == 0 {
 		return
 	}
 	if undo := []string{"undo"}; b.hasReported(undo) {

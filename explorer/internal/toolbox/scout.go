@@ -2,6 +2,7 @@ package toolbox
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,7 +18,7 @@ const (
 )
 
 type scoutInput struct {
-	Turns *int   `json:"turns,omitempty" jsonschema:"How many it may take, the way back included; by default 2000, or a quarter of those that the session has left"`
+	Turns *int   `json:"turns,omitempty" jsonschema:"How many it may take, the way back included if the session limits turns; by default 2000, or a quarter of those that the session has left"`
 	Here  bool   `json:"here,omitempty" jsonschema:"Only from where you stand, with what you have. Otherwise it also begins new lives, wherever they promise most"`
 	Why   string `json:"why,omitempty" jsonschema:"Your reason, in a short sentence, for whoever watches the replay"`
 }
@@ -57,7 +58,7 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	}
 	began := b.env.Meter.Record.Turns
 	b.because(in.Why)
-	if err := c.open(); err != nil {
+	if err := c.open(false); err != nil {
 		return nil, err
 	}
 	o := &outing{call: c, began: began, start: b.now, best: b.now, digest: newDigest(b)}
@@ -67,11 +68,15 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	b.before, b.watch = b.now, o.see
 	stopped := o.explore(in.Here)
 	b.watch = nil
+	explored := o.spent()
 	whereNow := o.comeBack()
 	b.reportThings(b.standing().Carried)
 
 	reply := &scoutReply{Turns: o.spent(), BestScore: o.digest.bestScore}
 	head := fmt.Sprintf("The scout took %s.", counted(reply.Turns, "turn"))
+	if back := reply.Turns - explored; back > 0 && !b.onBoard() {
+		head = fmt.Sprintf("The scout took %s, and %d to come back.", counted(explored, "turn"), back)
+	}
 	if stopped != "" && !o.won() {
 		head += " It stopped early: " + stopped + "."
 	}
@@ -113,12 +118,15 @@ func (o *outing) left() int {
 		// The last few turns are only for getting clear of an enemy.
 		return left - min(o.budget/10, turnsToGetClear)
 	}
-	if o.call.box.repeatable() && 2*o.best.age <= o.budget {
+	if o.call.box.repeatable() && !o.returnsFree() && 2*o.best.age <= o.budget {
 		// A new life's opening may take a few turns of the domain's own.
 		return left - o.best.age - min(o.budget/20, 8)
 	}
 	return left
 }
+
+// returnsFree reports whether the way back is not to be counted, since the session has no limit on turns.
+func (o *outing) returnsFree() bool { return o.call.box.turnsLeft() >= math.MaxInt32 }
 
 func (b *Box) nearEnemy() bool {
 	return slices.ContainsFunc(b.world().Places(), func(p *sdk.Place) bool {
@@ -150,7 +158,9 @@ func (o *outing) explore(here bool) (stopped string) {
 		handover = nil
 		o.digest.seeOffers(b.now, b.run.Offers())
 		c.progress(Progress{Done: o.spent(), Total: o.budget})
-		if ending := choice.GetEnding(); ending != nil && stays() {
+		if ending := choice.GetEnding(); ending.GetOutcome() == sdk.Restarted && stays() {
+			return "little is left for it to try in this life"
+		} else if ending != nil && stays() {
 			return "it won't go on from there (" + display.OneLine(ending.Reason) + ")"
 		} else if ending != nil && b.run.Record.Turns == 0 {
 			return "it can't take a first step: " + display.OneLine(ending.Reason)
@@ -176,7 +186,7 @@ func (o *outing) comeBack() string {
 	}
 	gained := o.best.score > o.start.score
 	there := b.now == o.best
-	if !there && b.repeatable() && o.best.age <= o.budget-o.spent() && c.ctx.Err() == nil {
+	if !there && b.repeatable() && (o.returnsFree() || o.best.age <= o.budget-o.spent()) && c.ctx.Err() == nil {
 		stopped, err := c.replay(o.best)
 		there = stopped == "" && err == nil
 	}

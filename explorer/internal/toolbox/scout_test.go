@@ -31,7 +31,7 @@ func TestTheScoutLeavesTheAgentAtItsBestScoreOrBackWhereItWas(t *testing.T) {
 	} {
 		playing(t, func(t *testing.T, a *agent) {
 			a.rig.Use("scout", sessiontest.Script(c.script...))
-			a.open(playbook.Limits{})
+			a.open(playbook.Limits{Turns: 1000})
 			a.do("act", `{"actions": ["east", "east"]}`)
 			o := a.do("scout", fmt.Sprintf(`{"turns": %d}`, c.turns), c.sentence)
 			equal(t, name, o.Place, c.place)
@@ -41,6 +41,36 @@ func TestTheScoutLeavesTheAgentAtItsBestScoreOrBackWhereItWas(t *testing.T) {
 			equal(t, name+", and then back", a.do("go", `{"place": "before"}`).Place, "Room 2")
 		})
 	}
+}
+
+func TestWithNoLimitOnTurnsTheScoutAlwaysComesBack(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("scout", sessiontest.Script("jump"))
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east *5"]}`)
+		equal(t, "place", a.do("scout", `{"turns": 2, "here": true}`, "took 1 turn, and 5 to come back", "back as you were").Place, "Room 5")
+	})
+}
+
+func TestADigestTellsHowAWayWasOpenedAndAThingFreed(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &house{})
+		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+		a.rig.Use("scout", sessiontest.Script("east", "open gate", "east", "stuck"))
+		a.open(playbook.Limits{})
+		a.do("scout", `{"here": true}`, "Ways that it opened:\n- east at Yard, after open gate (1:3)")
+	})
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			o.Effect = sdk.EffectChanged
+			if action == "take wire" {
+				o.Carried = []string{"wire"}
+			}
+		}})
+		a.rig.Use("scout", sessiontest.Script("bribe guard", "take wire", "stuck"))
+		a.open(playbook.Limits{})
+		a.do("scout", `{"here": true}`, "wire at Room 0, after bribe guard (1:2)")
+	})
 }
 
 func TestTheScoutIsToldTheAgentsTurns(t *testing.T) {
@@ -164,25 +194,6 @@ func TestADigestSaysWhyTheScoutTurnedBackAndDied(t *testing.T) {
 		}))
 		a.open(playbook.Limits{})
 		a.do("scout", `{"here": true, "why": "To look about"}`, "(1:1): It saw no way.\n", "died: an enemy's blow knocked it over an edge")
-	})
-}
-
-func TestADigestLeavesOutOffersThatAreSpent(t *testing.T) {
-	playing(t, func(t *testing.T, a *agent) {
-		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
-			for _, line := range []string{"take door", "unlock door with pin", "take crown"} {
-				o.Offers = append(o.Offers, &sdk.Offer{Action: &sdk.Action{Name: line}, Rank: 0.9})
-			}
-			if action == "unlock door with key" {
-				o.Effect = sdk.EffectChanged
-			}
-		}})
-		a.rig.Use("scout", sessiontest.Script("sing", "take door", "unlock door with key", "east", "sing", "stuck"))
-		a.open(playbook.Limits{})
-		o := a.do("scout", `{"here": true}`, "take crown at Room 0", "unlock door with pin at Room 1")
-		if strings.Contains(o.Digest, "take door at Room 1") || strings.Contains(o.Digest, "pin at Room 0") {
-			t.Errorf("it tells of what is spent:\n%s", o.Digest)
-		}
 	})
 }
 

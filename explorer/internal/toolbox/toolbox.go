@@ -115,8 +115,8 @@ type call struct {
 	witnessed int
 	// halt, once it is set, is why the call is to take no more turns.
 	halt string
-	// revives says that it goes on after the death in hand.
-	revives bool
+	// led says that the latest turns were go's, and replaying that they are those of a replay.
+	led, replaying bool
 }
 
 func (c *call) say(format string, args ...any) {
@@ -157,7 +157,7 @@ func (b *Box) serve(c *call, req Request) *Reply {
 	}
 	if b.bare() && b.player != nil && b.runs.Stop(b.session) == nil {
 		// A bare player has nothing but its context, so it goes straight on into the next run.
-		err = errors.Join(err, c.open())
+		err = errors.Join(err, c.open(false))
 	}
 	if stop := b.runs.Stop(b.session); stop != nil && b.run == nil {
 		reply.Over = true

@@ -110,7 +110,7 @@ func TestActStopsAtTheFirstMiss(t *testing.T) {
 		`["east *3", "wait *40"]`:                                           "Room 3: ",
 		`["east *9 => Room 2", "east"]`:                                     "Room 3: ",
 		`[{"action": "east", "times": 9, "score": 2}]`:                      "Room 2: ",
-		`["east *2 => Room 7", "east"]`:                                     `Room 2: the reply to "east" doesn't have "Room 7"`,
+		`["east *2 => Room 7", "east"]`:                                     `Room 2: after all 2 times, the reply to "east" doesn't have "Room 7"`,
 		`["jump *5", "east"]`:                                               "Room 0: the run is over (died): fell",
 		`["wait => Nothing", "wait => Nothing", "wait => Nothing", "east"]`: "Room 1: ",
 		`["burn => Nothing", "east"]`:                                       `Room 0: "burn" was not sent`,

@@ -123,7 +123,7 @@ func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	case read && o.Scene.Title != "":
 		lines = slices.Insert(rest, slices.Index(lines, described[0]), o.Scene.Title)
 	}
-	lines = b.placed(e, lines, passing)
+	lines = b.placed(e, lines, passing, read || len(described) == 0)
 	for i, line := range lines {
 		if words := display.OneLine(line); len(words) >= shortestPassage && stale(line) && o.Field == nil {
 			lines[i] = display.Clip(words, shortestProse) + asBefore
@@ -154,8 +154,9 @@ func partDescription(lines []string, scene *sdk.Scene) (described, rest []string
 	return described, rest
 }
 
-// placed gives a reply's title as the map has it, which tells twins apart, and shortens what follows it.
-func (b *Box) placed(e exchange, lines []string, passing bool) []string {
+// placed gives a reply's title as the map has it, which tells twins apart, and shortens what follows it
+// if the description is left out. What lies in a place that looks like another may be all that tells which it is.
+func (b *Box) placed(e exchange, lines []string, passing, undescribed bool) []string {
 	scene, name := e.last().Observation.Scene, b.placeName(e.last().Place)
 	title := display.OneLine(scene.GetTitle())
 	if title == "" || e.last().Observation.Board != nil {
@@ -166,7 +167,10 @@ func (b *Box) placed(e exchange, lines []string, passing bool) []string {
 			lines[at], title = name, name
 		}
 		if !e.toldWhole() {
-			lines = append(lines[:at], b.read.shorten(name+"\n"+title, scene, lines[at:], passing)...)
+			short := b.read.shorten(name+"\n"+title, scene, slices.Clone(lines[at:]), passing)
+			if undescribed && !b.hasTwin(e.last().Place) {
+				lines = append(lines[:at], short...)
+			}
 		}
 	}
 	// After the last reply, the status line has the name.

@@ -76,7 +76,7 @@ func (b *Box) shownAt(p *sdk.Place, v visit) (lines []string, remark string) {
 		lines = linesOf(text)
 		lines = lines[titleIn(lines, p.Scenes[at])+1:]
 		if v.past {
-			return lines, "in another life"
+			return lines, "another life"
 		}
 		return lines, b.movedSince(v.turns[i:])
 	}
@@ -129,7 +129,9 @@ func (c *call) tellUnread(places []*sdk.Place) error {
 	for _, p := range places {
 		shown, remark := b.shownAt(p, visits[p])
 		lines := slices.DeleteFunc(slices.Clone(shown), func(line string) bool { return b.read.shownThere(p.Id, line) })
-		if len(lines) == 0 {
+		// Neither how another life found a place that is known, nor a twin's description, is news.
+		known := visits[p].past && b.read.there[p.Id] != nil && b.read.hasRead(strings.Join(shown[:min(len(shown), 1)], ""))
+		if known || !slices.ContainsFunc(lines, func(line string) bool { return !b.read.hasRead(line) || !has(mapview.Description(p), line) }) {
 			continue
 		} else if size > longestReply {
 			more++

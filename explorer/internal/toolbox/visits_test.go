@@ -44,7 +44,7 @@ func TestTheMapGivesOnceWhatTheScoutAloneHasSeen(t *testing.T) {
 		a.do("map", `{"unread": true}`, "You have read what every place shows")
 		equal(t, "it is told again on arrival", strings.Contains(a.do("act", `{"actions": ["west"]}`).Said, "has long"), false)
 		a.do("end_run", `{"outcome": "died"}`)
-		a.do("map", `{"place": "Room 2"}`, "Room 2 (in another life): Room 2"+longWalls+" A vase stands in Room 2.")
+		a.do("map", `{"place": "Room 2"}`, "Room 2 (another life): Room 2"+longWalls+" A vase stands in Room 2.")
 	})
 }
 
@@ -111,5 +111,57 @@ func TestADeathIsToldBrieflyAndSummedUpOnRequest(t *testing.T) {
 		equal(t, "hints", strings.Count(o.Said, "`go "), 1)
 		a.do("act", `{"actions": ["east", "jump"]}`, "Run 3 is over (died): fell\n`go 3:1` undoes it.")
 		a.do("end_run", `{"outcome": "died"}`, "Run 3 is over (died): fell", "Run 4 begins a new life")
+	})
+}
+
+func TestWhatABriefWalkPassedIsStillUnread(t *testing.T) {
+	gem := func(_ string, o *sdk.Observation) string {
+		o.Score = nil
+		return "\nA gem lies in " + o.Scene.Title + "."
+	}
+	inGallery(t, gem, func(_ *testing.T, a *agent) {
+		a.do("act", `{"actions": ["east *4", "go Room 1", "wait"], "brief": true}`)
+		a.do("map", `{"unread": true}`, "A gem lies in Room 2.", "A gem lies in Room 3.")
+	})
+}
+
+func TestWhatLiesInATwinIsAlwaysTold(t *testing.T) {
+	maze := func(_ string, o *sdk.Observation) string {
+		marker := "\nA marker lies here, with the words " + o.Scene.Title
+		o.Scene.Title, o.Scene.Description = "Maze", "This maze"+longWalls
+		return marker
+	}
+	inGallery(t, maze, func(t *testing.T, a *agent) {
+		o := a.do("act", `{"actions": ["east *3", "west", "east", "west", "west"]}`)
+		equal(t, "times told", strings.Count(o.Said, "the words Room 2"), 3)
+	})
+}
+
+func TestGoIsNotStoppedByAPlaceThatHasChanged(t *testing.T) {
+	burnt := false
+	fire := func(action string, o *sdk.Observation) string {
+		if action == "sleep" {
+			burnt, o.Effect = true, sdk.EffectMoved
+		}
+		if burnt && o.Scene.Title == "Room 3" {
+			o.Scene.Description = "Only ashes are left, and a smell of smoke that gets into your clothes."
+		}
+		return ""
+	}
+	inGallery(t, fire, func(t *testing.T, a *agent) {
+		a.do("act", `{"actions": ["east *3", "west *2", "east *2"]}`)
+		equal(t, "the map's name for it", a.do("act", `{"actions": ["sleep"]}`).Place, "Room 3 2")
+		o := a.do("go", `{"place": "Room 1"}`)
+		equal(t, "the walk", o.Place+o.Stopped, "Room 1")
+	})
+}
+
+func TestAPlacesOwnWallsAreLeftOffTheMap(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &house{})
+		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east", "south", "west", "up", "down"]}`)
+		equal(t, "the map", a.do("map", `{"untried": true}`).Said, "Yard: was shut: east (It is shut.)")
 	})
 }

@@ -82,16 +82,18 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 		}
 		setbacks = append(setbacks, setback)
 	}
-	if len(setbacks) > 0 {
+	if here := b.world().Place(b.now.place); b.mayHaveChanged(here, b.world().Place(to.Id)) {
+		j.detour = fmt.Sprintf("The way to %s led to %s, which may be the same place, changed.", b.placeName(to.Id), b.placeName(here.Id))
+	} else if len(setbacks) > 0 {
 		j.detour = fmt.Sprintf("The first route didn't hold, so it found another: %s.", setbacks[0])
 	}
 	return "", nil
 }
 
 // onlyExit is the way out of where the player stands, if just one has been seen and it is untried.
-// A place that the map can't tell from others may have more.
+// A place with namesakes may have shown only some of its ways.
 func (b *Box) onlyExit() *sdk.Edge {
-	if here := b.world().Place(b.now.place); here.GetUnsure() || here.GetVague() {
+	if here := b.world().Place(b.now.place); here == nil || len(b.namesakes(here.Id)) > 0 {
 		return nil
 	}
 	exits := slices.DeleteFunc(slices.Clone(b.world().Edges(b.now.place)), func(e *sdk.Edge) bool { return e.State == sdk.Blocked })
@@ -110,7 +112,25 @@ func (b *Box) onward(trip *route.Journey, to *sdk.Place) (*route.Route, error) {
 	if err := b.briefGuide(); err != nil {
 		return nil, err
 	}
-	return trip.Route(b.world(), b.now.run, here, b.world().Place(to.Id))
+	to = b.world().Place(to.Id)
+	found, err := trip.Route(b.world(), b.now.run, here, to)
+	if !errors.Is(err, route.ErrNone) {
+		return found, err
+	}
+	// A place that has changed has yet to have its ways walked, and those of its former self may do.
+	for _, former := range b.namesakes(here.Id) {
+		if former == to || !b.mayHaveChanged(here, former) {
+			continue
+		}
+		found, failed := trip.Route(b.world(), b.now.run, former, to)
+		if failed != nil {
+			continue
+		}
+		if first := b.world().Edge(here.Id, found.Steps[0].Action); first == nil || first.State == sdk.Seen {
+			return found, nil
+		}
+	}
+	return nil, err
 }
 
 // take follows a route to its end, to a setback after which another may do, or to a stop.
@@ -137,6 +157,7 @@ func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped strin
 			return "", endingText(end)
 		case b.latest.Actor == sdk.ByRoot:
 			return "", fmt.Sprintf("%q was not sent", sdk.Line(step.Action))
+		case b.mayHaveChanged(here, expected) && (effect == sdk.EffectMoved || here == from && !step.Moves()):
 		case expected != nil && here != expected && (effect == sdk.EffectMoved || here.GetId() != b.world().Resolve(from.GetId())):
 			return fmt.Sprintf("%q%s didn't lead to %s", sdk.Line(step.Action), b.at(from.GetId()), b.placeName(step.Place)), ""
 		case expected != nil && here != expected:
@@ -177,7 +198,7 @@ func (c *call) roam(destination string) (stopped string) {
 		if ending.GetOutcome() == sdk.Done {
 			return ""
 		} else if ending != nil {
-			return display.OneLine(ending.Reason) + b.whereLies(destination)
+			return display.OneLine(ending.Reason) + b.whereLies(destination) + ". No way round is known yet; a place that you haven't been to may show one"
 		}
 		c.progress(Progress{Done: spent})
 	}

@@ -53,7 +53,7 @@ func At(state *sdk.State, o Occasion) *sdk.Briefing {
 	switch {
 	case o.Works:
 	case o.Pose != nil:
-		text.WriteString(OpenGround(state.Map, o.Pose))
+		text.WriteString(OpenGround(state.Map, o.Pose, false))
 	case here != nil:
 		describe(&text, state.Map, here)
 	case o.Lasting == "":

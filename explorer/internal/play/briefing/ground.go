@@ -20,10 +20,6 @@ const (
 	behind = 120
 	// edgeReach is how near a drop or a wall has to be for a warning, in metres.
 	edgeReach = 2.0
-	// A gap in the map is worth a look if so many of the 24 cells around its first are unknown.
-	gapCells = 12
-	// gapReach is how far off gaps are looked for, in metres.
-	gapReach = 24.0
 )
 
 // Sites says where each spot of open ground that has something to it lies, the nearest first; or
@@ -62,17 +58,23 @@ func nearestSites(m *sdk.Map, pose *sdk.Pose) []*sdk.Place {
 	return places
 }
 
-// OpenGround says where things lie on open ground, as the player now faces.
-func OpenGround(m *sdk.Map, pose *sdk.Pose) string {
+// OpenGround says where things lie on open ground, as the player now faces. A player that is led, and
+// doesn't walk by hand, is told nothing of the ground in between.
+func OpenGround(m *sdk.Map, pose *sdk.Pose, led bool) string {
 	text, places := &strings.Builder{}, nearestSites(m, pose)
 	text.WriteString("By the map, as you now face:\n")
-	near, ahead, known := 0, 0, perilsOf(places)
+	near, ahead, leads, known := 0, 0, 0, perilsOf(places)
+	if led {
+		known.drops = nil
+	}
 	for _, p := range places {
 		s := p.Site
 		bearing, distance := sdk.Toward(pose, float64(s.X), float64(s.Y))
 		far := distance > nearReach && s.Feature != sdk.FeatureRest
 		switch {
-		case far && unreached(s) && ahead < sitesAhead && math.Abs(bearing) < 90:
+		case led && (distance < 1 || distance > nearReach && s.Feature == sdk.FeatureRest && s.Visited):
+			continue
+		case far && unreached(s) && ahead < sitesAhead && math.Abs(bearing) < 90 && (!led || leads == 0):
 			ahead = sitesAhead
 		case far && !s.Respawn:
 			continue
@@ -85,62 +87,18 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose) string {
 		case !s.Respawn:
 			continue
 		}
+		if unreached(s) {
+			leads++
+		}
 		line(text, "- ", siteText(p, pose, known))
 	}
-	ground := map[sdk.Cell]sdk.Terrain{}
-	for _, p := range places {
-		for c, t := range sdk.Cells(p.Site) {
-			if x, y := c.Middle(); math.Hypot(x-float64(pose.X), y-float64(pose.Y)) < gapReach+2 {
-				ground[c] = t
-			}
-		}
+	ground := groundNear(places, pose)
+	if !led {
+		line(text, "- The nearest drop is ", ground.lies(pose, edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainDrop }))
+		line(text, "- The nearest wall is ", ground.lies(pose, edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainWall }))
 	}
-	for _, kind := range []struct {
-		lead  string
-		reach float64
-		is    func(sdk.Cell) bool
-	}{
-		{"- The nearest drop is ", edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainDrop }},
-		{"- The nearest wall is ", edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainWall }},
-		{"- The nearest unexplored ground is ", gapReach, func(c sdk.Cell) bool { return opensOut(ground, c) }},
-	} {
-		line(text, kind.lead, nearestCell(ground, pose, kind.reach, kind.is))
-	}
+	line(text, "- The nearest unexplored ground is ", ground.lies(pose, gapReach, ground.opensOut))
 	return text.String()
-}
-
-// nearestCell says where the nearest known cell of a kind lies, or is empty if none is in reach.
-func nearestCell(ground map[sdk.Cell]sdk.Terrain, pose *sdk.Pose, reach float64, is func(sdk.Cell) bool) string {
-	var best *sdk.Cell
-	for c := range ground {
-		x, y := c.Middle()
-		d := math.Hypot(x-float64(pose.X), y-float64(pose.Y))
-		if (d < reach || d == reach && best != nil && cmp.Or(c.X-best.X, c.Y-best.Y) < 0) && is(c) {
-			best, reach = &c, d
-		}
-	}
-	if best == nil {
-		return ""
-	}
-	x, y := best.Middle()
-	// What is underfoot still lies to one side.
-	bearing, distance := sdk.Toward(pose, x, y)
-	x, y = sdk.Along(pose, bearing, max(distance, 0.5))
-	return Lies(pose, x, y) + "."
-}
-
-// opensOut reports whether a cell is clear ground at the edge of the unknown, with no drop or wall by it.
-func opensOut(ground map[sdk.Cell]sdk.Terrain, c sdk.Cell) bool {
-	unknown := 0
-	for i := range 25 {
-		switch ground[sdk.Cell{X: c.X + i%5 - 2, Y: c.Y + i/5 - 2}] {
-		case sdk.TerrainUnknown:
-			unknown++
-		case sdk.TerrainDrop, sdk.TerrainWall:
-			return false
-		}
-	}
-	return unknown >= gapCells
 }
 
 // Lies says where a position is in the player's terms, with the turn that would face it.

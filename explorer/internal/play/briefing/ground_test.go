@@ -38,7 +38,7 @@ func TestADropUnderfootHasASideAndSceneryBehindIsLeftOut(t *testing.T) {
 	cells[0] = byte(sdk.TerrainDrop)
 	state := sdk.NewState()
 	state.Apply(sdk.Put(&sdk.Place{Id: "p", Name: "the post", Site: &sdk.Site{Y: -5, Feature: sdk.FeatureMark, Patches: []*sdk.Patch{{Cells: cells}}}}))
-	text := OpenGround(state.Map, &sdk.Pose{X: 0.05, Y: 0.25})
+	text := OpenGround(state.Map, &sdk.Pose{X: 0.05, Y: 0.25}, false)
 	if !strings.Contains(text, "drop is to your right") || strings.Contains(text, "post") {
 		t.Errorf("want the drop's side, and no post:\n%s", text)
 	}
@@ -49,7 +49,7 @@ func TestAPassageFarBehindIsLeftOut(t *testing.T) {
 	for name, y := range map[string]float32{"near": -10, "behind": -60, "ahead": 50, "beyond": 90} {
 		state.Apply(sdk.Put(&sdk.Place{Id: name, Name: "the " + name + " bridge", Site: &sdk.Site{Y: y, Feature: sdk.FeaturePassage}}))
 	}
-	text := OpenGround(state.Map, &sdk.Pose{})
+	text := OpenGround(state.Map, &sdk.Pose{}, false)
 	if strings.Count(text, " bridge is") != 2 || !strings.Contains(text, "near bridge") || !strings.Contains(text, "ahead bridge") {
 		t.Errorf("want the near bridge and the first far one ahead:\n%s", text)
 	}

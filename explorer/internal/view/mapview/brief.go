@@ -12,6 +12,9 @@ import (
 // longestReply bounds the world's own words beside a way, in bytes, and longestRepeat those that were given before.
 const longestReply, longestRepeat = 90, 24
 
+// fewestWalls is how many of a place's ways must share a refusal for it to be only that place's walls.
+const fewestWalls = 4
+
 // Briefly returns a function that tells a place's ways in a line, for a reader that pays by the token.
 func Briefly(m *sdk.Map) func(place string) string {
 	return brief(m, func(*sdk.Edge) bool { return true })
@@ -41,9 +44,17 @@ func brief(m *sdk.Map, wanted func(*sdk.Edge) bool) func(place string) string {
 		return display.Line(reply, longestReply)
 	}
 	return func(place string) string {
-		ways := map[sdk.EdgeState][]string{}
-		for _, b := range bundles(m, place) {
-			if wanted(b.Edge) && (b.State != sdk.Blocked || walls[b.Reply] == 0) {
+		ways, all := map[sdk.EdgeState][]string{}, bundles(m, place)
+		hasBearings := slices.ContainsFunc(all, func(b bundle) bool { return b.Bearing != "" })
+		var byways []string
+		for _, b := range all {
+			switch {
+			case !wanted(b.Edge):
+			case b.State == sdk.Blocked && (walls[b.Reply] > 0 || len(b.edges) >= fewestWalls):
+			case b.State == sdk.Walked && b.Bearing == "" && hasBearings:
+				// It may only be what the player was doing when something else carried them off.
+				byways = append(byways, briefWay(m, b, quote))
+			default:
 				ways[b.State] = append(ways[b.State], briefWay(m, b, quote))
 			}
 		}
@@ -52,6 +63,9 @@ func brief(m *sdk.Map, wanted func(*sdk.Edge) bool) func(place string) string {
 			if len(ways[state]) > 0 {
 				parts = append(parts, leads[state]+strings.Join(ways[state], ", "))
 			}
+		}
+		if len(byways) > 0 {
+			parts = append(parts, "was moved after: "+strings.Join(byways, ", "))
 		}
 		return strings.Join(parts, "; ")
 	}

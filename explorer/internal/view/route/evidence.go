@@ -69,6 +69,8 @@ type trial struct {
 	deadly bool
 	// isWay says that the domain took it for an attempt to go somewhere.
 	isWay bool
+	// again says that it has moved the player twice in one life.
+	again bool
 	// deed is the fact of its first doing. Actions with one telling reply share theirs.
 	deed fact
 	// gains counts the things that it gave for the first time in a life, and spends are what it took.
@@ -267,7 +269,7 @@ func (g *Guide) learn(l *life, before moment, o outcome) {
 			t.led = map[place]moves{}
 		}
 		t.led[l.at] = t.led[l.at].with(len(l.trail))
-		t.isWay = first.Way != 0
+		t.isWay, t.again = first.Way != 0, t.again || t.workedIn == l
 		t.work(l, &t.moved, before.facts)
 	case changed:
 		g.do(l, before, s, o)

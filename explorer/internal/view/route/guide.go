@@ -118,6 +118,9 @@ type Step struct {
 	move move
 }
 
+// Moves reports whether the step is to go somewhere, and not a deed.
+func (s Step) Moves() bool { return s.move.way != nil }
+
 // Actions spells the route's actions.
 func (r *Route) Actions() []string {
 	lines := make([]string, len(r.Steps))

@@ -55,6 +55,13 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 		gr.trim(j.retried)
 	}
 	best := gr.plan(now, end)
+	if j.onFoot && gr.leansOnOneOff(best, now) {
+		other := g.graph(slices.Concat(j.barred, gr.oneOffs(now)))
+		other.trim(j.retried)
+		if without := other.guess().plan(now, end); without != nil {
+			return other.route(without, now.at, end)
+		}
+	}
 	if len(now.trail) == 0 && now.at == g.newLife().at {
 		best = gr.surest(best, end)
 	}
@@ -65,6 +72,26 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 		}
 	}
 	return gr.route(best, now.at, end)
+}
+
+// oneOffs are the actions that are no ways, have moved this life, and have never moved one twice.
+// Each may be a scene of the story, which is played again only if nothing else leads there.
+func (gr *graph) oneOffs(now moment) (spots []spot) {
+	for _, ways := range gr.out {
+		for _, w := range ways {
+			t := gr.trials[w.spot]
+			taken := func(s stride) bool { return s == stride{w.action, w.to} }
+			if t != nil && !t.isWay && !t.again && slices.ContainsFunc(now.trail, taken) {
+				spots = append(spots, w.spot)
+			}
+		}
+	}
+	return spots
+}
+
+func (gr *graph) leansOnOneOff(p *plan, now moment) bool {
+	oneOffs := gr.oneOffs(now)
+	return p != nil && slices.ContainsFunc(p.moves, func(m move) bool { return slices.Contains(oneOffs, m.spot) })
 }
 
 // trim leaves the waste out of the ways' needs: it may be whatever a player happened to do first.
