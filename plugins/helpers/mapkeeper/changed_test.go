@@ -25,3 +25,18 @@ func TestAPlaceThatWasChangedWhollyIsFoundAgainByTheWayBack(t *testing.T) {
 		t.Errorf("it came back to %s, want %s", back, hall)
 	}
 }
+
+func TestARideBetweenPlacesOfOneTitleIsAMove(t *testing.T) {
+	for way, moved := range map[string]bool{"west": true, "east": false} {
+		r := newRig(t, build("Station|The hall lies east."))
+		look := func(ways ...*sdk.Way) string {
+			r.observe(playerTurn("look", &sdk.Observation{Effect: sdk.EffectShown, Scene: r.scene(), Links: ways}))
+			return r.place
+		}
+		before := look(wayOf("east"))
+		r.world[0].description = "A ramp leads " + way + ", and a ladder up."
+		if after := look(wayOf(way), wayOf("up")); (after != before) != moved {
+			t.Errorf("with a way %s it went from %s to %s", way, before, after)
+		}
+	}
+}

@@ -8,7 +8,8 @@
 // # Ordinary places
 //
 // A new edge to a look that one place has is taken to lead to that place (locate.go). A description
-// that changes on the spot, or at the end of a known edge, is kept as another look of the place. A
+// that changes on the spot, or at the end of a known edge, is kept as another look of the place, unless
+// it changes on the spot and keeps none of its ways out: that is a ride to another place. A
 // refused way that opens, or a walked one that is refused, is taken for a door (edges.go). An action
 // that is no way gets an edge if it moves the player, and loses it if it proves to have another use.
 // If a way meets a wall and the scene changes all the same, as when a lamp goes out, the way is refused.

@@ -17,6 +17,8 @@ func New() sdk.Helper {
 }
 
 type keeper struct {
+	// links are the ways out that the last scene showed.
+	links []*sdk.Way
 	*atlas
 	// trail is the latest stays, each reached by an edge from the one before. The last is where the
 	// player stands. It is empty while that isn't known.
@@ -145,6 +147,9 @@ func (k *keeper) follow(turn *sdk.Turn, cues *sdk.Observation) {
 	if effect == sdk.EffectMoved || effect == sdk.EffectUnknown && k.elsewhere(scene) {
 		k.atSpawn = false
 		k.move(t, scene)
+	} else if k.rode(cues) {
+		k.atSpawn = false
+		k.jump(k.landAt(scene))
 	} else {
 		before := k.here()
 		k.stand(scene)
@@ -191,6 +196,18 @@ func (k *keeper) elsewhere(s *sdk.Scene) bool {
 	return fit == differs || fit == reworded && s.Title == "" && !resembles(p, s)
 }
 
+// rode reports whether a player that made no move has come to another place of the same title, as in
+// a lift: the description is new to the place, and has none of the ways out that it has had.
+func (k *keeper) rode(o *sdk.Observation) bool {
+	if !k.charted() || k.inMaze(k.here()) || k.fit(k.Map.Place(k.here()), o.GetScene()) != reworded {
+		return false
+	}
+	among := func(link *sdk.Way) bool {
+		return slices.ContainsFunc(k.links, func(old *sdk.Way) bool { return sdk.Line(old.Action) == sdk.Line(link.Action) })
+	}
+	return len(k.links) > 0 && len(o.Links) > 0 && !slices.ContainsFunc(o.Links, among)
+}
+
 // stand follows a scene that came with no move.
 func (k *keeper) stand(s *sdk.Scene) {
 	switch {
@@ -213,6 +230,7 @@ func (k *keeper) stand(s *sdk.Scene) {
 
 // noteLinks adds the ways out that the scene shows.
 func (k *keeper) noteLinks(o *sdk.Observation) {
+	k.links = o.GetLinks()
 	if len(o.GetLinks()) == 0 || !k.charted() {
 		return
 	}
