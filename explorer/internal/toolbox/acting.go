@@ -168,7 +168,11 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 	if b.run == nil || len(j.turns) == 0 {
 		return
 	}
-	t := toldTurn{exchange: b.exchange(), head: fmt.Sprintf("> %s (%s)", line, b.length(j)), times: 1}
+	length := b.length(j)
+	if (j.stopped != "" || j.detour != "") && len(j.turns) > 1 && !b.onOpenGround() {
+		length += ", ending " + strings.Join(j.lastActions(), ", ")
+	}
+	t := toldTurn{exchange: b.exchange(), head: fmt.Sprintf("> %s (%s)", line, length), times: 1}
 	switch {
 	case (a.brief || b.onOpenGround()) && b.now.score != before.score:
 		t.short = new(fmt.Sprintf("%s\nThe score is %d.", t.head, b.now.score))

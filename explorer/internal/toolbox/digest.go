@@ -159,7 +159,7 @@ func (d *digest) see(now moment, e exchange) {
 		d.seeRefusal(key, met, e, offers)
 	case o.Effect == sdk.EffectShown && len(met.what) >= shortestSight && !listsAll(met.what, o.Carried):
 		d.read(key, met, e)
-	case o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale:
+	case o.Effect == sdk.EffectChanged && len(met.what) >= shortestTale && len(e.gained()) == 0:
 		d.read(key, met, e)
 	}
 	d.followDeeds(met, e)

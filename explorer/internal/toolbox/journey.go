@@ -112,14 +112,18 @@ func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey,
 // mostStepsNamed bounds the actions of a journey that its reply names.
 const mostStepsNamed = 12
 
+func (j *journey) lastActions() (actions []string) {
+	for _, t := range j.turns[max(len(j.turns)-mostStepsNamed, 0):] {
+		actions = append(actions, t.Action)
+	}
+	return actions
+}
+
 // tellJourney names the last actions of a walk or a replay, and gives the last reply.
 func (c *call) tellJourney(j *journey) {
 	b := c.box
 	c.lines = append(c.lines, j.news(b)...)
-	var actions []string
-	for _, t := range j.turns[max(len(j.turns)-mostStepsNamed, 0):] {
-		actions = append(actions, t.Action)
-	}
+	actions := j.lastActions()
 	switch {
 	case len(j.turns) == 0 && j.stopped == "":
 		c.tell("You are there already.")

@@ -143,7 +143,9 @@ func (o *outing) explore(here bool) (stopped string) {
 	handover := &sdk.Handover{Here: stays()}
 	for o.left() > 0 {
 		if stopped := c.goesOn(); stopped != "" {
-			if stays() || b.run == nil || b.run.Ending() == nil || b.run.Ending().Outcome == sdk.Done {
+			if stays() && b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
+				return "it died"
+			} else if stays() || b.run == nil || b.run.Ending() == nil || b.run.Ending().Outcome == sdk.Done {
 				return stopped
 			}
 			if b.finishRun().Turns == 0 {
@@ -158,13 +160,15 @@ func (o *outing) explore(here bool) (stopped string) {
 		handover = nil
 		o.digest.seeOffers(b.now, b.run.Offers())
 		c.progress(Progress{Done: o.spent(), Total: o.budget})
-		if ending := choice.GetEnding(); ending.GetOutcome() == sdk.Restarted && stays() {
+		switch ending := choice.GetEnding(); {
+		case ending == nil:
+		case stays() && ending.Outcome == sdk.Restarted:
 			return "little is left for it to try in this life"
-		} else if ending != nil && stays() {
+		case stays():
 			return "it won't go on from there (" + display.OneLine(ending.Reason) + ")"
-		} else if ending != nil && b.run.Record.Turns == 0 {
+		case b.run.Record.Turns == 0:
 			return "it can't take a first step: " + display.OneLine(ending.Reason)
-		} else if ending != nil {
+		default:
 			b.run.Record.Respawn = choice.Respawn
 			b.run.End(ending.Outcome, ending.Reason)
 		}

@@ -125,13 +125,17 @@ func (c *call) tellPlace(p *sdk.Place) error {
 func (c *call) tellUnread(places []*sdk.Place) error {
 	b, ways := c.box, mapview.Briefly(c.box.world())
 	visits, err := b.visits()
-	size, more := 0, 0
+	size, more, twins, past := 0, 0, 0, false
 	for _, p := range places {
 		shown, remark := b.shownAt(p, visits[p])
 		lines := slices.DeleteFunc(slices.Clone(shown), func(line string) bool { return b.read.shownThere(p.Id, line) })
 		// Neither how another life found a place that is known, nor a twin's description, is news.
 		known := visits[p].past && b.read.there[p.Id] != nil && b.read.hasRead(strings.Join(shown[:min(len(shown), 1)], ""))
 		if known || !slices.ContainsFunc(lines, func(line string) bool { return !b.read.hasRead(line) || !has(mapview.Description(p), line) }) {
+			if b.read.there[p.Id] == nil && len(shown) > 0 {
+				b.read.there[p.Id] = shown
+				twins++
+			}
 			continue
 		} else if size > longestReply {
 			more++
@@ -143,14 +147,20 @@ func (c *call) tellUnread(places []*sdk.Place) error {
 				lines[i] = display.Clip(line, shortestProse) + asBefore
 			}
 		}
-		b.read.there[p.Id] = shown
+		b.read.there[p.Id], past = shown, past || visits[p].past
 		text := strings.TrimSuffix(b.placeText(p, lines, remark)+"\n  "+ways(p.Id), "\n  ")
 		size += len(text)
 		c.tell(text)
 	}
+	if past {
+		c.tell("A place marked \"another life\" is as that life found it; this one hasn't been there.")
+	}
+	if twins > 0 {
+		c.say("Left out: %s that showed only the words of another.", counted(twins, "place"))
+	}
 	if more > 0 {
 		c.say("Farther off: %s; ask again for those.", counted(more, "more place"))
-	} else if size == 0 {
+	} else if size == 0 && twins == 0 {
 		c.tell("You have read what every place shows; `look` makes them all unread.")
 	}
 	return err

@@ -127,6 +127,19 @@ func TestGoOpensAgainWhatHasShut(t *testing.T) {
 	})
 }
 
+func TestGoDoesNothingForAWayThatThisLifeHasPassed(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		w := &town{toll: true}
+		a.openTown(w)
+		a.do("act", `{"actions": ["take hat", "east", "east", "eat hat", "east"]}`)
+		a.do("end_run", `{"outcome": "restarted"}`)
+		a.do("act", `{"actions": ["east", "east"]}`)
+		w.tolled = false
+		a.do("act", `{"actions": ["east", "west"]}`)
+		equal(t, "the walk", a.do("go", `{"place": "C"}`).actions(t), "east")
+	})
+}
+
 func TestGoFindsAnotherWayOrSaysWhyNot(t *testing.T) {
 	inHouse(t, func(t *testing.T, a *agent, h *house) {
 		h.rockfall = true

@@ -135,6 +135,8 @@ type life struct {
 	carried uint32
 	// takers are the trials by which it came by its things.
 	takers map[fact]*trial
+	// passed holds the actions that have moved it, by where.
+	passed map[spot]bool
 	// read counts the turns of its latest run that have been taken in.
 	read int
 	// inARow counts the tries of the latest action since another.
@@ -154,11 +156,11 @@ func (g *Guide) follow(run uint32) {
 		return
 	}
 	if l == nil {
-		l = &life{start: start{began.Seed, opening(turns)}, takers: map[fact]*trial{}}
+		l = &life{start: start{began.Seed, opening(turns)}, takers: map[fact]*trial{}, passed: map[spot]bool{}}
 		l.signature = began.Seed ^ uint64(l.start.opening)<<56
 		if before := g.lives[run-1]; began.CarriedOn && before != nil {
 			l.moment, l.start, l.signature, l.carried = before.moment, before.start, before.signature, before.carried
-			l.takers = before.takers
+			l.takers, l.passed = before.takers, before.passed
 		}
 		g.lives[run], g.latest = l, l.start
 	}
@@ -269,7 +271,8 @@ func (g *Guide) learn(l *life, before moment, o outcome) {
 			t.led = map[place]moves{}
 		}
 		t.led[l.at] = t.led[l.at].with(len(l.trail))
-		t.isWay, t.again = first.Way != 0, t.again || t.workedIn == l
+		t.isWay, t.again = first.Way != 0, t.again || l.passed[s]
+		l.passed[s] = true
 		t.work(l, &t.moved, before.facts)
 	case changed:
 		g.do(l, before, s, o)

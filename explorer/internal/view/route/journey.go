@@ -45,19 +45,20 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 		*j = Journey{guide: g, relearned: g.relearned, onFoot: j.onFoot}
 	}
 	var now moment
+	var passed map[spot]bool
 	if l := g.lives[run]; l != nil {
-		now = l.moment
+		now, passed = l.moment, l.passed
 	}
 	now.at, now.facts = g.placeIDs[from.Id], now.facts.without(j.undone...)
 	j.undone = nil
 	gr, end := g.graph(j.barred), g.placeIDs[to.Id]
 	if j.onFoot {
-		gr.trim(j.retried)
+		gr.trim(j.retried, passed)
 	}
 	best := gr.plan(now, end)
-	if j.onFoot && gr.leansOnOneOff(best, now) {
-		other := g.graph(slices.Concat(j.barred, gr.oneOffs(now)))
-		other.trim(j.retried)
+	if j.onFoot && gr.leansOnOneOff(best, passed) {
+		other := g.graph(slices.Concat(j.barred, gr.oneOffs(passed)))
+		other.trim(j.retried, passed)
 		if without := other.guess().plan(now, end); without != nil {
 			return other.route(without, now.at, end)
 		}
@@ -76,12 +77,10 @@ func (j *Journey) Route(world *sdk.Map, run uint32, from, to *sdk.Place) (*Route
 
 // oneOffs are the actions that are no ways, have moved this life, and have never moved one twice.
 // Each may be a scene of the story, which is played again only if nothing else leads there.
-func (gr *graph) oneOffs(now moment) (spots []spot) {
+func (gr *graph) oneOffs(passed map[spot]bool) (spots []spot) {
 	for _, ways := range gr.out {
 		for _, w := range ways {
-			t := gr.trials[w.spot]
-			taken := func(s stride) bool { return s == stride{w.action, w.to} }
-			if t != nil && !t.isWay && !t.again && slices.ContainsFunc(now.trail, taken) {
+			if t := gr.trials[w.spot]; passed[w.spot] && !t.isWay && !t.again {
 				spots = append(spots, w.spot)
 			}
 		}
@@ -89,18 +88,24 @@ func (gr *graph) oneOffs(now moment) (spots []spot) {
 	return spots
 }
 
-func (gr *graph) leansOnOneOff(p *plan, now moment) bool {
-	oneOffs := gr.oneOffs(now)
+func (gr *graph) leansOnOneOff(p *plan, passed map[spot]bool) bool {
+	oneOffs := gr.oneOffs(passed)
 	return p != nil && slices.ContainsFunc(p.moves, func(m move) bool { return slices.Contains(oneOffs, m.spot) })
 }
 
 // trim leaves the waste out of the ways' needs: it may be whatever a player happened to do first.
-// A way that has killed, or was refused, keeps all.
-func (gr *graph) trim(refused []spot) {
+// A way that this life has passed is likely still open, and needs nothing. One that has killed, or was refused, keeps all.
+func (gr *graph) trim(refused []spot, passed map[spot]bool) {
 	for _, ways := range gr.out {
 		for _, w := range ways {
 			t := gr.trials[w.spot]
 			if t == nil || t.deadly || slices.Contains(refused, w.spot) {
+				continue
+			}
+			if passed[w.spot] && t.isWay {
+				least := w.surest()
+				w.trimmed = len(least.facts) > 0
+				w.needs = []need{{facts: least.facts.only(gr.isCondition), risk: min(least.risk, slightRisk)}}
 				continue
 			}
 			w.needs = slices.Clone(w.needs)
@@ -153,7 +158,11 @@ func (j *Journey) Refused(s Step) (spoiled bool) {
 	}
 	if !slices.Contains(j.retried, w.spot) {
 		j.retried = append(j.retried, w.spot)
-		for _, n := range w.needs {
+		needs := w.needs
+		if t := j.guide.trials[w.spot]; t != nil && w.trimmed {
+			needs = j.guide.needsOf(t, w.to)
+		}
+		for _, n := range needs {
 			j.undone = j.undone.with(n.facts.only(func(f fact) bool { return j.guide.meanings[f].deed.place == w.place })...)
 		}
 		if len(j.undone) > 0 || w.trimmed {
