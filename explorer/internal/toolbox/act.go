@@ -249,7 +249,7 @@ func taken(t *sdk.Turn) takenTurn {
 // tellStop says why not all was done. The end of a run is left to its wrap-up.
 func (c *call) tellStop(why string) {
 	if run := c.box.run; why != "" && (run == nil || run.Ending() == nil) {
-		c.say("Stopped: %s.", why)
+		c.tell(strings.Replace("Stopped: "+why+".", "?.", "?", 1))
 	}
 }
 

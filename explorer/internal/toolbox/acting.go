@@ -87,8 +87,9 @@ func (a *acting) repeat(action *sdk.Action, p plannedAction, again bool) {
 }
 
 // listen halts the call if the latest reply has words that it is to stop on.
-func (a *acting) listen() {
-	text := a.call.box.exchange().text()
+func (a *acting) listen() { a.listenTo(a.call.box.exchange().text()) }
+
+func (a *acting) listenTo(text string) {
 	if i := slices.IndexFunc(a.stopOn, func(words string) bool { return has(text, words) }); i >= 0 {
 		a.call.halt = fmt.Sprintf("a reply has %q", a.stopOn[i])
 		// The reply may be told in short.
@@ -140,22 +141,30 @@ func (a *acting) walk(action *sdk.Action) {
 	a.arrive(sdk.Line(action), j, before)
 }
 
-// goTo does what the tool go does.
+// goTo does what the tool go does, as often as it was planned or until what is expected comes about.
 func (a *acting) goTo(name string, p plannedAction) {
 	b := a.call.box
-	before := b.now
-	place, target, err := b.destination(name)
-	var j *journey
-	if err == nil {
-		j, err = a.call.travel(place, target, a.listen)
-	}
-	if err != nil {
-		a.reply.Stopped = err.Error()
-		return
-	}
-	a.arrive(p.Action, j, before)
-	if a.reply.Stopped == "" && p.expects() {
-		a.reply.Stopped = b.miss(p)
+	for n := 1; ; n++ {
+		before := b.now
+		place, target, err := b.destination(name)
+		var j *journey
+		if err == nil {
+			j, err = a.call.travel(place, target, a.listen)
+		}
+		if err != nil {
+			a.reply.Stopped = err.Error()
+			return
+		}
+		a.arrive(p.Action, j, before)
+		if a.reply.Stopped != "" || p.Words != "" && has(strings.Join(j.found, "\n"), p.Words) {
+			return
+		}
+		if p.expects() {
+			a.reply.Stopped = b.miss(p)
+		}
+		if n >= p.times() || len(j.turns) == 0 || p.expects() && a.reply.Stopped == "" {
+			return
+		}
 	}
 }
 
@@ -164,6 +173,7 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 	b := a.call.box
 	a.reply.Turns, a.reply.Stopped = append(a.reply.Turns, j.turns...), j.stopped
 	a.travelled = true
+	a.listenTo(strings.Join(j.found, ". "))
 	a.halted()
 	if b.run == nil || len(j.turns) == 0 {
 		return
@@ -173,12 +183,15 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 		length += ", ending " + strings.Join(j.lastActions(), ", ")
 	}
 	t := toldTurn{exchange: b.exchange(), head: fmt.Sprintf("> %s (%s)", line, length), times: 1}
+	t.head = strings.Join(append([]string{t.head}, j.ofTheGround()...), "\n")
+	terse := a.brief || b.onOpenGround()
+	if terse && b.now.score != before.score {
+		t.head += fmt.Sprintf("\nThe score is %d.", b.now.score)
+	}
 	switch {
-	case (a.brief || b.onOpenGround()) && b.now.score != before.score:
-		t.short = new(fmt.Sprintf("%s\nThe score is %d.", t.head, b.now.score))
-	case a.brief:
+	case a.brief && b.now.score == before.score && j.hits == 0:
 		t.short = new("")
-	case b.onOpenGround():
+	case terse:
 		t.short = new(t.head)
 	default:
 		t.head = strings.Join(append([]string{t.head}, j.news(b)...), "\n")

@@ -130,6 +130,17 @@ func TestGoUsesUpAThingOnlyOnceTheWayHasRefusedIt(t *testing.T) {
 	}
 }
 
+func TestAHitOnAWalkIsToldEvenInBrief(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			o.Score, o.Field = nil, &sdk.Field{Hit: action == "east"}
+		}})
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east"]}`)
+		a.do("act", `{"actions": ["west", "go 1:1", "wait"], "brief": true}`, "On the way you took 1 hit.")
+	})
+}
+
 func TestADigestPutsObstaclesBeforeScenery(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		w, script := &town{replies: map[string]string{}}, []string{"take hat"}

@@ -135,15 +135,10 @@ func (d *digest) pointsScored() []item {
 
 // newPlaces names them if they are few, and says how to read those that have words.
 func (d *digest) newPlaces() (names []item) {
-	world, known, described := d.box.world(), map[*sdk.Place]bool{}, false
-	for _, p := range d.known {
-		known[world.Place(p.Id)] = true
-	}
-	for _, p := range world.Places() {
-		if !known[p] && (p.Site == nil || p.Site.Feature != sdk.FeaturePlain && p.Site.Feature != sdk.FeatureMark) {
-			names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})
-			described = described || mapview.Description(p) != ""
-		}
+	described := false
+	for _, p := range d.box.placesSince(d.known) {
+		names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})
+		described = described || mapview.Description(p) != "" && p.Site == nil
 	}
 	if _, withheld := d.box.kit.Find("map"); !described || withheld != nil {
 		return names

@@ -110,8 +110,10 @@ func (b *Box) destination(name string) (*sdk.Place, moment, error) {
 		target = b.before
 	case unexplored.MatchString(name) && b.onOpenGround():
 		x, y, found := briefing.Unexplored(b.world(), b.run.Latest().Pose)
-		if !found {
-			return nil, target, errors.New("no unexplored ground is near; `map` with `untried` has the places that you haven't been to")
+		if lead := briefing.LatestLead(b.world()); !found && lead != nil {
+			return lead, target, nil
+		} else if !found {
+			return nil, target, errors.New("no unexplored ground is near, and you have been to every passage that you have seen; turn all round, or walk to the far end of one")
 		}
 		// The walk takes a waypoint as it takes a place's id.
 		return &sdk.Place{Id: waypoint.Line(x, y), Site: &sdk.Site{}}, target, nil

@@ -18,6 +18,9 @@ type journey struct {
 	// events are what the places that were passed showed anew, and heard the lines of those.
 	events []event
 	heard  map[string]bool
+	// hits counts the blows that the player took, and found names the places that came into view, on open ground.
+	hits  int
+	found []string
 	// stopped is empty, or says why it didn't arrive.
 	stopped string
 }
@@ -27,11 +30,31 @@ func (j *journey) follow(b *Box, each, do func()) {
 	b.watch = func(first, _ *sdk.Turn) {
 		if first.Action != nil {
 			j.turns = append(j.turns, taken(first))
+			if first.Observation.Field.GetHit() {
+				j.hits++
+			}
 			each()
 		}
 	}
 	defer func() { b.watch = nil }()
+	known := b.world().Places()
 	do()
+	if b.onOpenGround() {
+		for _, p := range b.placesSince(known) {
+			j.found = append(j.found, display.OneLine(p.Name))
+		}
+	}
+}
+
+// ofTheGround tells what happened on open ground that the last reply doesn't show.
+func (j *journey) ofTheGround() (lines []string) {
+	if j.hits > 0 {
+		lines = append(lines, "On the way you took "+counted(j.hits, "hit")+".")
+	}
+	if len(j.found) > 0 {
+		lines = append(lines, "Came into view: "+strings.Join(j.found, "; ")+".")
+	}
+	return lines
 }
 
 // event is some lines that a place showed.
@@ -133,6 +156,7 @@ func (c *call) tellJourney(j *journey) {
 		return
 	case b.onOpenGround():
 		c.say("Took %s.", b.length(j))
+		c.lines = append(c.lines, j.ofTheGround()...)
 		c.tell(b.latest.Observation.Text)
 		return
 	case len(j.turns) > len(actions):

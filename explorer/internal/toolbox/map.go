@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play/briefing"
@@ -24,6 +25,7 @@ type mapInput struct {
 	Place   string `json:"place,omitempty" jsonschema:"Only around this place, with what it last showed and its lessons; \"here\" is where you are"`
 	To      string `json:"to,omitempty" jsonschema:"Give the route to this place, from place or else from here, without walking it"`
 	Unread  bool   `json:"unread,omitempty" jsonschema:"What each place shows and what lies there, for all that you haven't read, such as the scout's finds"`
+	Things  bool   `json:"things,omitempty" jsonschema:"Only what was last seen lying at each place, without descriptions or ways"`
 	Untried bool   `json:"untried,omitempty" jsonschema:"Only the places that have ways untried or shut, or were seen only in the dark"`
 	All     bool   `json:"all,omitempty" jsonschema:"Every place, and not only the nearest"`
 	Picture bool   `json:"picture,omitempty" jsonschema:"Give a picture"`
@@ -56,7 +58,7 @@ func showMap(c *call, in mapInput) (*mapReply, error) {
 		}
 	case centre == nil:
 		c.tell("The map has no places yet.")
-	case in.Picture && !in.All && !in.Untried && !in.Unread && in.Place == "":
+	case in.Picture && !in.All && !in.Untried && !in.Unread && !in.Things && in.Place == "":
 		c.say("The map has %s.", counted(world.Len(), "place"))
 	case mapview.OpenGround(world):
 		c.tellSites(in)
@@ -68,6 +70,10 @@ func showMap(c *call, in mapInput) (*mapReply, error) {
 			c.tell("Known there: " + briefing.Doubt(l) + l.Text)
 		}
 		c.tellPlaces(mapview.Nearest(world, centre.Id, aroundSteps), in)
+	case in.Things:
+		if err := c.tellThings(mapview.Nearest(world, centre.Id, math.MaxInt), in.All); err != nil {
+			return nil, err
+		}
 	case in.Unread:
 		if err := c.tellUnread(mapview.Nearest(world, centre.Id, math.MaxInt)); err != nil {
 			return nil, err
@@ -124,14 +130,16 @@ func (c *call) tellPlaces(places []*sdk.Place, in mapInput) {
 
 // tellSites says where each named spot of open ground lies.
 func (c *call) tellSites(in mapInput) {
-	b, pose := c.box, &sdk.Pose{}
+	b, pose, lead := c.box, &sdk.Pose{}, "As seen from the start:"
 	if b.run != nil && b.run.Latest().Pose != nil {
-		pose = b.run.Latest().Pose
-		c.tell("As you now face:")
-	} else {
-		c.tell("As seen from the start:")
+		pose, lead = b.run.Latest().Pose, "As you now face:"
 	}
-	c.tellNearest(briefing.Sites(b.world(), pose, in.Untried), in.All)
+	sites := briefing.Sites(b.world(), pose, in.Untried)
+	if len(sites) == 0 {
+		lead = "You have been to every passage and resting point that you have seen. The way on may lie at the far end of one, or out of view."
+	}
+	c.tell(lead)
+	c.tellNearest(sites, in.All)
 }
 
 func (c *call) tellNearest(lines []string, all bool) {
@@ -139,4 +147,15 @@ func (c *call) tellNearest(lines []string, all bool) {
 		lines = append(lines[:mostPlaces], fmt.Sprintf("Farther off: %s; ask with `all`, or around a place.", counted(more, "more place")))
 	}
 	c.lines = append(c.lines, lines...)
+}
+
+// placesSince gives those that the map has gained since it had some, but for the scenery of open ground.
+func (b *Box) placesSince(had []*sdk.Place) []*sdk.Place {
+	known := map[*sdk.Place]bool{}
+	for _, p := range had {
+		known[b.world().Place(p.Id)] = true
+	}
+	return slices.DeleteFunc(b.world().Places(), func(p *sdk.Place) bool {
+		return known[p] || p.Site != nil && (p.Site.Feature == sdk.FeaturePlain || p.Site.Feature == sdk.FeatureMark)
+	})
 }

@@ -13,13 +13,27 @@ import (
 	"github.com/cairn/cairn/plugins/players/scout"
 )
 
+func TestGoExploresUntilAPlaceComesIntoView(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.onRidge()
+		o := a.do("act", `{"actions": ["turn 90 *4", "go unexplored *60 => beacon"]}`, "Came into view: ", "the beacon")
+		if walks := strings.Count(o.Said, "> go unexplored"); o.Stopped != "" || walks < 2 || walks == 60 {
+			t.Errorf("it took %d walks, and stopped with %q", walks, o.Stopped)
+		}
+	})
+}
+
+func (a *agent) onRidge() {
+	a.rig.Plugins.Make["game"] = func() any { return game.New() }
+	a.rig.Plugins.Make["scout"] = func() any { return scout.New() }
+	a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+	a.rig.Playbook("extends: ridge\nsettings: {realtime: false}")
+	a.open(playbook.Limits{})
+}
+
 func TestGoWalksBackOverOpenGround(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
-		a.rig.Plugins.Make["game"] = func() any { return game.New() }
-		a.rig.Plugins.Make["scout"] = func() any { return scout.New() }
-		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
-		a.rig.Playbook("extends: ridge\nsettings: {realtime: false}")
-		a.open(playbook.Limits{})
+		a.onRidge()
 		a.do("scout", `{"turns": 66, "here": true}`)
 		o := a.do("go", `{"place": "start"}`)
 		equal(t, "where it ended", o.Place+o.Stopped, "the start")
@@ -28,7 +42,7 @@ func TestGoWalksBackOverOpenGround(t *testing.T) {
 			t.Errorf("two waypoints took %d turns, and stopped with %q", len(o.Turns), o.Stopped)
 		}
 		a.do("go", `{"place": "start"}`)
-		o = a.do("act", `{"actions": ["go unexplored", "go the start"]}`, "> go unexplored (", "and arrived)\n> go the start")
+		o = a.do("act", `{"actions": ["go unexplored", "go the start"]}`, "> go unexplored (", "and arrived)", "> go the start")
 		equal(t, "it tells of the ground between", strings.Contains(o.Said, "nearest drop") || strings.Contains(o.Said, "meets a drop"), false)
 		a.end()
 		played, err := a.rig.Store().Turns(1)

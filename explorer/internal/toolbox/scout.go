@@ -118,7 +118,7 @@ func (o *outing) left() int {
 		// The last few turns are only for getting clear of an enemy.
 		return left - min(o.budget/10, turnsToGetClear)
 	}
-	if o.call.box.repeatable() && !o.returnsFree() && 2*o.best.age <= o.budget {
+	if o.call.box.repeatable() && !o.returnsFree() && !o.cannotReturn() {
 		// A new life's opening may take a few turns of the domain's own.
 		return left - o.best.age - min(o.budget/20, 8)
 	}
@@ -127,6 +127,12 @@ func (o *outing) left() int {
 
 // returnsFree reports whether the way back is not to be counted, since the session has no limit on turns.
 func (o *outing) returnsFree() bool { return o.call.box.turnsLeft() >= math.MaxInt32 }
+
+// cannotReturn reports whether the way to the best moment would take too many of the turns, so that
+// to begin a new life is to lose it.
+func (o *outing) cannotReturn() bool {
+	return o.call.box.repeatable() && !o.returnsFree() && 2*o.best.age > o.budget
+}
 
 func (b *Box) nearEnemy() bool {
 	return slices.ContainsFunc(b.world().Places(), func(p *sdk.Place) bool {
@@ -139,8 +145,9 @@ func (b *Box) nearEnemy() bool {
 func (o *outing) explore(here bool) (stopped string) {
 	c, b := o.call, o.call.box
 	// Of the runs that the session has left, one is in hand and one is kept for the agent.
-	stays := func() bool { return here || b.env.Meter.RunsLeft() <= 2 }
-	handover := &sdk.Handover{Here: stays()}
+	stays := func() bool { return here || b.env.Meter.RunsLeft() <= 2 || o.cannotReturn() }
+	staying := stays()
+	handover := &sdk.Handover{Here: staying}
 	for o.left() > 0 {
 		if stopped := c.goesOn(); stopped != "" {
 			if stays() && b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
@@ -162,6 +169,8 @@ func (o *outing) explore(here bool) (stopped string) {
 		c.progress(Progress{Done: o.spent(), Total: o.budget})
 		switch ending := choice.GetEnding(); {
 		case ending == nil:
+		case stays() && !staying:
+			staying, handover = true, &sdk.Handover{Here: true}
 		case stays() && ending.Outcome == sdk.Restarted:
 			return "little is left for it to try in this life"
 		case stays():
@@ -188,34 +197,10 @@ func (o *outing) comeBack() string {
 	if b.onBoard() {
 		return o.restartLevel()
 	}
-	gained := o.best.score > o.start.score
 	there := b.now == o.best
 	if !there && b.repeatable() && (o.returnsFree() || o.best.age <= o.budget-o.spent()) && c.ctx.Err() == nil {
 		stopped, err := c.replay(o.best)
 		there = stopped == "" && err == nil
 	}
-	was := fmt.Sprintf("with a score of %d%s", o.start.score, b.at(o.start.place))
-	left := "You are left where it stopped."
-	if b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
-		left = "It died, so your next action begins a new life."
-	} else {
-		left = strings.Join(append([]string{left}, o.losses(o.load)...), " ")
-	}
-	switch {
-	case !b.repeatable():
-		return fmt.Sprintf("%s You handed over %s.", left, was)
-	case there && gained:
-		sentences := []string{"You are left at its best score."}
-		if o.bestLoad.anew && o.worked {
-			sentences[0] = "You are left at its best score, in a new life, so what you had done may be undone."
-		}
-		sentences = append(sentences, o.losses(o.bestLoad)...)
-		return fmt.Sprintf("%s You handed over %s; `go before` returns to that.", strings.Join(sentences, " "), was)
-	case there:
-		return "It found no better score, so you are back as you were."
-	case gained:
-		return fmt.Sprintf("%s `go %s` replays its best score, %d, in %s; `go before` returns to where you handed over, %s.",
-			left, o.best, o.best.score, counted(o.best.age, "turn"), was)
-	}
-	return fmt.Sprintf("%s You handed over %s; `go before` returns there, in %s of a new life.", left, was, counted(o.start.age, "turn"))
+	return o.whereLeft(there)
 }

@@ -27,7 +27,7 @@ func TestTheScoutLeavesTheAgentAtItsBestScoreOrBackWhereItWas(t *testing.T) {
 	}{
 		"a better score":    {[]string{"east", "east", "east", "jump"}, 40, "Room 5", "You are left at its best score"},
 		"nothing better":    {[]string{"west", "jump"}, 40, "Room 2", "you are back as you were"},
-		"no turns to spare": {[]string{"west", "jump"}, 3, "Room 0", "`go before` returns there"},
+		"no turns to spare": {[]string{"west", "jump"}, 3, "Room 1", "`go before` returns there"},
 	} {
 		playing(t, func(t *testing.T, a *agent) {
 			a.rig.Use("scout", sessiontest.Script(c.script...))
@@ -41,6 +41,18 @@ func TestTheScoutLeavesTheAgentAtItsBestScoreOrBackWhereItWas(t *testing.T) {
 			equal(t, name+", and then back", a.do("go", `{"place": "before"}`).Place, "Room 2")
 		})
 	}
+}
+
+func TestTheScoutGivesUpNoLifeThatItLacksTheTurnsToReturnTo(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("scout", sessiontest.Script("east", "wait", "stuck"))
+		a.open(playbook.Limits{Turns: 100})
+		a.do("act", `{"actions": ["east *5"]}`)
+		o := a.do("scout", `{"turns": 6}`, "You are left where it stopped.")
+		equal(t, "the score", o.Score, 6)
+		equal(t, "it offers a replay of that score", strings.Contains(o.Digest, "replays"), false)
+		equal(t, "runs", a.end().Runs, 1)
+	})
 }
 
 func TestWithNoLimitOnTurnsTheScoutAlwaysComesBack(t *testing.T) {

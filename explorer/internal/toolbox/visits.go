@@ -1,13 +1,11 @@
 package toolbox
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/view/lived"
 	"github.com/cairn/cairn/explorer/internal/view/mapview"
-	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -76,7 +74,7 @@ func (b *Box) shownAt(p *sdk.Place, v visit) (lines []string, remark string) {
 		lines = linesOf(text)
 		lines = lines[titleIn(lines, p.Scenes[at])+1:]
 		if v.past {
-			return lines, "another life"
+			return lines, "seen in another life"
 		}
 		return lines, b.movedSince(v.turns[i:])
 	}
@@ -101,67 +99,4 @@ func (b *Box) movedSince(turns []lived.Turn) string {
 	remark("since taken: ", b.index.Texts()[turns[0].Text], lacking(before, after))
 	remark("since parted with here: ", strings.Join(actions, "\n"), lacking(after, before))
 	return strings.Join(remarks, "; ")
-}
-
-// placeText is some of the lines that a place has shown, as one. The agent counts as having read them.
-func (b *Box) placeText(p *sdk.Place, lines []string, remark string) string {
-	b.read.give(lines)
-	if remark != "" {
-		remark = " (" + remark + ")"
-	}
-	return display.OneLine(fmt.Sprintf("%s%s: %s", p.Name, remark, strings.Join(lines, " ")))
-}
-
-// tellPlace gives all that a place last showed.
-func (c *call) tellPlace(p *sdk.Place) error {
-	visits, err := c.box.visits()
-	lines, remark := c.box.shownAt(p, visits[p])
-	c.tell(c.box.placeText(p, lines, remark))
-	c.box.read.there[p.Id] = lines
-	return err
-}
-
-// tellUnread gives the words of places that the agent hasn't read, each with its ways, as far as they fit.
-func (c *call) tellUnread(places []*sdk.Place) error {
-	b, ways := c.box, mapview.Briefly(c.box.world())
-	visits, err := b.visits()
-	size, more, twins, past := 0, 0, 0, false
-	for _, p := range places {
-		shown, remark := b.shownAt(p, visits[p])
-		lines := slices.DeleteFunc(slices.Clone(shown), func(line string) bool { return b.read.shownThere(p.Id, line) })
-		// Neither how another life found a place that is known, nor a twin's description, is news.
-		known := visits[p].past && b.read.there[p.Id] != nil && b.read.hasRead(strings.Join(shown[:min(len(shown), 1)], ""))
-		if known || !slices.ContainsFunc(lines, func(line string) bool { return !b.read.hasRead(line) || !has(mapview.Description(p), line) }) {
-			if b.read.there[p.Id] == nil && len(shown) > 0 {
-				b.read.there[p.Id] = shown
-				twins++
-			}
-			continue
-		} else if size > longestReply {
-			more++
-			continue
-		}
-		for i, line := range lines {
-			// Twins say the same.
-			if len(line) > shortestPassage && b.read.hasRead(line) {
-				lines[i] = display.Clip(line, shortestProse) + asBefore
-			}
-		}
-		b.read.there[p.Id], past = shown, past || visits[p].past
-		text := strings.TrimSuffix(b.placeText(p, lines, remark)+"\n  "+ways(p.Id), "\n  ")
-		size += len(text)
-		c.tell(text)
-	}
-	if past {
-		c.tell("A place marked \"another life\" is as that life found it; this one hasn't been there.")
-	}
-	if twins > 0 {
-		c.say("Left out: %s that showed only the words of another.", counted(twins, "place"))
-	}
-	if more > 0 {
-		c.say("Farther off: %s; ask again for those.", counted(more, "more place"))
-	} else if size == 0 && twins == 0 {
-		c.tell("You have read what every place shows; `look` makes them all unread.")
-	}
-	return err
 }

@@ -43,8 +43,10 @@ func TestTheMapGivesOnceWhatTheScoutAloneHasSeen(t *testing.T) {
 		equal(t, "it gives a place twice", strings.Count(o.Said, "Room 1 has long"), 1)
 		a.do("map", `{"unread": true}`, "You have read what every place shows")
 		equal(t, "it is told again on arrival", strings.Contains(a.do("act", `{"actions": ["west"]}`).Said, "has long"), false)
+		things := a.do("map", `{"things": true}`, "Room 2: A vase stands in Room 2.\n", "Room 1 (since taken: vase): A vase").Said
+		equal(t, "things come with descriptions", strings.Contains(things, "has long"), false)
 		a.do("end_run", `{"outcome": "died"}`)
-		a.do("map", `{"place": "Room 2"}`, "Room 2 (another life): Room 2"+longWalls+" A vase stands in Room 2.")
+		a.do("map", `{"place": "Room 2"}`, "Room 2 (seen in another life): Room 2"+longWalls+" A vase stands in Room 2.")
 	})
 }
 

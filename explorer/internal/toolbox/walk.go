@@ -198,7 +198,7 @@ func (c *call) roam(destination string) (stopped string) {
 		if ending.GetOutcome() == sdk.Done {
 			return ""
 		} else if ending != nil {
-			return display.OneLine(ending.Reason) + b.whereLies(destination) + ". No way round is known yet; a place that you haven't been to may show one"
+			return display.OneLine(ending.Reason) + b.whereLies(destination) + ". No way round is known yet: step aside by hand, or try another place"
 		}
 		c.progress(Progress{Done: spent})
 	}
@@ -208,7 +208,7 @@ func (c *call) roam(destination string) (stopped string) {
 // whereLies is a clause that says where a place or a waypoint is from here.
 func (b *Box) whereLies(destination string) string {
 	x, y, isWaypoint := waypoint.Parse(destination)
-	name := "the waypoint"
+	name := "the spot"
 	if site := b.world().Place(destination).GetSite(); site != nil {
 		x, y, name = float64(site.X), float64(site.Y), b.placeName(destination)
 	} else if !isWaypoint {

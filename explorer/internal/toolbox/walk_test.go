@@ -160,6 +160,19 @@ func TestGoStopsShortOfAWayThatItCannotOpen(t *testing.T) {
 	})
 }
 
+func TestTheMapBeginsWithThePlacesJustLeft(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.openTown(&town{})
+		a.do("act", `{"actions": ["east", "down"]}`)
+		var names []string
+		for line := range strings.Lines(a.do("map", `{}`).Said) {
+			name, _, _ := strings.Cut(line, ":")
+			names = append(names, name)
+		}
+		equal(t, "the order", strings.Join(names, " "), "Pit B A")
+	})
+}
+
 func TestSearchSeesTheLatestTurnAndPages(t *testing.T) {
 	inHouse(t, func(t *testing.T, a *agent, _ *house) {
 		a.do("search", `{"words": "xyzzy"}`, "No turn matches")

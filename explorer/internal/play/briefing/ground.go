@@ -43,6 +43,16 @@ func unreached(s *sdk.Site) bool {
 	return !s.Visited && (s.Feature == sdk.FeatureRest || s.Feature == sdk.FeaturePassage)
 }
 
+// LatestLead is the last seen of the places that are still to be reached, or nil.
+func LatestLead(m *sdk.Map) *sdk.Place {
+	for _, p := range slices.Backward(m.Places()) {
+		if p.Site != nil && unreached(p.Site) {
+			return p
+		}
+	}
+	return nil
+}
+
 func siteText(p *sdk.Place, pose *sdk.Pose, known perils) string {
 	name := []rune(display.Line(p.Name, longestName) + " ")
 	return strings.ToUpper(string(name[0])) + string(name[1:]) + "is " + Lies(pose, float64(p.Site.X), float64(p.Site.Y)) + history(p) + known.toward(p.Site, pose) + "."
@@ -63,7 +73,7 @@ func nearestSites(m *sdk.Map, pose *sdk.Pose) []*sdk.Place {
 func OpenGround(m *sdk.Map, pose *sdk.Pose, led bool) string {
 	text, places := &strings.Builder{}, nearestSites(m, pose)
 	text.WriteString("By the map, as you now face:\n")
-	near, ahead, leads, known := 0, 0, 0, perilsOf(places)
+	near, ahead, known, latest := 0, 0, perilsOf(places), LatestLead(m)
 	if led {
 		known.drops = nil
 	}
@@ -72,9 +82,10 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose, led bool) string {
 		bearing, distance := sdk.Toward(pose, float64(s.X), float64(s.Y))
 		far := distance > nearReach && s.Feature != sdk.FeatureRest
 		switch {
-		case led && (distance < 1 || distance > nearReach && s.Feature == sdk.FeatureRest && s.Visited):
+		case led && (distance < 1 || distance > nearReach && s.Visited):
 			continue
-		case far && unreached(s) && ahead < sitesAhead && math.Abs(bearing) < 90 && (!led || leads == 0):
+		case led && p == latest:
+		case !led && far && unreached(s) && ahead < sitesAhead && math.Abs(bearing) < 90:
 			ahead = sitesAhead
 		case far && !s.Respawn:
 			continue
@@ -87,9 +98,6 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose, led bool) string {
 		case !s.Respawn:
 			continue
 		}
-		if unreached(s) {
-			leads++
-		}
 		line(text, "- ", siteText(p, pose, known))
 	}
 	ground := groundNear(places, pose)
@@ -97,7 +105,7 @@ func OpenGround(m *sdk.Map, pose *sdk.Pose, led bool) string {
 		line(text, "- The nearest drop is ", ground.lies(pose, edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainDrop }))
 		line(text, "- The nearest wall is ", ground.lies(pose, edgeReach, func(c sdk.Cell) bool { return ground[c] == sdk.TerrainWall }))
 	}
-	line(text, "- The nearest unexplored ground is ", ground.lies(pose, gapReach, ground.opensOut))
+	line(text, "- The nearest unexplored ground is ", ground.lies(pose, gapReach, ground.gaps(places)))
 	return text.String()
 }
 

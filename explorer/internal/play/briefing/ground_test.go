@@ -44,6 +44,23 @@ func TestADropUnderfootHasASideAndSceneryBehindIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestALedPlayerIsToldTheLatestLeadAndNoGapByAnEnemy(t *testing.T) {
+	cells := make([]byte, sdk.PatchWidth*sdk.PatchWidth)
+	cells[0] = byte(sdk.TerrainClear)
+	state := sdk.NewState()
+	state.Apply(
+		sdk.Put(&sdk.Place{Id: "a", Name: "the old bridge", Site: &sdk.Site{Y: 35, Feature: sdk.FeaturePassage, Patches: []*sdk.Patch{{Cells: cells}}}}),
+		sdk.Put(&sdk.Place{Id: "b", Name: "the new bridge", Site: &sdk.Site{Y: -40, Feature: sdk.FeaturePassage}}))
+	pose := &sdk.Pose{Y: -9}
+	if text := OpenGround(state.Map, pose, true); strings.Contains(text, "old") || !strings.Contains(text, "new bridge") || !strings.Contains(text, "unexplored") {
+		t.Errorf("want the new bridge and the gap:\n%s", text)
+	}
+	state.Apply(sdk.Put(&sdk.Place{Id: "e", Name: "the guard", Site: &sdk.Site{Y: 3, Feature: sdk.FeatureEnemy}}))
+	if _, _, found := Unexplored(state.Map, pose); found {
+		t.Error("it would lead the player to the guard")
+	}
+}
+
 func TestAPassageFarBehindIsLeftOut(t *testing.T) {
 	state := sdk.NewState()
 	for name, y := range map[string]float32{"near": -10, "behind": -60, "ahead": 50, "beyond": 90} {

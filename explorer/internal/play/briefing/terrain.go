@@ -3,6 +3,7 @@ package briefing
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -12,6 +13,8 @@ const (
 	gapCells = 12
 	// gapReach is how far off gaps are looked for, in metres.
 	gapReach = 24.0
+	// No gap is named within enemyReach metres of an enemy.
+	enemyReach = 6.0
 )
 
 // terrain is the known cells around the player.
@@ -31,8 +34,19 @@ func groundNear(places []*sdk.Place, pose *sdk.Pose) terrain {
 
 // Unexplored gives the nearest clear ground at the edge of the unknown, if any is within reach.
 func Unexplored(m *sdk.Map, pose *sdk.Pose) (x, y float64, found bool) {
-	ground := groundNear(nearestSites(m, pose), pose)
-	return ground.nearest(pose, gapReach, ground.opensOut)
+	places := nearestSites(m, pose)
+	ground := groundNear(places, pose)
+	return ground.nearest(pose, gapReach, ground.gaps(places))
+}
+
+// gaps picks the cells that open out, and that no enemy stands by.
+func (ground terrain) gaps(places []*sdk.Place) func(sdk.Cell) bool {
+	enemies := slices.DeleteFunc(slices.Clone(places), func(p *sdk.Place) bool { return p.Site.Feature != sdk.FeatureEnemy })
+	return func(c sdk.Cell) bool {
+		x, y := c.Middle()
+		guards := func(p *sdk.Place) bool { return math.Hypot(x-float64(p.Site.X), y-float64(p.Site.Y)) < enemyReach }
+		return ground.opensOut(c) && !slices.ContainsFunc(enemies, guards)
+	}
 }
 
 func (ground terrain) nearest(pose *sdk.Pose, reach float64, is func(sdk.Cell) bool) (x, y float64, found bool) {

@@ -93,15 +93,20 @@ func briefWay(m *sdk.Map, b bundle, quote func(reply string) string) string {
 	return way
 }
 
-// Nearest lists the places within so many steps of one, the nearest first. With no bound on the
-// steps, those that no walked way leads to come last.
+// Nearest lists the places within so many steps of one, either way, the nearest first. With no bound on the
+// steps, those that no walked way joins to it come last.
 func Nearest(m *sdk.Map, from string, steps int) []*sdk.Place {
 	places, depth := []*sdk.Place{m.Place(from)}, map[string]int{m.Resolve(from): 0}
 	for i := 0; i < len(places) && depth[places[i].Id] < steps; i++ {
-		for _, e := range inOrder(m.Branches(places[i].Id)) {
-			if _, listed := depth[e.To]; !listed && e.State == sdk.Walked && m.Place(e.To) != nil {
-				depth[e.To] = depth[e.From] + 1
-				places = append(places, m.Place(e.To))
+		here := places[i].Id
+		for _, e := range slices.Concat(inOrder(m.Branches(here)), m.EdgesTo(here)) {
+			other := e.To
+			if other == here {
+				other = e.From
+			}
+			if _, listed := depth[other]; !listed && e.State == sdk.Walked && m.Place(other) != nil {
+				depth[other] = depth[here] + 1
+				places = append(places, m.Place(other))
 			}
 		}
 	}
