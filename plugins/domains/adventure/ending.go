@@ -26,8 +26,8 @@ var (
 	winInWords = regexp.MustCompile(`(?i)\b(you win|congratulations|you( have|'ve) (won|completed|mastered|finished))\b`)
 )
 
-// goodShare is the part of the highest score with which a story may end well.
-const goodShare = 0.75
+// goodShare is the part of the highest score with which a story may end well, where its words don't say.
+const goodShare = 0.9
 
 // ending tells whether a story's page ends the run. It goes by banners and by the question that
 // follows a story's end, neither of which a player can have echoed: no line that reaches a story

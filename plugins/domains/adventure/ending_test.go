@@ -20,6 +20,7 @@ func TestEndings(t *testing.T) {
 		last("Supper is served", 5, 5):                    sdk.Done,
 		last("Supper is served", 9, 10):                   sdk.Done,
 		last("Supper is served", 1, 10):                   sdk.Died,
+		last("You have folded", 115, 150):                 sdk.Died,
 		last("You have sailed away", 0, 0):                sdk.Done,
 		last("You have killed the dragon", 5, 5):          sdk.Done,
 		last("You have lost your hat, but you win", 1, 5): sdk.Done,
