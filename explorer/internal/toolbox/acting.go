@@ -9,6 +9,9 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
+// mostBriefRefusals is how many a brief call tells of: the first show where it went wrong.
+const mostBriefRefusals = 3
+
 // acting is one call of act.
 type acting struct {
 	call  *call
@@ -19,6 +22,8 @@ type acting struct {
 	told   []toldTurn
 	// travelled says that it has taken turns whose replies are not told.
 	travelled bool
+	// refusals counts those that have been told in brief.
+	refusals int
 }
 
 // toldTurn is a reply, which came so many times in a row.
@@ -136,7 +141,7 @@ func (a *acting) revive(planned []plannedAction, begun int) {
 // walk goes to a waypoint.
 func (a *acting) walk(action *sdk.Action) {
 	b := a.call.box
-	before, j := b.now, &journey{}
+	before, j := b.now, newJourney()
 	j.follow(b, a.listen, func() { j.stopped = a.call.roam(sdk.Line(action)) })
 	a.arrive(sdk.Line(action), j, before)
 }
@@ -144,27 +149,25 @@ func (a *acting) walk(action *sdk.Action) {
 // goTo does what the tool go does, as often as it was planned or until what is expected comes about.
 func (a *acting) goTo(name string, p plannedAction) {
 	b := a.call.box
-	for n := 1; ; n++ {
-		before := b.now
+	before, whole := b.now, newJourney()
+	met := func() bool { return p.Words != "" && has(strings.Join(whole.found, "\n"), p.Words) || b.miss(p) == "" }
+	for n := 1; n <= p.times() && whole.stopped == "" && a.call.halt == ""; n++ {
+		taken := len(whole.turns)
 		place, target, err := b.destination(name)
-		var j *journey
 		if err == nil {
-			j, err = a.call.travel(place, target, a.listen)
+			err = a.call.travel(whole, place, target, a.listen)
 		}
 		if err != nil {
-			a.reply.Stopped = err.Error()
-			return
+			whole.stopped = err.Error()
 		}
-		a.arrive(p.Action, j, before)
-		if a.reply.Stopped != "" || p.Words != "" && has(strings.Join(j.found, "\n"), p.Words) {
-			return
+		a.listenTo(strings.Join(whole.found, ". "))
+		if len(whole.turns) == taken || whole.stopped == "" && p.expects() && met() {
+			break
 		}
-		if p.expects() {
-			a.reply.Stopped = b.miss(p)
-		}
-		if n >= p.times() || len(j.turns) == 0 || p.expects() && a.reply.Stopped == "" {
-			return
-		}
+	}
+	a.arrive(p.Action, whole, before)
+	if a.reply.Stopped == "" && p.expects() && !met() {
+		a.reply.Stopped = b.miss(p)
 	}
 }
 
@@ -173,7 +176,6 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 	b := a.call.box
 	a.reply.Turns, a.reply.Stopped = append(a.reply.Turns, j.turns...), j.stopped
 	a.travelled = true
-	a.listenTo(strings.Join(j.found, ". "))
 	a.halted()
 	if b.run == nil || len(j.turns) == 0 {
 		return
@@ -209,6 +211,10 @@ func (a *acting) tell(line string, before moment) {
 	switch {
 	case b.now.score != before.score:
 		b.report(gainKeys(t.exchange))
+	case a.brief && b.refused() && a.refusals < mostBriefRefusals:
+		a.refusals++
+		answer, _, _ := strings.Cut(strings.TrimSpace(b.latest.Observation.Text), "\n")
+		t.short = new(t.head + ": " + display.Line(answer, longestRefusal))
 	case a.brief:
 		t.short = new("")
 	case b.onOpenGround():

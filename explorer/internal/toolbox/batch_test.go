@@ -43,6 +43,26 @@ func TestABatchStopsAtARefusalOrAtWordsOnlyIfAsked(t *testing.T) {
 	}
 }
 
+func TestABriefBatchTellsItsFirstRefusals(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.open(playbook.Limits{})
+		o := a.do("act", `{"actions": ["sing", "hum", "hop", "skip", "dance"], "brief": true}`, "> sing: Nothing happens.\n> hum: ")
+		equal(t, "it tells the fourth", strings.Contains(o.Said, "skip"), false)
+	})
+}
+
+func TestAWorldThatBreaksDownCanBeUndone(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			if action == "sing" {
+				o.Outcome = sdk.Stuck
+			}
+		}})
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east", "sing"]}`, "`go 1:1`")
+	})
+}
+
 func TestABatchThatAnswersTheLastLifeDoesNotRunInTheNext(t *testing.T) {
 	for first, place := range map[string]string{"undo": "Room 0", "sing": "Room 1"} {
 		playing(t, func(t *testing.T, a *agent) {
@@ -72,9 +92,9 @@ func TestABatchThatWasSentBeforeADeathDoesNotRunAfterIt(t *testing.T) {
 
 func TestGoIsAStepOfABatch(t *testing.T) {
 	for _, c := range []struct{ arguments, taken, stopped string }{
-		{`"actions": ["go hall", "west"]`, "open gate, east, west", ""},
+		{`"actions": ["go hall", "west"]`, "east, open gate, east, west", ""},
 		{`"actions": ["go Yard", "north"]`, "north", ""},
-		{`"actions": ["go Hall => Shed", "west"]`, "open gate, east", `doesn't have "Shed"`},
+		{`"actions": ["go Hall => Shed", "west"]`, "east, open gate, east", `doesn't have "Shed"`},
 		{`"actions": ["go Shed", "take key"], "stop_on": ["path"]`, "open gate, north", `a reply has "path"`},
 		{`"actions": ["go Hal", "north"]`, "go Hal", "as the map has it: `go Hall`"},
 		{`"actions": [{"action": "go Hall"}, "north"]`, "go Hall, north", ""},

@@ -130,6 +130,18 @@ func TestGoUsesUpAThingOnlyOnceTheWayHasRefusedIt(t *testing.T) {
 	}
 }
 
+func TestGoDoesOnlyTheDeedsThatARefusalNamesUntilItIsRefused(t *testing.T) {
+	for refusal, want := range map[string]string{"The hat is in the way.": "take hat, eat hat, east", "You trip.": "east"} {
+		playing(t, func(t *testing.T, a *agent) {
+			w := &town{next: refusal}
+			a.openTown(w)
+			a.do("act", `{"actions": ["east", "take hat", "eat hat", "east"]}`)
+			a.do("end_run", `{"outcome": "restarted"}`)
+			equal(t, refusal, a.do("go", `{"place": "B"}`).actions(t), want)
+		})
+	}
+}
+
 func TestAHitOnAWalkIsToldEvenInBrief(t *testing.T) {
 	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {

@@ -75,6 +75,8 @@ type digest struct {
 	// deeds are those of the life in hand, by place, and entered the places that it has moved to in any.
 	deeds   map[string][]string
 	entered map[string]bool
+	// looks are the latest replies of the present stay that only showed something.
+	looks []finding
 	// taken holds the things that have come to hand. Where one is picked up again is not where it lies.
 	taken map[string]bool
 }
@@ -98,6 +100,7 @@ func (d *digest) see(now moment, e exchange) {
 	}
 	if first.Number == 0 && !d.box.run.Record.CarriedOn {
 		clear(d.deeds)
+		d.looks = nil
 	}
 	if first.Actor != sdk.ByPlayer {
 		return
@@ -113,8 +116,7 @@ func (d *digest) see(now moment, e exchange) {
 	for _, thing := range e.gained() {
 		// The points tell of a thing that is named in the action that scored.
 		if !d.taken[thing] && (gain <= 0 || !strings.Contains(action, thing)) {
-			met.what, met.keys = thing, []string{thingKey(thing)}
-			d.things.add(thing, met)
+			d.things.add(thing, d.found(thing, met))
 		}
 		d.taken[thing] = true
 	}
@@ -142,7 +144,7 @@ func (d *digest) see(now moment, e exchange) {
 		}
 		reason := display.OneLine(o.Reason)
 		// What follows the reason is the world's farewell.
-		if at := strings.LastIndex(met.what, reason); at >= 0 && reason != "" {
+		if at := strings.LastIndex(met.what, reason); at >= 0 && reason != "" && o.Outcome != sdk.Done {
 			met.what = met.what[:at+len(reason)]
 		}
 		met.what = store.Word(o.Outcome) + ": " + cmp.Or(met.what, reason)
@@ -228,6 +230,8 @@ func (d *digest) read(key string, met finding, e exchange) {
 	if strings.ContainsAny(met.what, "\"“") {
 		met.weight += 1000
 	}
+	// One speech may follow several actions.
+	met.keys = append(met.keys, "ends "+met.what[max(len(met.what)-shortestSight, 0):])
 	d.sights.add(d.countAlike(key, met), met)
 }
 

@@ -95,7 +95,9 @@ func (d *digest) sections() []section {
 	}
 	if won := slices.IndexFunc(d.endings.order, func(f *finding) bool { return f.at == b.now }); won >= 0 && d.previous.Observation.Outcome == sdk.Done {
 		// With nothing left to solve, no clue is of use.
-		return []section{{"Its last turn", "; ", 1, []item{{text: quote(600)(d.endings.order[won])}}}}
+		last := d.endings.order[won]
+		last.what = display.Ends(last.what, 600)
+		return []section{{"New places", "; ", 1, d.newPlaces()}, {"Its last turn", "; ", 1, []item{{text: quote(700)(last)}}}}
 	}
 	refusals := d.obstacles()
 	sights := d.telling(d.sights.order)
@@ -105,13 +107,13 @@ func (d *digest) sections() []section {
 	return []section{
 		{"New places", "; ", 2, d.newPlaces()},
 		{"Points", "; ", 2, d.pointsScored()},
-		{"Ways that it opened", "\n- ", 3, itemsOf(d.openings.order, func(f *finding) string { return f.action + b.at(f.place) + f.how() })},
+		{"Ways that it opened, each with its last deeds there, which may not be why", "\n- ", 3, itemsOf(d.openings.order, func(f *finding) string { return f.action + b.at(f.place) + f.how() })},
 		{"Things that it found, and you don't carry", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) + f.how() })},
 		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
 		{"Where it turned back", "\n- ", 3, itemsOf(d.retreats.order, func(f *finding) string {
 			return fmt.Sprintf("%s (%s): %s", b.placeName(f.place), f.at, f.what)
 		})},
-		{"What it read", "\n- ", 8, itemsOf(sights, quote(600))},
+		{"What it read", "\n- ", 8, itemsOf(sights, quote(1000))},
 		{"What it couldn't do", "\n- ", 4, itemsOf(refusals, quote(120))},
 	}
 }
@@ -135,6 +137,9 @@ func (d *digest) pointsScored() []item {
 
 // newPlaces names them if they are few, and says how to read those that have words.
 func (d *digest) newPlaces() (names []item) {
+	if d.previous.Observation.Outcome == sdk.Done && d.box.env.Slots.Ground.Exhaustible {
+		return nil
+	}
 	described := false
 	for _, p := range d.box.placesSince(d.known) {
 		names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})

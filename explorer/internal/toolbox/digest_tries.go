@@ -8,8 +8,11 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// mostDeedsNamed bounds those that a find is said to have come after.
-const mostDeedsNamed = 3
+const (
+	// mostDeedsNamed bounds those that a find is said to have come after.
+	mostDeedsNamed = 3
+	mostLooks      = 64
+)
 
 // try is an action at a place.
 type try struct{ place, action string }
@@ -35,6 +38,11 @@ func (d *digest) achieved() map[try]bool {
 // followDeeds keeps the deeds that the life in hand has done at each place, but for taking and putting down.
 func (d *digest) followDeeds(met finding, e exchange) {
 	o := e.last().Observation
+	if e.moved() {
+		d.looks = nil
+	} else if o.Effect == sdk.EffectShown && len(d.looks) < mostLooks && !describes(met.what, o.Scene) {
+		d.looks = append(d.looks, met)
+	}
 	if o.Outcome != sdk.GoesOn || o.Effect != sdk.EffectChanged && o.Effect != sdk.EffectMoved {
 		return
 	}
@@ -43,6 +51,19 @@ func (d *digest) followDeeds(met finding, e exchange) {
 	if o.Effect == sdk.EffectChanged && !handled && o.Field == nil && !slices.Contains(d.deeds[met.place], met.action) {
 		d.deeds[met.place] = append(d.deeds[met.place], met.action)
 	}
+}
+
+// found is the finding of a thing, with the look that first told of it, and the action that got it if that doesn't name it.
+func (d *digest) found(thing string, met finding) finding {
+	noun := lastWord(plainName(thing))
+	met.what, met.keys = plainName(thing), []string{thingKey(thing)}
+	if i := slices.IndexFunc(d.looks, func(look finding) bool { return has(look.what, noun) }); i >= 0 && !has(d.looks[i].action, noun) {
+		met.after = append(slices.Clip(met.after), d.looks[i].action)
+	}
+	if !has(met.action, noun) && lastWord(met.action) != "all" {
+		met.after = append(slices.Clip(met.after), met.action)
+	}
+	return met
 }
 
 // seeOpening notes a first move to a new place, by a way that has been refused or that followed a deed.

@@ -42,8 +42,8 @@ func goTo(c *call, in goInput) (*actReply, error) {
 	if place != nil && !waypoint.Is(place.Id) && b.world().Place(place.Id) != place && b.env.Plan.Forget {
 		return nil, errors.New("a new run has begun, and knows no places yet")
 	}
-	j, err := c.travel(place, target, func() {})
-	if err != nil {
+	j := newJourney()
+	if err := c.travel(j, place, target, func() {}); err != nil {
 		return nil, err
 	}
 	c.tellJourney(j)
@@ -109,10 +109,11 @@ func (b *Box) destination(name string) (*sdk.Place, moment, error) {
 	case strings.EqualFold(name, beforeMoment):
 		target = b.before
 	case unexplored.MatchString(name) && b.onOpenGround():
-		x, y, found := briefing.Unexplored(b.world(), b.run.Latest().Pose)
-		if lead := briefing.LatestLead(b.world()); !found && lead != nil {
+		if lead := briefing.LatestLead(b.world()); lead != nil {
 			return lead, target, nil
-		} else if !found {
+		}
+		x, y, found := briefing.Unexplored(b.world(), b.run.Latest().Pose)
+		if !found {
 			return nil, target, errors.New("no unexplored ground is near, and you have been to every passage that you have seen; turn all round, or walk to the far end of one")
 		}
 		// The walk takes a waypoint as it takes a place's id.

@@ -25,6 +25,8 @@ type journey struct {
 	stopped string
 }
 
+func newJourney() *journey { return &journey{heard: map[string]bool{}} }
+
 // follow gathers the turns that are taken while a function runs. It calls each after every action.
 func (j *journey) follow(b *Box, each, do func()) {
 	b.watch = func(first, _ *sdk.Turn) {
@@ -101,8 +103,8 @@ func (j *journey) pass(b *Box, e exchange) {
 
 // travel walks to a place or, if that is nil, replays a life up to a moment. On a walk it calls each
 // after every action; a replay's replies are as they were.
-func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey, err error) {
-	b, j := c.box, &journey{heard: map[string]bool{}}
+func (c *call) travel(j *journey, place *sdk.Place, target moment, each func()) (err error) {
+	b := c.box
 	c.led = true
 	if place == nil {
 		from := b.now
@@ -110,7 +112,7 @@ func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey,
 		if err == nil {
 			b.before = from
 		}
-		return j, err
+		return err
 	}
 	var passed exchange
 	note := func() {
@@ -129,7 +131,7 @@ func (c *call) travel(place *sdk.Place, target moment, each func()) (j *journey,
 	if len(j.deeds) > 0 && j.stopped != "" && b.repeatable() {
 		j.stopped += fmt.Sprintf("; `go %s` undoes this walk", from)
 	}
-	return j, err
+	return err
 }
 
 // mostStepsNamed bounds the actions of a journey that its reply names.

@@ -112,7 +112,7 @@ func (c *call) tellRoute(from *sdk.Place, name string, reply *mapReply) error {
 
 // tellPlaces gives a line to each place, the nearest first.
 func (c *call) tellPlaces(places []*sdk.Place, in mapInput) {
-	ways := mapview.Briefly(c.box.world())
+	ways := mapview.Briefly(c.box.world(), map[string]bool{})
 	if in.Untried {
 		ways = mapview.Untried(c.box.world())
 	}

@@ -17,6 +17,8 @@ type reading struct {
 	views map[string]placeView
 	// there has the lines that each place last showed.
 	there map[string][]string
+	// refusals are those that have been quoted beside a way.
+	refusals map[string]bool
 	// answers has the latest reply to each action that the domain types for itself.
 	answers map[string]string
 }
@@ -35,7 +37,7 @@ func (r reading) clone() reading {
 
 func (r *reading) forget() {
 	r.lines, r.views, r.answers = map[string]int{}, map[string]placeView{}, map[string]string{}
-	r.there = map[string][]string{}
+	r.there, r.refusals = map[string][]string{}, map[string]bool{}
 }
 
 // give counts lines as read.

@@ -172,8 +172,7 @@ func (c *call) replay(to moment) (stopped string, err error) {
 	if err != nil {
 		return "", err
 	}
-	c.replaying = true
-	defer func() { c.replaying = false }()
+	c.quiet = true
 	for len(rest) > 0 {
 		if stopped := c.goesOn(); stopped != "" {
 			return stopped, nil

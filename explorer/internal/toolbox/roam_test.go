@@ -17,9 +17,8 @@ func TestGoExploresUntilAPlaceComesIntoView(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.onRidge()
 		o := a.do("act", `{"actions": ["turn 90 *4", "go unexplored *60 => beacon"]}`, "Came into view: ", "the beacon")
-		if walks := strings.Count(o.Said, "> go unexplored"); o.Stopped != "" || walks < 2 || walks == 60 {
-			t.Errorf("it took %d walks, and stopped with %q", walks, o.Stopped)
-		}
+		equal(t, "why it stopped", o.Stopped, "")
+		equal(t, "it went on to the next", strings.Contains(o.Said, "second beacon"), false)
 	})
 }
 

@@ -159,7 +159,7 @@ func (c *call) goesOn() (stopped string) {
 		} else if newLife {
 			return "the run met its limit, and this world can't carry on from there, so a new life has begun"
 		}
-		if !c.replaying {
+		if !c.quiet {
 			c.say("Run %d grew long and was wrapped up. Nothing has changed, but moments now count in run %d.", b.now.run-1, b.now.run)
 		}
 	}
@@ -218,18 +218,19 @@ func (c *call) tellEnd() {
 	}
 }
 
-// wrapUp tells of a run's end, and how to undo a death.
+// wrapUp tells of a run's end, and how to undo one that the world brought.
 func (c *call) wrapUp() {
 	b := c.box
 	c.tellEnd()
-	if _, withheld := b.kit.Find("go"); withheld != nil || b.ended.Outcome() != sdk.Died || !b.repeatable() || b.previous.run == 0 {
+	lost := b.ended.Outcome() == sdk.Died || b.exchange().last().Observation.Outcome == sdk.Stuck
+	if _, withheld := b.kit.Find("go"); withheld != nil || !lost || !b.repeatable() || b.previous.run == 0 {
 		return
 	}
 	if undo := []string{"undo"}; b.hasReported(undo) {
 		c.say("`go %s` undoes it.", b.previous)
 	} else {
 		b.report(undo)
-		c.say("Your next action begins a new life. To undo the death instead, `go %s` replays this one up to its last action.", b.previous)
+		c.say("Your next action begins a new life. To undo that instead, `go %s` replays this one up to its last action.", b.previous)
 	}
 }
 

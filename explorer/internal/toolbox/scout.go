@@ -65,7 +65,7 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	o.had, o.worked = b.standing().Carried, len(b.done) > 0
 	o.load.carried = o.had
 	o.budget = min(turns, o.spent()+int(b.turnsLeft()))
-	b.before, b.watch = b.now, o.see
+	b.before, b.watch, c.quiet = b.now, o.see, true
 	stopped := o.explore(in.Here)
 	b.watch = nil
 	explored := o.spent()

@@ -70,18 +70,20 @@ func TestADigestTellsHowAWayWasOpenedAndAThingFreed(t *testing.T) {
 		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
 		a.rig.Use("scout", sessiontest.Script("east", "open gate", "east", "stuck"))
 		a.open(playbook.Limits{})
-		a.do("scout", `{"here": true}`, "Ways that it opened:\n- east at Yard, after open gate (1:3)")
+		a.do("scout", `{"here": true}`, "which may not be why:\n- east at Yard, after open gate (1:3)")
 	})
 	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
 			o.Effect = sdk.EffectChanged
-			if action == "take wire" {
+			if action == "search desk" {
+				o.Text, o.Effect = "A wire is in it.", sdk.EffectShown
+			} else if action == "take wire" {
 				o.Carried = []string{"wire"}
 			}
 		}})
-		a.rig.Use("scout", sessiontest.Script("bribe guard", "take wire", "stuck"))
+		a.rig.Use("scout", sessiontest.Script("bribe guard", "search desk", "take wire", "stuck"))
 		a.open(playbook.Limits{})
-		a.do("scout", `{"here": true}`, "wire at Room 0, after bribe guard (1:2)")
+		a.do("scout", `{"here": true}`, "wire at Room 0, after bribe guard, search desk (1:3)")
 	})
 }
 
@@ -132,7 +134,7 @@ func TestADigestIsShortAndItsBestStateCanBeReached(t *testing.T) {
 		equal(t, "after a death", a.do("end_run", `{"outcome": "died"}`).Score, 0)
 		equal(t, "back at the best", a.do("go", `{"place": "best"}`).Score, o.BestScore)
 		won := a.do("scout", `{"turns": 20000}`, "It has finished the world")
-		equal(t, "what follows a win", strings.Count(won.Digest, "\n"), 2)
+		equal(t, "what follows a win", strings.Count(won.Digest, "\n"), 3)
 		equal(t, "the score at the end", won.Score, won.BestScore)
 	})
 }

@@ -109,7 +109,7 @@ func TestManyPointsForMovesAreSummed(t *testing.T) {
 func TestADeathIsToldBrieflyAndSummedUpOnRequest(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.open(playbook.Limits{})
-		o := a.do("act", `{"actions": ["east", "jump", "go 1:1", "jump"]}`, "To undo the death instead, `go 2:1`")
+		o := a.do("act", `{"actions": ["east", "jump", "go 1:1", "jump"]}`, "To undo that instead, `go 2:1`")
 		equal(t, "hints", strings.Count(o.Said, "`go "), 1)
 		a.do("act", `{"actions": ["east", "jump"]}`, "Run 3 is over (died): fell\n`go 3:1` undoes it.")
 		a.do("end_run", `{"outcome": "died"}`, "Run 3 is over (died): fell", "Run 4 begins a new life")

@@ -54,6 +54,7 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 	}
 	trip := b.guide.Walk()
 	var setbacks []string
+	var detour string
 	for b.world().Resolve(b.now.place) != b.world().Resolve(to.Id) {
 		next, err := b.onward(trip, to)
 		var untried string
@@ -73,7 +74,7 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 		case len(setbacks) == mostSetbacks:
 			return fmt.Sprintf("the way failed %d times; last, %s", mostSetbacks, setbacks[len(setbacks)-1]), nil
 		}
-		setback, stopped := c.take(trip, next)
+		setback, hoped, stopped := c.take(trip, next)
 		setback = cmp.Or(setback, untried)
 		if stopped != "" {
 			return stopped, nil
@@ -81,11 +82,14 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 			break
 		}
 		setbacks = append(setbacks, setback)
+		if !hoped && detour == "" {
+			detour = fmt.Sprintf("The first route didn't hold, so it found another: %s.", setback)
+		}
 	}
 	if here := b.world().Place(b.now.place); b.mayHaveChanged(here, b.world().Place(to.Id)) {
 		j.detour = fmt.Sprintf("The way to %s led to %s, which may be the same place, changed.", b.placeName(to.Id), b.placeName(here.Id))
-	} else if len(setbacks) > 0 {
-		j.detour = fmt.Sprintf("The first route didn't hold, so it found another: %s.", setbacks[0])
+	} else {
+		j.detour = detour
 	}
 	return "", nil
 }
@@ -134,14 +138,18 @@ func (b *Box) onward(trip *route.Journey, to *sdk.Place) (*route.Route, error) {
 }
 
 // take follows a route to its end, to a setback after which another may do, or to a stop.
-func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped string) {
+// hoped says that the setback was only a way that was tried before its deeds.
+func (c *call) take(trip *route.Journey, r *route.Route) (setback string, hoped bool, stopped string) {
 	b, needless := c.box, false
 	for i, step := range r.Steps {
 		if step.Spare && needless {
 			continue
 		}
 		if stopped := c.goesOn(); stopped != "" {
-			return "", stopped
+			return "", false, stopped
+		}
+		if step.Moves() && b.gropes(step.Place) {
+			return "", false, fmt.Sprintf("the way goes on through the dark, by %q, and that has been fatal; get a light, or take it by hand", sdk.Line(step.Action))
 		}
 		from, said := b.world().Place(b.now.place), b.latest.Observation.Text
 		b.run.As(play.ChosenByGo, func() { b.run.Repeat([]*sdk.Step{{Action: step.Action, Sparing: true}}) })
@@ -154,20 +162,29 @@ func (c *call) take(trip *route.Journey, r *route.Route) (setback, stopped strin
 		expected := b.world().Place(step.Place)
 		switch end := b.run.Ending(); {
 		case end != nil && end.Outcome != sdk.Limit:
-			return "", endingText(end)
+			return "", false, endingText(end)
 		case b.latest.Actor == sdk.ByRoot:
-			return "", fmt.Sprintf("%q was not sent", sdk.Line(step.Action))
+			return "", false, fmt.Sprintf("%q was not sent", sdk.Line(step.Action))
 		case b.mayHaveChanged(here, expected) && (effect == sdk.EffectMoved || here == from && !step.Moves()):
 		case expected != nil && here != expected && (effect == sdk.EffectMoved || here.GetId() != b.world().Resolve(from.GetId())):
-			return fmt.Sprintf("%q%s didn't lead to %s", sdk.Line(step.Action), b.at(from.GetId()), b.placeName(step.Place)), ""
+			return fmt.Sprintf("%q%s didn't lead to %s", sdk.Line(step.Action), b.at(from.GetId()), b.placeName(step.Place)), false, ""
 		case expected != nil && here != expected:
 			trip.Refused(step)
-			return b.refusal(from, step.Action), ""
+			return b.refusal(from, step.Action), step.Hopeful(), ""
 		case idle && trip.Refused(step):
-			return b.refusal(from, step.Action), ""
+			return b.refusal(from, step.Action), false, ""
 		}
 	}
-	return "", ""
+	return "", false, ""
+}
+
+// gropes reports whether a move to a place may be from dark to dark, where a lesson says not to make one.
+func (b *Box) gropes(to string) bool {
+	warns := func(l *sdk.Lesson) bool {
+		return l.Advice.GetInDark() && l.Advice.GetAvoid()
+	}
+	return b.run.Latest().Observation.Scene.GetDark() && slices.ContainsFunc(b.world().Place(to).GetScenes(), (*sdk.Scene).GetDark) &&
+		slices.ContainsFunc(b.env.Known.State.Notebook.At(""), warns)
 }
 
 // refusal quotes the latest reply, with what the way has needed before.

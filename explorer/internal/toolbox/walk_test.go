@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/cairn/cairn/explorer/internal/config/playbook"
+	"github.com/cairn/cairn/explorer/internal/session/sessiontest"
 	"github.com/cairn/cairn/plugins/helpers/mapkeeper"
 	"github.com/cairn/cairn/plugins/sdk"
 )
@@ -111,7 +112,7 @@ func TestGoDoesWhatTheWayNeedsAndNoMore(t *testing.T) {
 		a.do("map", `{"to": "hall"}`, "From Yard to Hall: open gate, east.")
 		a.do("act", `{"actions": ["north", "north", "take key"]}`)
 		o := a.do("go", `{"place": "cellar"}`)
-		equal(t, "with the key in hand", o.actions(t), "take lamp, light lamp, east, unlock door, down")
+		equal(t, "with the key in hand", o.actions(t), "take lamp, light lamp, east, down, unlock door, down")
 		equal(t, "stopped", o.Stopped, "")
 		a.do("go", `{"place": "hall"}`)
 		equal(t, "a second time", a.do("go", `{"place": "cellar"}`).actions(t), "down")
@@ -122,7 +123,8 @@ func TestGoDoesWhatTheWayNeedsAndNoMore(t *testing.T) {
 func TestGoOpensAgainWhatHasShut(t *testing.T) {
 	inHouse(t, func(t *testing.T, a *agent, _ *house) {
 		a.do("act", `{"actions": ["open gate", "east", "west"]}`)
-		o := a.do("go", `{"place": "hall"}`, `"east" at Yard got "It is shut."`)
+		o := a.do("go", `{"place": "hall"}`, "> open gate: The gate swings")
+		equal(t, "it tells of a detour", strings.Contains(o.Said, "didn't hold"), false)
 		equal(t, "the walk", o.actions(t), "east, open gate, east")
 	})
 }
@@ -202,4 +204,21 @@ func TestAPlaceSeenOnlyInTheDarkIsUntried(t *testing.T) {
 		a.do("act", `{"actions": ["light lamp"]}`)
 		equal(t, "once it is lit", strings.Contains(a.do("map", `{"untried": true}`).Said, "in the dark"), false)
 	})
+}
+
+func TestGoDoesNotWalkOnInADarkThatHasKilled(t *testing.T) {
+	for warned, want := range map[bool]string{false: "east, east, east", true: "east"} {
+		playing(t, func(t *testing.T, a *agent) {
+			a.rig.Use("domain", &retold{rewrite: func(_ string, o *sdk.Observation) { o.Scene.Dark = o.Scene.Title != "Room 0" }})
+			a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+			a.rig.Use("reflector", sessiontest.Helper(func(*sdk.HelpRequest) *sdk.HelpResponse {
+				lesson := &sdk.Lesson{Id: "r1", Text: "The dark kills.", Evidence: []*sdk.Citation{{Run: 1, Turn: 1}}, Advice: &sdk.Advice{Avoid: warned, InDark: true}}
+				return &sdk.HelpResponse{Edits: []*sdk.Edit{sdk.Put(lesson)}}
+			}))
+			a.open(playbook.Limits{})
+			a.do("act", `{"actions": ["east *3"]}`)
+			a.do("end_run", `{"outcome": "died"}`)
+			equal(t, "the walk", a.do("go", `{"place": "Room 3"}`).actions(t), want)
+		})
+	}
 }

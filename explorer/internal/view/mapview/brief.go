@@ -16,13 +16,14 @@ const longestReply, longestRepeat = 90, 24
 const fewestWalls = 4
 
 // Briefly returns a function that tells a place's ways in a line, for a reader that pays by the token.
-func Briefly(m *sdk.Map) func(place string) string {
-	return brief(m, func(*sdk.Edge) bool { return true })
+// It shortens the replies that have been quoted, and adds to those.
+func Briefly(m *sdk.Map, quoted map[string]bool) func(place string) string {
+	return brief(m, quoted, func(*sdk.Edge) bool { return true })
 }
 
 // Untried is [Briefly] for the ways that may lead somewhere new, and for a place that has yet to be seen.
 func Untried(m *sdk.Map) func(place string) string {
-	ways := brief(m, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && m.Place(e.To) == nil })
+	ways := brief(m, map[string]bool{}, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && m.Place(e.To) == nil })
 	lit := func(s *sdk.Scene) bool { return !s.Dark }
 	return func(place string) string {
 		if p := m.Place(place); dark(p) && !slices.ContainsFunc(p.Scenes, lit) {
@@ -32,10 +33,9 @@ func Untried(m *sdk.Map) func(place string) string {
 	}
 }
 
-func brief(m *sdk.Map, wanted func(*sdk.Edge) bool) func(place string) string {
+func brief(m *sdk.Map, quoted map[string]bool, wanted func(*sdk.Edge) bool) func(place string) string {
 	walls := (&graph{m: m, places: m.Places()}).walls()
 	leads := map[sdk.EdgeState]string{sdk.Seen: "untried: ", sdk.Blocked: "was shut: ", sdk.Fatal: "was fatal: "}
-	quoted := map[string]bool{}
 	quote := func(reply string) string {
 		if quoted[reply] {
 			return display.Line(reply, longestRepeat)

@@ -121,6 +121,9 @@ type Step struct {
 // Moves reports whether the step is to go somewhere, and not a deed.
 func (s Step) Moves() bool { return s.move.way != nil }
 
+// Hopeful reports whether the step tries a way without all that it has needed.
+func (s Step) Hopeful() bool { return s.Moves() && s.move.way.trimmed }
+
 // Actions spells the route's actions.
 func (r *Route) Actions() []string {
 	lines := make([]string, len(r.Steps))

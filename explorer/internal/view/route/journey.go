@@ -110,11 +110,28 @@ func (gr *graph) trim(refused []spot, passed map[spot]bool) {
 			}
 			w.needs = slices.Clone(w.needs)
 			for i, n := range w.needs {
-				w.needs[i].facts = n.facts.without(gr.waste(t, n)...)
+				w.needs[i].facts = n.facts.without(gr.waste(t, n)...).without(gr.unproven(t, n)...)
 				w.trimmed = w.trimmed || len(w.needs[i].facts) < len(n.facts)
 			}
 		}
 	}
+}
+
+// unproven gives those of a need's deeds at the way itself that nothing ties to it. To try the way
+// first costs a turn, where it is known to refuse harmlessly or a death can be undone.
+func (g *Guide) unproven(t *trial, n need) state {
+	if !t.isWay || t.failed.count == 0 && !g.repeats.reliable() {
+		return nil
+	}
+	refusal := words(g.firstLine(t.refusal))
+	return n.facts.only(func(f fact) bool {
+		deed := g.meanings[f].deed
+		if deed.place != t.place {
+			return false
+		}
+		said := words(g.line(deed.action))
+		return !slices.ContainsFunc(said[min(len(said), 1):], func(w string) bool { return w != "the" && slices.Contains(refusal, w) })
+	})
 }
 
 // waste gives those of a need's own deeds that use something up, if the rest of it explains the failures as well.

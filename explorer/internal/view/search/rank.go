@@ -7,9 +7,9 @@ import (
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
-// How closely a hit has the words that were looked for.
+// How closely a hit has the words that were looked for. A refusal comes after the others that are as close.
 const (
-	asPhrase = iota
+	asPhrase = 2 * iota
 	asWords
 	asParts
 )
@@ -29,6 +29,9 @@ func (s *search) rank() {
 			closeness[g] = asWords
 		default:
 			closeness[g] = asParts
+		}
+		if g.latest.Effect() == sdk.EffectNone {
+			closeness[g]++
 		}
 	}
 	slices.SortStableFunc(s.found, func(a, b *group) int { return closeness[a] - closeness[b] })
