@@ -82,7 +82,7 @@ func needsPython(t *testing.T, modules string) {
 func TestANewPluginWorksByTheCommandsThatArePrinted(t *testing.T) {
 	for _, language := range []string{"go", "python"} {
 		for kind, want := range map[string][]string{
-			"domain": {"Places: 5.", "Death came at Yard in run 1, after 'down'", "scored 10"},
+			"domain": {"Places: 5.", "Death came on going down from Yard, in run 1", "scored 10"},
 			"player": {"my-own: ", "500 turns"},
 			"helper": {"Run 3 wasted"},
 		} {

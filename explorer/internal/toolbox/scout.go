@@ -18,7 +18,7 @@ const (
 )
 
 type scoutInput struct {
-	Turns *int   `json:"turns,omitempty" jsonschema:"How many it may take, the way back included if the session limits turns; by default 2000, or a quarter of those that the session has left"`
+	Turns *int   `json:"turns,omitempty" jsonschema:"How many it may take, with the way back unless your life is too long for that; by default 2000, or a quarter of those that the session has left"`
 	Here  bool   `json:"here,omitempty" jsonschema:"Only from where you stand, with what you have. Otherwise it also begins new lives, wherever they promise most"`
 	Why   string `json:"why,omitempty" jsonschema:"Your reason, in a short sentence, for whoever watches the replay"`
 }
@@ -35,6 +35,8 @@ type scoutReply struct {
 type outing struct {
 	call   *call
 	budget int
+	// returnsFree says that the way back doesn't count against the budget.
+	returnsFree bool
 	// began is how many turns the session had taken by then.
 	began int64
 	// start is where the agent handed over, and best where it is to be left: the highest score, soonest reached.
@@ -65,6 +67,8 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	o.had, o.worked = b.standing().Carried, len(b.done) > 0
 	o.load.carried = o.had
 	o.budget = min(turns, o.spent()+int(b.turnsLeft()))
+	// A number that was asked for is kept to, unless the agent's own life is too long to return to within it.
+	o.returnsFree = b.turnsLeft() >= math.MaxInt32 && (in.Turns == nil || 2*o.start.age > turns)
 	b.before, b.watch, c.quiet = b.now, o.see, true
 	stopped := o.explore(in.Here)
 	b.watch = nil
@@ -118,20 +122,17 @@ func (o *outing) left() int {
 		// The last few turns are only for getting clear of an enemy.
 		return left - min(o.budget/10, turnsToGetClear)
 	}
-	if o.call.box.repeatable() && !o.returnsFree() && !o.cannotReturn() {
+	if o.call.box.repeatable() && !o.returnsFree && !o.cannotReturn() {
 		// A new life's opening may take a few turns of the domain's own.
 		return left - o.best.age - min(o.budget/20, 8)
 	}
 	return left
 }
 
-// returnsFree reports whether the way back is not to be counted, since the session has no limit on turns.
-func (o *outing) returnsFree() bool { return o.call.box.turnsLeft() >= math.MaxInt32 }
-
 // cannotReturn reports whether the way to the best moment would take too many of the turns, so that
 // to begin a new life is to lose it.
 func (o *outing) cannotReturn() bool {
-	return o.call.box.repeatable() && !o.returnsFree() && 2*o.best.age > o.budget
+	return o.call.box.repeatable() && !o.returnsFree && 2*o.best.age > o.budget
 }
 
 func (b *Box) nearEnemy() bool {
@@ -198,7 +199,7 @@ func (o *outing) comeBack() string {
 		return o.restartLevel()
 	}
 	there := b.now == o.best
-	if !there && b.repeatable() && (o.returnsFree() || o.best.age <= o.budget-o.spent()) && c.ctx.Err() == nil {
+	if !there && b.repeatable() && (o.returnsFree || o.best.age <= o.budget-o.spent()) && c.ctx.Err() == nil {
 		stopped, err := c.replay(o.best)
 		there = stopped == "" && err == nil
 	}

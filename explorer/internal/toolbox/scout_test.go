@@ -75,9 +75,10 @@ func TestADigestTellsHowAWayWasOpenedAndAThingFreed(t *testing.T) {
 	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
 			o.Effect = sdk.EffectChanged
-			if action == "search desk" {
+			switch action {
+			case "search desk":
 				o.Text, o.Effect = "A wire is in it.", sdk.EffectShown
-			} else if action == "take wire" {
+			case "take wire":
 				o.Carried = []string{"wire"}
 			}
 		}})

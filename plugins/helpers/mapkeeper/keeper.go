@@ -144,13 +144,14 @@ func (k *keeper) follow(turn *sdk.Turn, cues *sdk.Observation) {
 		k.died(t, cues)
 		return
 	}
-	if effect == sdk.EffectMoved || effect == sdk.EffectUnknown && k.elsewhere(scene) {
+	switch {
+	case effect == sdk.EffectMoved || effect == sdk.EffectUnknown && k.elsewhere(scene):
 		k.atSpawn = false
 		k.move(t, scene)
-	} else if k.rode(cues) {
+	case k.rode(cues):
 		k.atSpawn = false
 		k.jump(k.landAt(scene))
-	} else {
+	default:
 		before := k.here()
 		k.stand(scene)
 		if before != "" && k.Map.Resolve(before) == k.here() {
