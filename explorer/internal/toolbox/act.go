@@ -218,7 +218,7 @@ func (b *Box) miss(p plannedAction) string {
 		return "the world takes nothing but an answer to its question"
 	case p.Works && b.refused():
 		return fmt.Sprintf("%q was refused, or did nothing", p.Action)
-	case !has(b.latest.Observation.Text+"\n"+s.Place, words):
+	case !has(b.latest.Observation.Text, words) && (b.refused() || !has(s.Place, words)):
 		return fmt.Sprintf("the reply to %q doesn't have %q", p.Action, words)
 	case p.Place != "" && !strings.EqualFold(p.Place, s.Place) && !strings.EqualFold(p.Place, o.Scene.GetTitle()):
 		return fmt.Sprintf("after %q the place is %q, and not %q", p.Action, s.Place, p.Place)

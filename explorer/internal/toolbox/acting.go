@@ -183,6 +183,8 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 	length := b.length(j)
 	if (j.stopped != "" || j.detour != "") && len(j.turns) > 1 && !b.onOpenGround() {
 		length += ", ending " + strings.Join(j.lastActions(), ", ")
+	} else if j.replayed {
+		length += ", ending " + j.turns[len(j.turns)-1].Action
 	}
 	t := toldTurn{exchange: b.exchange(), head: fmt.Sprintf("> %s (%s)", line, length), times: 1}
 	t.head = strings.Join(append([]string{t.head}, j.ofTheGround()...), "\n")

@@ -112,7 +112,7 @@ func TestABatchCanUndoADeathAndGoOn(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.open(playbook.Limits{})
 		a.do("act", `{"actions": ["east", "jump"]}`)
-		equal(t, "place", a.do("act", `{"actions": ["go 1:1", "east"]}`, "> go 1:1 (1 action)").Place, "Room 2")
+		equal(t, "place", a.do("act", `{"actions": ["go 1:1", "east"]}`, "> go 1:1 (1 action, ending east)").Place, "Room 2")
 	})
 }
 

@@ -59,7 +59,7 @@ func TestAThingPickedUpAgainIsNoFind(t *testing.T) {
 		a.rig.Use("scout", sessiontest.Script("take gem", "drop gem", "take gem", "drop gem", "stuck"))
 		a.open(playbook.Limits{})
 		o := a.do("scout", `{"turns": 4, "here": true}`, "+5 take gem")
-		equal(t, "it is told as a find too", strings.Contains(o.Digest, "Things that it found"), false)
+		equal(t, "it is told as a find too", strings.Contains(o.Digest, "things that it found"), false)
 	})
 }
 
@@ -109,7 +109,7 @@ func TestTheAgentIsToldWhereTheScoutLeftThings(t *testing.T) {
 			a.open(playbook.Limits{})
 			a.do("act", `{"actions": ["take lamp"]}`)
 			o := a.do("scout", fmt.Sprintf(`{"turns": 100, "here": %t}`, c.kept != "pin"), c.told, c.kept)
-			equal(t, name+": the key is told as a find", strings.Contains(o.Digest, "don't carry: key at Room 0"), c.kept == "pin")
+			equal(t, name+": the key is told as a find", strings.Contains(o.Digest, "it found: key at Room 0"), c.kept == "pin")
 		})
 	}
 }

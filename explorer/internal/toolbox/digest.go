@@ -72,9 +72,11 @@ type digest struct {
 	alike map[string]map[string]bool
 	// worked holds the tries that changed something or led somewhere.
 	worked map[try]bool
-	// deeds are those of the life in hand, by place, and entered the places that it has moved to in any.
-	deeds   map[string][]string
-	entered map[string]bool
+	// deeds are those of the life in hand, by place, and walked the ways that the map had before.
+	deeds  map[string][]string
+	walked map[try]bool
+	// anew says that the scout has begun a life of its own.
+	anew bool
 	// looks are the latest replies of the present stay that only showed something.
 	looks []finding
 	// taken holds the things that have come to hand. Where one is picked up again is not where it lies.
@@ -86,7 +88,7 @@ func newDigest(b *Box) *digest {
 	return &digest{
 		box: b, known: b.world().Places(), previous: latest, offers: b.run.Offers(), bestScore: latest.Observation.Score,
 		alike: map[string]map[string]bool{}, worked: map[try]bool{}, taken: map[string]bool{},
-		deeds: map[string][]string{}, entered: map[string]bool{},
+		deeds: map[string][]string{}, walked: walkedWays(b.world()),
 	}
 }
 
@@ -100,7 +102,7 @@ func (d *digest) see(now moment, e exchange) {
 	}
 	if first.Number == 0 && !d.box.run.Record.CarriedOn {
 		clear(d.deeds)
-		d.looks = nil
+		d.looks, d.anew = nil, true
 	}
 	if first.Actor != sdk.ByPlayer {
 		return

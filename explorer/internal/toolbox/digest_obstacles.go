@@ -39,7 +39,7 @@ func (d *digest) seeRefusal(key string, met finding, e exchange, offers []*sdk.O
 func (d *digest) obstacles() []*finding {
 	achieved := d.achieved()
 	all := slices.DeleteFunc(d.telling(d.refusals.order), func(f *finding) bool {
-		return achieved[d.tryOf(f).aim()] || !f.way && f.weight < obstacleRank
+		return achieved[d.tryOf(f).aim()] || !f.way && (f.weight < obstacleRank || lastWord(f.action) == "all") || f.way && d.box.workedOn(f.place, f.what)
 	})
 	taking := d.takingVerb()
 	for _, f := range all {

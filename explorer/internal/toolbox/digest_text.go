@@ -104,11 +104,15 @@ func (d *digest) sections() []section {
 	for _, sort := range [][]*finding{sights, d.points.order} {
 		slices.SortStableFunc(sort, func(a, b *finding) int { return cmp.Compare(b.weight, a.weight) })
 	}
+	points := "Points"
+	if d.anew {
+		points = "Points, over all its lives"
+	}
 	return []section{
 		{"New places", "; ", 2, d.newPlaces()},
-		{"Points", "; ", 2, d.pointsScored()},
-		{"Ways that it opened, each with its last deeds there, which may not be why", "\n- ", 3, itemsOf(d.openings.order, func(f *finding) string { return f.action + b.at(f.place) + f.how() })},
-		{"Things that it found, and you don't carry", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) + f.how() })},
+		{points, "; ", 2, d.pointsScored()},
+		{"Ways that it opened, each with its last deeds there, which may not be why", "\n- ", 3, d.waysOpened()},
+		{"Other things that it found", "; ", 3, itemsOf(d.things.order, func(f *finding) string { return f.what + b.at(f.place) + f.how() })},
 		{"Endings and hits", "\n- ", 2, itemsOf(d.endings.order, quote(140))},
 		{"Where it turned back", "\n- ", 3, itemsOf(d.retreats.order, func(f *finding) string {
 			return fmt.Sprintf("%s (%s): %s", b.placeName(f.place), f.at, f.what)
@@ -148,7 +152,7 @@ func (d *digest) newPlaces() (names []item) {
 	if _, withheld := d.box.kit.Find("map"); !described || withheld != nil {
 		return names
 	}
-	const how = "`map` with `unread` gives what they show"
+	const how = "`map` with `unread` gives what they show, and with `things` what lies there"
 	if len(names) > mostNamed {
 		return []item{{text: fmt.Sprintf("%d; %s", len(names), how)}}
 	}

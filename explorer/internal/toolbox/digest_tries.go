@@ -66,17 +66,38 @@ func (d *digest) found(thing string, met finding) finding {
 	return met
 }
 
-// seeOpening notes a first move to a new place, by a way that has been refused or that followed a deed.
-func (d *digest) seeOpening(met finding, e exchange) {
-	world, to := d.box.world(), e.last().Place
-	isNew := !d.entered[world.Resolve(to)] && !slices.ContainsFunc(d.known, func(p *sdk.Place) bool { return world.Resolve(p.Id) == world.Resolve(to) })
-	d.entered[world.Resolve(to)] = true
-	way := e.first.Observation.Way
-	wasShut := way != nil && world.Edge(met.place, way.Action).GetReply() != ""
-	if isNew && e.last().Observation.Scene.GetDescription() != "" && (wasShut || way == nil || len(met.after) > 0) {
-		met.keys = []string{"opening " + to}
-		d.openings.add(to, met)
+func walkedWays(world *sdk.Map) map[try]bool {
+	walked := map[try]bool{}
+	for _, p := range world.Places() {
+		for _, e := range world.Edges(p.Id) {
+			walked[try{p.Id, sdk.Line(e.Action)}] = e.State == sdk.Walked
+		}
 	}
+	return walked
+}
+
+// seeOpening notes the first move by a way that the map lacked, if it had been refused or is no direction.
+func (d *digest) seeOpening(met finding, e exchange) {
+	way := e.first.Observation.Way
+	if way.GetAction() != nil {
+		met.action = sdk.Line(way.Action)
+	}
+	edge := d.box.world().Edge(met.place, &sdk.Action{Name: met.action})
+	if d.walked[try{met.place, met.action}] || e.last().Observation.Scene.GetDescription() == "" || way != nil && edge.GetReply() == "" {
+		return
+	}
+	met.keys = []string{"opening " + met.place + " " + e.last().Place}
+	d.openings.add(met.keys[0], met)
+}
+
+// waysOpened words those that the map still has.
+func (d *digest) waysOpened() (items []item) {
+	for _, f := range d.openings.order {
+		if e := d.box.world().Edge(f.place, &sdk.Action{Name: f.action}); e.GetState() == sdk.Walked {
+			items = append(items, item{fmt.Sprintf("%s%s, to %s%s", f.action, d.box.at(f.place), d.box.placeName(e.To), f.how()), f.keys})
+		}
+	}
+	return items
 }
 
 // how tells what came before a find at its place, which may be what it needed, and where to read on.

@@ -12,12 +12,13 @@ import (
 // journey is what a walk or a replay came to.
 type journey struct {
 	turns []takenTurn
-	// deeds are those that a route needed, with their replies, and detour says why it was not the first route.
-	deeds  []string
+	// detour says why it was not the first route.
 	detour string
-	// events are what the places that were passed showed anew, and heard the lines of those.
+	// events are the deeds that a route needed, and what the places that were passed showed anew. heard has the lines of those.
 	events []event
 	heard  map[string]bool
+	// replayed says that it went to a moment.
+	replayed bool
 	// hits counts the blows that the player took, and found names the places that came into view, on open ground.
 	hits  int
 	found []string
@@ -59,28 +60,42 @@ func (j *journey) ofTheGround() (lines []string) {
 	return lines
 }
 
-// event is some lines that a place showed.
+// event is some lines that a place showed, or the reply to a deed there.
 type event struct {
-	place string
-	lines []string
+	place, deed string
+	lines       []string
 }
 
 // news words what a walk met with. The agent counts as having read the events that are given whole.
 func (j *journey) news(b *Box) []string {
-	var events []string
-	for i, e := range j.events {
+	var news []string
+	if j.detour != "" {
+		news = append(news, j.detour)
+	}
+	passed := 0
+	for _, e := range j.events {
 		words := display.OneLine(strings.Join(e.lines, " "))
-		events = append(events, fmt.Sprintf("Passing %s: %s", b.placeName(e.place), display.Clip(words, longestEvent)))
-		if i < mostStepsNamed && len(words) <= longestEvent {
+		if e.deed != "" {
+			news = append(news, fmt.Sprintf("> %s: %s", e.deed, display.Clip(words, longestEvent)))
+			continue
+		}
+		passed++
+		if passed > mostStepsNamed {
+			continue
+		}
+		news = append(news, fmt.Sprintf("Passing %s: %s", b.placeName(e.place), display.Clip(words, longestEvent)))
+		if len(words) <= longestEvent {
 			b.read.there[e.place] = slices.Concat(b.read.there[e.place], e.lines)
 		}
 	}
-	news := []string{j.detour, display.Some(j.deeds, mostStepsNamed, "\n"), display.Some(events, mostStepsNamed, "\n")}
-	return slices.DeleteFunc(news, func(text string) bool { return text == "" })
+	if passed > mostStepsNamed {
+		news = append(news, fmt.Sprintf("It passed %s with something new, which `map` with `unread` has.", counted(passed-mostStepsNamed, "more place")))
+	}
+	return news
 }
 
-// longestEvent bounds what is told of a place that a walk only passes, in bytes.
-const longestEvent = 240
+// longestEvent bounds what is told of a deed or of a place on the way, in bytes.
+const longestEvent = 600
 
 // pass keeps what a move's reply says beside the place's own words, unless the agent has read that there.
 func (j *journey) pass(b *Box, e exchange) {
@@ -97,7 +112,7 @@ func (j *journey) pass(b *Box, e exchange) {
 		j.heard[words] = true
 	}
 	if len(news) > 0 {
-		j.events = append(j.events, event{place, news})
+		j.events = append(j.events, event{place: place, lines: news})
 	}
 }
 
@@ -108,6 +123,7 @@ func (c *call) travel(j *journey, place *sdk.Place, target moment, each func()) 
 	c.led = true
 	if place == nil {
 		from := b.now
+		j.replayed = true
 		j.follow(b, func() {}, func() { j.stopped, err = c.replay(target) })
 		if err == nil {
 			b.before = from
@@ -122,13 +138,14 @@ func (c *call) travel(j *journey, place *sdk.Place, target moment, each func()) 
 		}
 		passed = b.exchange()
 		if o := b.exchange().last().Observation; o.Effect == sdk.EffectChanged && o.Field == nil {
-			j.deeds = append(j.deeds, "> "+sdk.Line(b.latest.Action)+": "+display.Line(b.latest.Observation.Text, longestRefusal))
+			j.events = append(j.events, event{deed: sdk.Line(b.latest.Action), lines: linesOf(b.latest.Observation.Text)})
 		}
 		each()
 	}
 	from := b.now
 	j.follow(b, note, func() { j.stopped, err = c.walk(place, j) })
-	if len(j.deeds) > 0 && j.stopped != "" && b.repeatable() {
+	didDeeds := slices.ContainsFunc(j.events, func(e event) bool { return e.deed != "" })
+	if didDeeds && j.stopped != "" && b.repeatable() {
 		j.stopped += fmt.Sprintf("; `go %s` undoes this walk", from)
 	}
 	return err

@@ -1,9 +1,11 @@
 package toolbox
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play/briefing"
+	"github.com/cairn/cairn/explorer/internal/view/mapview"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -43,6 +45,23 @@ func (c *call) tellLessons() {
 	if untold > 0 {
 		c.say("`notebook` has %d more that bear on this place.", untold)
 	}
+}
+
+// workedOn reports whether this life has done something at a place to a thing that a refusal there speaks of.
+func (b *Box) workedOn(place, refusal string) bool {
+	said := wordsOf(refusal)
+	for deed := range b.done {
+		object := lastWord(try{action: deed.line}.aim().action)
+		if b.world().Resolve(deed.place) == b.world().Resolve(place) && object != deed.line && slices.Contains(said, strings.ToLower(object)) {
+			return true
+		}
+	}
+	return false
+}
+
+// waysFor words the ways of places for the agent. It shortens the refusals that have been quoted.
+func (b *Box) waysFor(quoted map[string]bool) mapview.Reader {
+	return mapview.Reader{Quoted: quoted, WorkedOn: func(e *sdk.Edge) bool { return b.workedOn(e.From, e.Reply) }}
 }
 
 func (b *Box) carriedOut(l *sdk.Lesson) bool {

@@ -190,7 +190,7 @@ func (c *call) tellSurroundings(moved bool) {
 	if pose := b.run.Latest().Pose; pose != nil {
 		c.tell(briefing.OpenGround(b.world(), pose, c.led))
 	} else if moved && here != nil && !b.onBoard() {
-		if ways := mapview.Briefly(b.world(), b.read.refusals)(here.Id); ways != "" {
+		if ways := mapview.Briefly(b.world(), b.waysFor(b.read.refusals))(here.Id); ways != "" {
 			c.tell("Ways: " + ways)
 		}
 	}

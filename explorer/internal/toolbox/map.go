@@ -112,9 +112,9 @@ func (c *call) tellRoute(from *sdk.Place, name string, reply *mapReply) error {
 
 // tellPlaces gives a line to each place, the nearest first.
 func (c *call) tellPlaces(places []*sdk.Place, in mapInput) {
-	ways := mapview.Briefly(c.box.world(), map[string]bool{})
+	ways := mapview.Briefly(c.box.world(), c.box.waysFor(map[string]bool{}))
 	if in.Untried {
-		ways = mapview.Untried(c.box.world())
+		ways = mapview.Untried(c.box.world(), c.box.waysFor(map[string]bool{}))
 	}
 	var lines []string
 	for _, p := range places {

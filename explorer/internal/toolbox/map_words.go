@@ -33,7 +33,7 @@ func (c *call) tellPlace(p *sdk.Place) error {
 
 // tellUnread gives the words of places that the agent hasn't read, each with its ways, as far as they fit.
 func (c *call) tellUnread(places []*sdk.Place) error {
-	b, ways := c.box, mapview.Briefly(c.box.world(), c.box.read.refusals)
+	b, ways := c.box, mapview.Briefly(c.box.world(), c.box.waysFor(c.box.read.refusals))
 	visits, err := b.visits()
 	size, more, twins := 0, 0, 0
 	for _, p := range places {

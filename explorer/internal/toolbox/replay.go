@@ -172,7 +172,6 @@ func (c *call) replay(to moment) (stopped string, err error) {
 	if err != nil {
 		return "", err
 	}
-	c.quiet = true
 	for len(rest) > 0 {
 		if stopped := c.goesOn(); stopped != "" {
 			return stopped, nil

@@ -159,9 +159,6 @@ func (c *call) goesOn() (stopped string) {
 		} else if newLife {
 			return "the run met its limit, and this world can't carry on from there, so a new life has begun"
 		}
-		if !c.quiet {
-			c.say("Run %d grew long and was wrapped up. Nothing has changed, but moments now count in run %d.", b.now.run-1, b.now.run)
-		}
 	}
 	if c.ctx.Err() != nil {
 		return "the call was cancelled"

@@ -65,16 +65,18 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	}
 	o := &outing{call: c, began: began, start: b.now, best: b.now, digest: newDigest(b)}
 	o.had, o.worked = b.standing().Carried, len(b.done) > 0
-	o.load.carried = o.had
+	o.load.carried, o.bestLoad.carried = o.had, o.had
 	o.budget = min(turns, o.spent()+int(b.turnsLeft()))
 	// A number that was asked for is kept to, unless the agent's own life is too long to return to within it.
 	o.returnsFree = b.turnsLeft() >= math.MaxInt32 && (in.Turns == nil || 2*o.start.age > turns)
-	b.before, b.watch, c.quiet = b.now, o.see, true
+	b.before, b.watch = b.now, o.see
 	stopped := o.explore(in.Here)
 	b.watch = nil
 	explored := o.spent()
 	whereNow := o.comeBack()
-	b.reportThings(b.standing().Carried)
+	if b.run != nil {
+		b.reportThings(b.run.Latest().Observation.Carried)
+	}
 
 	reply := &scoutReply{Turns: o.spent(), BestScore: o.digest.bestScore}
 	head := fmt.Sprintf("The scout took %s.", counted(reply.Turns, "turn"))
@@ -129,6 +131,14 @@ func (o *outing) left() int {
 	return left
 }
 
+// asGood reports whether the life in hand is so like the best moment that scarce turns are not to be spent on a replay.
+func (o *outing) asGood() bool {
+	b := o.call.box
+	alive := b.run != nil && b.run.Ending() == nil
+	return b.turnsLeft() < math.MaxInt32 && alive && b.now.score >= o.best.score && len(lacking(o.load.carried, o.bestLoad.carried)) == 0 &&
+		o.load.anew == o.bestLoad.anew
+}
+
 // cannotReturn reports whether the way to the best moment would take too many of the turns, so that
 // to begin a new life is to lose it.
 func (o *outing) cannotReturn() bool {
@@ -147,8 +157,12 @@ func (o *outing) explore(here bool) (stopped string) {
 	c, b := o.call, o.call.box
 	// Of the runs that the session has left, one is in hand and one is kept for the agent.
 	stays := func() bool { return here || b.env.Meter.RunsLeft() <= 2 || o.cannotReturn() }
-	staying := stays()
-	handover := &sdk.Handover{Here: staying}
+	handover := &sdk.Handover{Here: stays()}
+	// A scout that would rather begin a new life is sent on, for as long as that finds places.
+	places := 0
+	if handover.Here {
+		places = b.world().Len()
+	}
 	for o.left() > 0 {
 		if stopped := c.goesOn(); stopped != "" {
 			if stays() && b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
@@ -170,8 +184,8 @@ func (o *outing) explore(here bool) (stopped string) {
 		c.progress(Progress{Done: o.spent(), Total: o.budget})
 		switch ending := choice.GetEnding(); {
 		case ending == nil:
-		case stays() && !staying:
-			staying, handover = true, &sdk.Handover{Here: true}
+		case stays() && b.world().Len() > places:
+			places, handover = b.world().Len(), &sdk.Handover{Here: true}
 		case stays() && ending.Outcome == sdk.Restarted:
 			return "little is left for it to try in this life"
 		case stays():
@@ -199,7 +213,7 @@ func (o *outing) comeBack() string {
 		return o.restartLevel()
 	}
 	there := b.now == o.best
-	if !there && b.repeatable() && (o.returnsFree || o.best.age <= o.budget-o.spent()) && c.ctx.Err() == nil {
+	if !there && !o.asGood() && b.repeatable() && (o.returnsFree || o.best.age <= o.budget-o.spent()) && c.ctx.Err() == nil {
 		stopped, err := c.replay(o.best)
 		there = stopped == "" && err == nil
 	}

@@ -70,7 +70,7 @@ func TestADigestTellsHowAWayWasOpenedAndAThingFreed(t *testing.T) {
 		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
 		a.rig.Use("scout", sessiontest.Script("east", "open gate", "east", "stuck"))
 		a.open(playbook.Limits{})
-		a.do("scout", `{"here": true}`, "which may not be why:\n- east at Yard, after open gate (1:3)")
+		a.do("scout", `{"here": true}`, "which may not be why:\n- east at Yard, to Hall, after open gate (1:3)")
 	})
 	playing(t, func(_ *testing.T, a *agent) {
 		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {

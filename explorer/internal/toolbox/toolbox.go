@@ -115,8 +115,8 @@ type call struct {
 	witnessed int
 	// halt, once it is set, is why the call is to take no more turns.
 	halt string
-	// led says that the latest turns were go's, and quiet that a run which grows long is not to be told of.
-	led, quiet bool
+	// led says that the latest turns were go's.
+	led bool
 }
 
 func (c *call) say(format string, args ...any) {

@@ -107,6 +107,7 @@ func TestActStopsAtTheFirstMiss(t *testing.T) {
 		`[{"action": "east", "place": "Hall"}, "east"]`:                     `Room 1: after "east" the place is "Room 1", and not "Hall"`,
 		`[{"action": "east", "score": 0}, "east"]`:                          `Room 1: after "east" the score is 1, and not 0`,
 		`["wait", "wait", "wait", "east"]`:                                  "Room 1: ",
+		`["west => Room 0", "east"]`:                                        `Room 0: the reply to "west" doesn't have "Room 0"`,
 		`["east *3", "wait *40"]`:                                           "Room 3: ",
 		`["east *9 => Room 2", "east"]`:                                     "Room 3: ",
 		`[{"action": "east", "times": 9, "score": 2}]`:                      "Room 2: ",

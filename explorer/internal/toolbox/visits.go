@@ -6,6 +6,7 @@ import (
 
 	"github.com/cairn/cairn/explorer/internal/view/lived"
 	"github.com/cairn/cairn/explorer/internal/view/mapview"
+	"github.com/cairn/cairn/internal/display"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -76,27 +77,28 @@ func (b *Box) shownAt(p *sdk.Place, v visit) (lines []string, remark string) {
 		if v.past {
 			return lines, "seen in another life"
 		}
-		return lines, b.movedSince(v.turns[i:])
+		return lines, b.changedSince(v.turns[i:])
 	}
 	return linesOf(mapview.Description(p)), ""
 }
 
-// movedSince tells which things were picked up and parted with after the first of some turns. It
-// names only those that the turns spoke of, since an inventory may correct what was thought to be carried.
-func (b *Box) movedSince(turns []lived.Turn) string {
+// changedSince tells what was done and picked up after the first of some turns. It names only things
+// that the first spoke of, since an inventory may correct what was thought to be carried.
+func (b *Box) changedSince(turns []lived.Turn) string {
 	before, after := b.index.Carried(turns[0].Carried), b.index.Carried(turns[len(turns)-1].Carried)
-	var actions []string
-	for _, t := range turns[1:] {
-		actions = append(actions, sdk.Line(b.index.Action(t.Action)))
-	}
-	var remarks []string
-	remark := func(lead, text string, things []string) {
-		things = slices.DeleteFunc(things, func(thing string) bool { return !has(text, lastWord(thing)) })
-		if len(things) > 0 {
-			remarks = append(remarks, lead+strings.Join(things, ", "))
+	taken := slices.DeleteFunc(lacking(before, after), func(thing string) bool { return !has(b.index.Texts()[turns[0].Text], lastWord(thing)) })
+	var deeds, remarks []string
+	for i, t := range turns[1:] {
+		took := len(b.index.Carried(t.Carried)) > len(b.index.Carried(turns[i].Carried))
+		if t.Actor() == sdk.ByPlayer && t.Effect() == sdk.EffectChanged && !took {
+			deeds = append(deeds, sdk.Line(b.index.Action(t.Action)))
 		}
 	}
-	remark("since taken: ", b.index.Texts()[turns[0].Text], lacking(before, after))
-	remark("since parted with here: ", strings.Join(actions, "\n"), lacking(after, before))
+	if len(deeds) > 0 {
+		remarks = append(remarks, "since done: "+display.Some(deeds, mostNamed, ", "))
+	}
+	if len(taken) > 0 {
+		remarks = append(remarks, "since taken: "+strings.Join(taken, ", "))
+	}
 	return strings.Join(remarks, "; ")
 }

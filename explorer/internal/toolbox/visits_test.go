@@ -33,6 +33,9 @@ func TestTheMapGivesOnceWhatTheScoutAloneHasSeen(t *testing.T) {
 		if action == "take vase" {
 			carried, o.Effect = []string{"vase"}, sdk.EffectChanged
 		}
+		if action == "kick vase" {
+			o.Effect = sdk.EffectChanged
+		}
 		o.Carried = carried
 		return "\nA vase stands in " + o.Scene.Title + "."
 	}
@@ -43,7 +46,8 @@ func TestTheMapGivesOnceWhatTheScoutAloneHasSeen(t *testing.T) {
 		equal(t, "it gives a place twice", strings.Count(o.Said, "Room 1 has long"), 1)
 		a.do("map", `{"unread": true}`, "You have read what every place shows")
 		equal(t, "it is told again on arrival", strings.Contains(a.do("act", `{"actions": ["west"]}`).Said, "has long"), false)
-		things := a.do("map", `{"things": true}`, "Room 2: A vase stands in Room 2.\n", "Room 1 (since taken: vase): A vase").Said
+		a.do("act", `{"actions": ["kick vase"]}`)
+		things := a.do("map", `{"things": true}`, "Room 2 (since done: kick vase): A vase stands in Room 2.\n", "Room 1 (since taken: vase): A vase").Said
 		equal(t, "things come with descriptions", strings.Contains(things, "has long"), false)
 		a.do("end_run", `{"outcome": "died"}`)
 		a.do("map", `{"place": "Room 2"}`, "Room 2 (seen in another life): Room 2"+longWalls+" A vase stands in Room 2.")
@@ -155,6 +159,16 @@ func TestGoIsNotStoppedByAPlaceThatHasChanged(t *testing.T) {
 		equal(t, "the map's name for it", a.do("act", `{"actions": ["sleep"]}`).Place, "Room 3 2")
 		o := a.do("go", `{"place": "Room 1"}`)
 		equal(t, "the walk", o.Place+o.Stopped, "Room 1")
+	})
+}
+
+func TestAWayThatHasBeenWorkedOnIsNoLongerCalledShut(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.openTown(&town{replies: map[string]string{"north": "A hat is in the way."}})
+		a.do("act", `{"actions": ["north"]}`)
+		a.do("map", `{"untried": true}`, "was shut: north (A hat")
+		a.do("act", `{"actions": ["take hat"]}`)
+		a.do("map", `{"untried": true}`, "untried: north (may now be open)")
 	})
 }
 

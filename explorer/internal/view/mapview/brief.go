@@ -15,15 +15,22 @@ const longestReply, longestRepeat = 90, 24
 // fewestWalls is how many of a place's ways must share a refusal for it to be only that place's walls.
 const fewestWalls = 4
 
+// Reader is what is known of whoever reads of ways.
+type Reader struct {
+	// Quoted holds the replies that it has been given, which are shortened. Others are added to it.
+	Quoted map[string]bool
+	// WorkedOn reports whether it has done something about what shut a way.
+	WorkedOn func(*sdk.Edge) bool
+}
+
 // Briefly returns a function that tells a place's ways in a line, for a reader that pays by the token.
-// It shortens the replies that have been quoted, and adds to those.
-func Briefly(m *sdk.Map, quoted map[string]bool) func(place string) string {
-	return brief(m, quoted, func(*sdk.Edge) bool { return true })
+func Briefly(m *sdk.Map, r Reader) func(place string) string {
+	return brief(m, r, func(*sdk.Edge) bool { return true })
 }
 
 // Untried is [Briefly] for the ways that may lead somewhere new, and for a place that has yet to be seen.
-func Untried(m *sdk.Map) func(place string) string {
-	ways := brief(m, map[string]bool{}, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && m.Place(e.To) == nil })
+func Untried(m *sdk.Map, r Reader) func(place string) string {
+	ways := brief(m, r, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && m.Place(e.To) == nil })
 	lit := func(s *sdk.Scene) bool { return !s.Dark }
 	return func(place string) string {
 		if p := m.Place(place); dark(p) && !slices.ContainsFunc(p.Scenes, lit) {
@@ -33,14 +40,14 @@ func Untried(m *sdk.Map) func(place string) string {
 	}
 }
 
-func brief(m *sdk.Map, quoted map[string]bool, wanted func(*sdk.Edge) bool) func(place string) string {
+func brief(m *sdk.Map, r Reader, wanted func(*sdk.Edge) bool) func(place string) string {
 	walls := (&graph{m: m, places: m.Places()}).walls()
 	leads := map[sdk.EdgeState]string{sdk.Seen: "untried: ", sdk.Blocked: "was shut: ", sdk.Fatal: "was fatal: "}
 	quote := func(reply string) string {
-		if quoted[reply] {
+		if r.Quoted[reply] {
 			return display.Line(reply, longestRepeat)
 		}
-		quoted[reply] = true
+		r.Quoted[reply] = true
 		return display.Line(reply, longestReply)
 	}
 	return func(place string) string {
@@ -51,6 +58,8 @@ func brief(m *sdk.Map, quoted map[string]bool, wanted func(*sdk.Edge) bool) func
 			switch {
 			case !wanted(b.Edge):
 			case b.State == sdk.Blocked && (walls[b.Reply] > 0 || len(b.edges) >= fewestWalls):
+			case b.State == sdk.Blocked && r.WorkedOn(b.Edge):
+				ways[sdk.Seen] = append(ways[sdk.Seen], actions(b.edges)+" (may now be open)")
 			case b.State == sdk.Walked && b.Bearing == "" && hasBearings:
 				// It may only be what the player was doing when something else carried them off.
 				byways = append(byways, briefWay(m, b, quote))
