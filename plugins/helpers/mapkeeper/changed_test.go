@@ -40,3 +40,15 @@ func TestARideBetweenPlacesOfOneTitleIsAMove(t *testing.T) {
 		}
 	}
 }
+
+func TestAWalkedWayIsFollowedWhereNothingIsShown(t *testing.T) {
+	r := newRig(t, house())
+	hall := r.walk("north")
+	r.walk("south")
+	for _, step := range [][2]string{{"north", hall}, {"down", ""}} {
+		r.observe(playerTurn(step[0], &sdk.Observation{Way: wayOf(step[0]), Effect: sdk.EffectMoved}))
+		if r.place != step[1] {
+			t.Errorf("%s led to %q, want %q", step[0], r.place, step[1])
+		}
+	}
+}

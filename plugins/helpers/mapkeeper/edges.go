@@ -48,7 +48,11 @@ func (k *keeper) charted() bool { return k.here() != "" && !k.Map.Place(k.here()
 
 // move follows an action that took the player somewhere.
 func (k *keeper) move(t try, s *sdk.Scene) {
-	switch {
+	switch known := k.Map.Edge(k.here(), t.action); {
+	case blank(s) && k.charted() && !k.inMaze(k.here()) && known.GetState() == sdk.Walked && !known.Varies:
+		// With nothing to see, the map is taken at its word.
+		k.jump(known.To)
+		return
 	case blank(s):
 		k.jump("")
 		return

@@ -18,7 +18,12 @@ func (r *Reader) carriedNames() []string {
 	if r.listed == nil {
 		r.listed = make([]string, len(r.carried))
 		for i, t := range r.carried {
-			if r.listed[i] = t.name; t.is(lit) {
+			r.listed[i] = t.name
+			if r.priors.is(t.noun, r.priors.opener) {
+				// There is seldom only one key.
+				r.listed[i] = t.fullName()
+			}
+			if t.is(lit) {
 				r.listed[i] += " (lit)"
 			} else if t.is(worn) {
 				r.listed[i] += " (worn)"

@@ -31,15 +31,31 @@ func (r *Reader) ask(c chore) {
 	}
 }
 
-// Spare says whether the game's time is to be spared from now on. Then the only chores that take any
-// are the looks that tell where the player is, and what is carried is unsure once an inventory is left out.
+// Spare says whether the game's time is to be spared from now on. Then no chore is typed that may take
+// any, and a cue that one would have settled is left open.
 func (r *Reader) Spare(sparing bool) { r.sparing = sparing }
+
+// spares reports whether a chore is left out, since one turn may be all that a timed puzzle allows. A player
+// that only a look can show which way it faces needs that.
+func (r *Reader) spares(c chore) bool {
+	return r.sparing && r.latest.from != nowhere && (c.kind == glanceChore || c.kind == lookChore && !r.dialect.Relative)
+}
+
+// loseSight follows a move whose page shows too little of the room, if no look is to be typed.
+func (r *Reader) loseSight(p *Page) {
+	t := &r.latest
+	if t.command.verb == "look" {
+		return
+	}
+	r.enter(r.viewOf(sighting{title: p.Title}))
+	t.effect, r.unlooked = sdk.EffectMoved, true
+}
 
 // shortestRoom parts a room's description from its brief name, in bytes.
 const shortestRoom = 60
 
 // surmise takes the room from a reply of a game that shows no titles, where a look would make sure of it
-// but could cost a life. A room's brief name is left to a look, as only that ties it to the description.
+// but could cost a life. A room's brief name tells nothing, as only a look ties it to the description.
 func (r *Reader) surmise(c *command, p *Page, paragraphs []string) (sighting, bool) {
 	if r.headed || p.Title != "" || r.dialect.Relative || p.Outcome != sdk.GoesOn || len(paragraphs) == 0 || c.verb == "inventory" ||
 		r.lore.get(sights, digestOf(p.Title, paragraphs[0])) == noRoom {
@@ -62,7 +78,8 @@ func (r *Reader) Chore() string {
 	}
 	for len(r.chores) > 0 {
 		r.doing, r.chores = r.chores[0], r.chores[1:]
-		if r.sparing && r.doing.kind == glanceChore {
+		if r.spares(r.doing) {
+			r.unlooked = r.unlooked || r.doing.kind == lookChore
 			continue
 		}
 		seen := r.doing.kind == lookChore && r.latest.from == nowhere && r.view != nowhere ||

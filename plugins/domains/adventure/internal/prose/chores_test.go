@@ -58,7 +58,7 @@ func TestAQuestionThatTakesNothingElseIsACue(t *testing.T) {
 	}
 }
 
-func TestASparingPlayerOfAGameWithNoTitlesIsLookedForOnlyAtABriefName(t *testing.T) {
+func TestASparingPlayerOfAGameWithNoTitlesIsNeverLookedFor(t *testing.T) {
 	const (
 		yard  = "You are in a yard behind a mill, from which a path leads down to the race."
 		race  = "You are on the bank of a mill race. A punt is tied up here, and a path leads up."
@@ -70,16 +70,22 @@ func TestASparingPlayerOfAGameWithNoTitlesIsLookedForOnlyAtABriefName(t *testing
 		r.ReadChore(&Page{Text: map[string]string{"look": yard, "inventory": "You are empty-handed."}[line]})
 	}
 	r.Spare(true)
-	for _, c := range []struct{ line, reply, scene, chore string }{
-		{"down", race, "mill race", ""},
-		{"east", "You can't go that way.", "mill race", ""},
-		{"south", swept, "current", ""},
-		{"north", "You're in the yard.", "current", "look"},
+	for _, c := range []struct{ line, reply, scene string }{
+		{"down", race, race},
+		{"east", "You can't go that way.", race},
+		{"south", swept, swept},
+		{"north", "You're in the yard.", ""},
 	} {
 		o := r.Read(c.line, &Page{Text: c.reply})
-		if chore := r.Chore(); chore != c.chore || !strings.Contains(o.Scene.String(), c.scene) {
-			t.Errorf("%s: got the chore %q at %v, want %q at the %s", c.line, chore, o.Scene, c.chore, c.scene)
+		seen := o.Scene.Description
+		if chore := r.Chore(); chore != "" || !strings.HasPrefix(c.scene, strings.Split(seen, ". ")[0]) || (seen == "") != (c.scene == "") {
+			t.Errorf("%s: got the chore %q at %q, want none at %q", c.line, chore, seen, c.scene)
 		}
+	}
+	r.Spare(false)
+	r.Read("sing", &Page{Text: "Nothing happens."})
+	if chore := r.Chore(); chore != "look" {
+		t.Errorf("once time is no longer spared it typed %q, want a look", chore)
 	}
 }
 

@@ -18,8 +18,8 @@
 // a look after an event, an inventory when the load may have changed or a thing is first taken by a
 // name that no list gave, and "score" in a story that shows none (score.go). What a chore showed is
 // remembered, so the same reply doesn't cost a second one. A theft and a change in the score are
-// always asked about again, since they may not go the same way twice. [Reader.Spare] leaves out most
-// of those that take the game's time, which would spoil a player's timed puzzles.
+// always asked about again, since they may not go the same way twice. [Reader.Spare] leaves out
+// those that take the game's time, which would spoil a player's timed puzzles.
 //
 // # Offering
 //

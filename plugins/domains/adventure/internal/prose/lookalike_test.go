@@ -39,7 +39,7 @@ func TestAnInventoryTellsWhichOfSeveralNamesakesAreCarried(t *testing.T) {
 		list string
 		want []string
 	}{
-		{"a gold card\n  a brown card", []string{"brown card", "card"}},
+		{"a gold card\n  a brown card", []string{"brown card", "gold card"}},
 		{"a brown card", []string{"brown card"}},
 		{"a brown card\n  a white card", []string{"brown card", "white card"}},
 		{"a white card\n  a blue card", []string{"blue card", "white card"}},

@@ -28,7 +28,7 @@ type Priors struct {
 	ranks    ranks
 
 	// These kinds are also used in reading.
-	backdrop, light, person, writing, lockable, holder, equipment kindSet
+	backdrop, light, person, writing, lockable, holder, opener, equipment kindSet
 	// askedHeld are the kinds of which some condition asks whether one is carried, and askedNear
 	// whether the room's text speaks of one.
 	askedHeld, askedNear kindSet
@@ -189,8 +189,9 @@ func (p *Priors) readKinds(s *sections) error {
 	}
 	p.backdrop, p.light, p.person, p.writing = p.kind("backdrop"), p.kind("light"), p.kind("person"), p.kind("writing")
 	p.lockable = p.kind("door") | p.kind("container")
+	p.opener = p.kind("opener")
 	p.holder = p.kind("container") | p.kind("vessel")
-	p.equipment = p.light | p.kind("opener") | p.kind("weapon") | p.kind("cord") | p.kind("tool")
+	p.equipment = p.light | p.opener | p.kind("weapon") | p.kind("cord") | p.kind("tool")
 	return nil
 }
 

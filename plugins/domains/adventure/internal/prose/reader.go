@@ -63,6 +63,8 @@ type play struct {
 	counted bool
 	// sparing is set by Spare, and uncounted says that an inventory has been left out for it.
 	sparing, uncounted bool
+	// unlooked says that a look has been left out for it.
+	unlooked bool
 	// eventful says that something has just happened by itself, and questioned that a reply has asked something.
 	eventful, questioned bool
 	// cravings are the hunger and thirst that the game has warned of, since the player last ate and drank.
@@ -258,7 +260,9 @@ func (r *Reader) Read(line string, p *Page) *sdk.Observation {
 	case sighted:
 		r.see(s)
 		t.effect = r.arrival(len(before) > 0)
-	case r.mayHaveMoved(p):
+	case r.mayHaveMoved(p) && r.spares(chore{"look", lookChore}):
+		r.loseSight(p)
+	case r.mayHaveMoved(p), r.unlooked && !r.sparing:
 		r.ask(chore{"look", lookChore})
 	case c.way == nil && (t.effect == sdk.EffectChanged || t.scored):
 		r.glance()
@@ -297,6 +301,7 @@ func (r *Reader) points() int64 {
 }
 
 func (r *Reader) see(s sighting) {
+	r.unlooked = false
 	if s.dark {
 		for i := range r.carried {
 			r.carried[i].marks &^= lit

@@ -30,7 +30,8 @@ func (r *Reader) watchScore(p *Page) {
 		t.event = r.view.key
 	}
 	news := (t.effect == sdk.EffectMoved || t.effect == sdk.EffectChanged) && r.lore.get(scores, t.event) != scoreStood
-	if news || p.ScoreMoved {
+	// A story that keeps no score in its status line may count the asking as a turn.
+	if news && !r.sparing || p.ScoreMoved {
 		r.ask(chore{"score", scoreChore})
 	}
 }
