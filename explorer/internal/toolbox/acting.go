@@ -215,8 +215,7 @@ func (a *acting) tell(line string, before moment) {
 		b.report(gainKeys(t.exchange))
 	case a.brief && b.refused() && a.refusals < mostBriefRefusals:
 		a.refusals++
-		answer, _, _ := strings.Cut(strings.TrimSpace(b.latest.Observation.Text), "\n")
-		t.short = new(t.head + ": " + display.Line(answer, longestRefusal))
+		t.short = new(t.head + ": " + display.Line(b.latest.Observation.Text, longestRefusal))
 	case a.brief:
 		t.short = new("")
 	case b.onOpenGround():

@@ -53,6 +53,8 @@ type pastStep struct {
 	// own says that the domain typed it for itself. It may not do so again, since it learns, and yet
 	// the turn took the world's time.
 	own bool
+	// text is the reply that it got.
+	text string
 }
 
 // stepsOf expects, after the last turn of each action, the title that was shown then.
@@ -61,7 +63,7 @@ func stepsOf(turns []*sdk.Turn) (steps []pastStep) {
 		if t.Actor != sdk.ByPlayer && t.Actor != sdk.ByDomain {
 			continue
 		}
-		step := pastStep{Step: &sdk.Step{Action: t.Action, Sparing: true}, own: t.Actor == sdk.ByDomain}
+		step := pastStep{Step: &sdk.Step{Action: t.Action, Sparing: true}, own: t.Actor == sdk.ByDomain, text: t.Observation.Text}
 		if title := t.Observation.Scene.GetTitle(); title != "" && (i+1 == len(turns) || turns[i+1].Actor != sdk.ByDomain) {
 			step.Title = &title
 		}
@@ -185,7 +187,8 @@ func (c *call) replay(to moment) (stopped string, err error) {
 		o := b.run.Latest().Observation
 		if b.latest.Actor == sdk.ByRoot {
 			return fmt.Sprintf("%q was not sent", sdk.Line(b.latest.Action)), nil
-		} else if step := past.steps[max(done-1, 0)]; len(taken) > 0 && sdk.Surprised(step.Step, o) {
+		} else if step := past.steps[max(done-1, 0)]; len(taken) > 0 && sdk.Surprised(step.Step, o) && o.Text != step.text {
+			// The same words may be read as another title, by a domain that has learned since.
 			return fmt.Sprintf("turn %d of %d (%q) led to %q, and to %q then; `search` with run %d gives that life's turns, to carry on by hand",
 				done, len(past.steps), sdk.Line(b.latest.Action), o.Scene.GetTitle(), *step.Title, to.run), nil
 		}

@@ -220,3 +220,15 @@ func TestAReplayThatCannotEndInTimeIsRefusedAndCostsNothing(t *testing.T) {
 		equal(t, "the place", a.do("look", "", "2 turns left").Place, "Room 3")
 	})
 }
+
+func TestAReplayGoesOnWhereOnlyTheReadingOfATitleDiffers(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		learned := ""
+		a.rig.Use("domain", &retold{rewrite: func(_ string, o *sdk.Observation) { o.Scene.Title += learned }})
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east *3", "west"]}`)
+		learned = " (north end)"
+		o := a.do("go", `{"place": "1:3"}`)
+		equal(t, "the replay", o.actions(t)+o.Stopped, "east, east, east")
+	})
+}

@@ -271,11 +271,11 @@ func TestAReplayTakesTheTurnsThatTheDomainNoLongerTypes(t *testing.T) {
 
 func TestAPlaceIsDescribedOnce(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
-		a.rig.Use("domain", &learner{seen: map[string]bool{"Room 0": true, "Room 1": true}})
+		a.rig.Use("domain", furnished(longWalls))
 		a.open(playbook.Limits{})
 		o := a.do("act", `{"actions": ["east", "west", "east"]}`)
-		equal(t, "descriptions in the text", strings.Count(o.Said, "long. Room 1"), 1)
-		equal(t, "descriptions in the data", bytes.Count(o.Turns, []byte("long. Room 1")), 2)
+		equal(t, "descriptions in the text", strings.Count(o.Said, "Room 1 has long"), 1)
+		equal(t, "descriptions in the data", bytes.Count(o.Turns, []byte("Room 1 has long")), 2)
 	})
 }
 

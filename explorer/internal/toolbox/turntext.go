@@ -105,7 +105,7 @@ func (b *Box) replyText(e exchange, passing bool) string {
 }
 
 // abridged leaves out the description of a place that the agent has come back to and, if it is only
-// passing, what else lies there as before. The title stands for it, also in a game that shows none.
+// passing, what else lies there as before. The title stands for it, so a reply without one keeps it.
 func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	r, o := &b.read, e.last().Observation
 	stale := func(line string) bool {
@@ -117,11 +117,8 @@ func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	}
 	described, rest := partDescription(lines, o.Scene)
 	read := len(described) > 0 && !slices.ContainsFunc(described, func(line string) bool { return !stale(line) })
-	switch {
-	case read && titleIn(rest, o.Scene) >= 0:
+	if read = read && titleIn(rest, o.Scene) >= 0; read {
 		lines = rest
-	case read && o.Scene.Title != "":
-		lines = slices.Insert(rest, slices.Index(lines, described[0]), o.Scene.Title)
 	}
 	lines = b.placed(e, lines, passing, read || len(described) == 0)
 	for i, line := range lines {
