@@ -32,6 +32,8 @@ type toldTurn struct {
 	head string
 	// short, if it is set, is all that is told of it unless it is the last.
 	short *string
+	// plain says that the last reply adds nothing to that either.
+	plain bool
 	times int
 }
 
@@ -197,6 +199,8 @@ func (a *acting) arrive(line string, j *journey, before moment) {
 		t.short = new("")
 	case terse:
 		t.short = new(t.head)
+		// On open ground a reply of one sentence only echoes the last input.
+		t.plain = b.onOpenGround() && j.stopped == "" && !strings.Contains(display.OneLine(b.latest.Observation.Text), ". ")
 	default:
 		t.head = strings.Join(append([]string{t.head}, j.news(b)...), "\n")
 	}
@@ -240,7 +244,7 @@ func (t toldTurn) repeats(other toldTurn) bool {
 // word gives the text of one of the replies that have been kept.
 func (a *acting) word(i int) (text string) {
 	t, passing := a.told[i], i < len(a.told)-1
-	if t.short != nil && passing {
+	if t.short != nil && (passing || t.plain) {
 		text = *t.short
 	} else {
 		text = t.head + "\n" + a.call.box.replyText(t.exchange, passing)

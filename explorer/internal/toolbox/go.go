@@ -108,6 +108,8 @@ func (b *Box) destination(name string) (*sdk.Place, moment, error) {
 		err = errors.New("play has not left your hands in this session; `go best` returns to the best score yet")
 	case strings.EqualFold(name, beforeMoment):
 		target = b.before
+	case unexplored.MatchString(name) && b.run == nil && b.world().Len() == 0:
+		return nil, target, errors.New("nothing has been seen yet; `look` first")
 	case unexplored.MatchString(name) && b.onOpenGround():
 		if lead := briefing.LatestLead(b.world()); lead != nil {
 			return lead, target, nil

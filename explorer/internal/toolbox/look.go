@@ -139,7 +139,7 @@ func (c *call) tellRecords() {
 		}
 	}
 	if _, withheld := b.kit.Find("go"); withheld == nil && b.onOpenGround() {
-		c.tell("`go PLACE` walks for you, also to a place that has only been seen. It keeps clear of drops, and times its way past enemies. " +
+		c.tell("`go PLACE` walks for you, also to a place that has only been seen. It steers clear of drops and times its way past enemies, but can still fall or be hit. " +
 			"The map has only what you have faced, so where it shows no way on, turn all round, or act `go unexplored *20 => NAME` until a place of that name comes into view.")
 	}
 	if !b.repeatable() {

@@ -1,6 +1,7 @@
 package briefing
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,6 +59,21 @@ func TestALedPlayerIsToldTheLatestLeadAndNoGapByAnEnemy(t *testing.T) {
 	state.Apply(sdk.Put(&sdk.Place{Id: "e", Name: "the guard", Site: &sdk.Site{Y: 3, Feature: sdk.FeatureEnemy}}))
 	if _, _, found := Unexplored(state.Map, pose); found {
 		t.Error("it would lead the player to the guard")
+	}
+}
+
+func TestUnexploredGroundIsFirstAtTheFarEndOfTheLastPassage(t *testing.T) {
+	clearGround := bytes.Repeat([]byte{byte(sdk.TerrainClear)}, sdk.PatchWidth*sdk.PatchWidth)
+	state := sdk.NewState()
+	state.Apply(sdk.Put(&sdk.Place{Id: "s", Site: &sdk.Site{Patches: []*sdk.Patch{{Cells: clearGround}}}}))
+	if _, y, _ := Unexplored(state.Map, &sdk.Pose{}); y > 5 {
+		t.Errorf("with no passage it is %v m off", y)
+	}
+	far := &sdk.Patch{Row: 5, Cells: clearGround}
+	begins := float32(5 * sdk.PatchWidth * sdk.CellWidth)
+	state.Apply(sdk.Put(&sdk.Place{Id: "b", Site: &sdk.Site{Y: begins - 3, Feature: sdk.FeaturePassage, Visited: true, Patches: []*sdk.Patch{far}}}))
+	if _, y, _ := Unexplored(state.Map, &sdk.Pose{}); y < float64(begins) {
+		t.Errorf("with a passage it is %v m off, and not beyond %v", y, begins)
 	}
 }
 

@@ -13,6 +13,8 @@ const (
 	gapCells = 12
 	// gapReach is how far off gaps are looked for, in metres.
 	gapReach = 24.0
+	// passageReach is how far from where a passage begins its far end is looked for, in metres.
+	passageReach = 14.0
 	// No gap is named within enemyReach metres of an enemy.
 	enemyReach = 6.0
 )
@@ -32,11 +34,41 @@ func groundNear(places []*sdk.Place, pose *sdk.Pose) terrain {
 	return ground
 }
 
-// Unexplored gives the nearest clear ground at the edge of the unknown, if any is within reach.
+// Unexplored gives where to look for more of the ground, if anywhere: the far end of the passage that
+// was seen last, or else the nearest clear ground at the edge of the unknown.
 func Unexplored(m *sdk.Map, pose *sdk.Pose) (x, y float64, found bool) {
 	places := nearestSites(m, pose)
+	for _, p := range slices.Backward(m.Places()) {
+		if p.Site.GetFeature() != sdk.FeaturePassage {
+			continue
+		}
+		at := &sdk.Pose{X: p.Site.X, Y: p.Site.Y}
+		ground := groundNear(places, at)
+		if x, y, found = ground.nearest(at, passageReach, ground.unwalked); found {
+			return x, y, true
+		}
+		break
+	}
 	ground := groundNear(places, pose)
 	return ground.nearest(pose, gapReach, ground.gaps(places))
+}
+
+// unwalked reports whether a cell is amid clear ground, and far from all that has been walked.
+func (ground terrain) unwalked(c sdk.Cell) bool {
+	const reach = 8
+	for i := range 9 {
+		if ground[sdk.Cell{X: c.X + i%3 - 1, Y: c.Y + i/3 - 1}] != sdk.TerrainClear {
+			return false
+		}
+	}
+	for dx := -reach; dx <= reach; dx++ {
+		for dy := -reach; dy <= reach; dy++ {
+			if ground[sdk.Cell{X: c.X + dx, Y: c.Y + dy}] == sdk.TerrainWalked {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // gaps picks the cells that open out, and that no enemy stands by.
