@@ -113,3 +113,16 @@ func TestTheAgentIsToldWhereTheScoutLeftThings(t *testing.T) {
 		})
 	}
 }
+
+func TestTheAgentIsToldWhatTheScoutDidInTheLifeThatItIsLeftIn(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			if action == "take picture" {
+				o.Text, o.Effect = "There is a blinding flash, and the bulb crackles and turns black as it cools.", sdk.EffectChanged
+			}
+		}})
+		a.rig.Use("scout", sessiontest.Script("take picture", "sing", "east", "stuck"))
+		a.open(playbook.Limits{})
+		a.do("scout", `{"here": true}`, "In this life it did: take picture.")
+	})
+}

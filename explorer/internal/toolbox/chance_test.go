@@ -97,7 +97,6 @@ func TestGoIsNotMisledByChance(t *testing.T) {
 		"a need that is a coincidence":       {"take hat, east, down, /, east, !You trip., down", "Pit", "down"},
 		"a guess after a way that is walked": {"east, east, east, west, east", "A", "west, west, west"},
 		"a scene that this life has played":  {"!D, drink, west, west, west", "D", "east, east, east"},
-		"an only way out":                    {"east, down", "B", "north, east"},
 	} {
 		playing(t, func(t *testing.T, a *agent) {
 			w := &town{}
@@ -128,6 +127,15 @@ func TestGoUsesUpAThingOnlyOnceTheWayHasRefusedIt(t *testing.T) {
 			equal(t, "the walk", o.Place+o.Stopped+": "+o.actions(t), "C: "+want)
 		})
 	}
+}
+
+func TestGoTakesNoUntriedWayOut(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.openTown(&town{})
+		a.do("act", `{"actions": ["east", "down"]}`)
+		equal(t, "it says so", strings.Contains(a.call("go", `{"place": "B"}`).Error, "no route is known"), true)
+		equal(t, "the place", a.do("look", "").Place, "Pit")
+	})
 }
 
 func TestGoDoesOnlyTheDeedsThatARefusalNamesUntilItIsRefused(t *testing.T) {

@@ -62,12 +62,18 @@ func carriedChange(before, now []string) string {
 type load struct {
 	carried []string
 	parted  map[string]string
+	// deeds are its actions that the world made much of, and so may have used something up.
+	deeds []string
 	// anew says that the life began after the agent handed over.
 	anew bool
 }
 
 // after is the load after an action that was taken at a place.
-func (l load) after(o *sdk.Observation, place string) load {
+func (l load) after(e exchange, place string) load {
+	o, action := e.last().Observation, sdk.Line(e.first.Action)
+	if o.Effect == sdk.EffectChanged && o.Field == nil && len(e.first.Observation.Text) >= shortestSight && len(e.gained()) == 0 && !slices.Contains(l.deeds, action) {
+		l.deeds = append(slices.Clip(l.deeds), action)
+	}
 	if o.CarriedUnsure || slices.Equal(l.carried, o.Carried) {
 		return l
 	}
@@ -78,10 +84,11 @@ func (l load) after(o *sdk.Observation, place string) load {
 	for _, thing := range lacking(o.Carried, l.carried) {
 		parted[thing] = place
 	}
-	return load{o.Carried, parted, l.anew}
+	l.carried, l.parted = o.Carried, parted
+	return l
 }
 
-// losses tells the agent what the life that it is left in no longer carries, or never did.
+// losses tells the agent what the life that it is left in has spent, or never had.
 func (o *outing) losses(l load) (sentences []string) {
 	b := o.call.box
 	b.reportThings(slices.Collect(maps.Keys(l.parted)))
@@ -91,6 +98,9 @@ func (o *outing) losses(l load) (sentences []string) {
 	}
 	if len(parted) > 0 {
 		sentences = append(sentences, "In this life it put down or used up: "+display.Some(parted, mostThingsNamed, "; ")+".")
+	}
+	if len(l.deeds) > 0 {
+		sentences = append(sentences, "In this life it did: "+display.Some(l.deeds, 2*mostThingsNamed, ", ")+".")
 	}
 	never := lacking(slices.AppendSeq(slices.Clone(l.carried), maps.Keys(l.parted)), o.had)
 	if l.anew && len(never) > 0 {

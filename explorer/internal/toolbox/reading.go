@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -94,4 +95,24 @@ func (r *reading) shorten(place string, scene *sdk.Scene, lines []string, passin
 	}
 	lines[0] += asBefore
 	return slices.DeleteFunc(lines, func(line string) bool { return slices.Contains(before.lines, line) })
+}
+
+// fewestRepeated is how many lines in a row must have been given in this call for them to be left out, as a menu's are.
+const fewestRepeated = 5
+
+func (r reading) withoutRepeats(lines []string) (kept []string) {
+	for len(lines) > 0 {
+		n := slices.IndexFunc(lines, func(line string) bool { return r.lines[display.OneLine(line)] != r.call })
+		if n < 0 {
+			n = len(lines)
+		}
+		if n >= fewestRepeated {
+			kept = append(kept, fmt.Sprintf("(%d lines as before)", n))
+		} else {
+			n = max(n, 1)
+			kept = append(kept, lines[:n]...)
+		}
+		lines = lines[n:]
+	}
+	return kept
 }

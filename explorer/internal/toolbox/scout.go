@@ -107,7 +107,7 @@ func (o *outing) see(first, last *sdk.Turn) {
 	if first.Number == 0 && !b.run.Record.CarriedOn {
 		o.load = load{anew: true}
 	}
-	o.load = o.load.after(last.Observation, b.previous.place)
+	o.load = o.load.after(b.exchange(), b.previous.place)
 	if now.score > o.start.score && now.beats(o.best) && last.Observation.Outcome == sdk.GoesOn {
 		o.best, o.bestLoad = now, o.load
 	}

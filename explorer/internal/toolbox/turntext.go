@@ -93,6 +93,9 @@ func (b *Box) replyText(e exchange, passing bool) string {
 	if !b.bare() {
 		lines = b.abridged(e, lines, passing)
 	}
+	if !b.bare() && passing && !e.moved() {
+		lines = b.read.withoutRepeats(lines)
+	}
 	whole := linesOf(e.first.Observation.Text)
 	b.read.give(whole)
 	if describes(e.first.Observation.Text, e.last().Observation.Scene) {

@@ -98,3 +98,14 @@ func TestOnlyAnAgentThatCanSearchIsSentThereForWhatWasLeftOut(t *testing.T) {
 		})
 	}
 }
+
+func TestAMenuIsNotGivenWholeAfterEveryKey(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			o.Text, o.Effect = "One\nTwo\nThree\nFour\nFive\nYou chose "+action, sdk.EffectShown
+		}})
+		a.open(playbook.Limits{})
+		said := a.do("act", `{"actions": ["a", "b", "c"]}`, "> b\n(5 lines as before)\nYou chose b\n").Said
+		equal(t, "menus", strings.Count(said, "Five"), 2)
+	})
+}

@@ -1,7 +1,6 @@
 package toolbox
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,11 +56,6 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 	var detour string
 	for b.world().Resolve(b.now.place) != b.world().Resolve(to.Id) {
 		next, err := b.onward(trip, to)
-		var untried string
-		if exit := b.onlyExit(); errors.Is(err, route.ErrNone) && exit != nil {
-			next, err = &route.Route{Steps: []route.Step{{Action: exit.Action}}}, nil
-			untried = fmt.Sprintf("the only way out%s, %q, was untried", b.at(exit.From), sdk.Line(exit.Action))
-		}
 		switch {
 		case errors.Is(err, route.ErrNone) && len(setbacks) == 0:
 			return "", fmt.Errorf("%w; `search` with that place gives a moment there that `go` can replay", err)
@@ -75,7 +69,6 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 			return fmt.Sprintf("the way failed %d times; last, %s", mostSetbacks, setbacks[len(setbacks)-1]), nil
 		}
 		setback, hoped, stopped := c.take(trip, next)
-		setback = cmp.Or(setback, untried)
 		if stopped != "" {
 			return stopped, nil
 		} else if setback == "" {
@@ -92,19 +85,6 @@ func (c *call) walk(to *sdk.Place, j *journey) (stopped string, err error) {
 		j.detour = detour
 	}
 	return "", nil
-}
-
-// onlyExit is the way out of where the player stands, if just one has been seen and it is untried.
-// A place with namesakes may have shown only some of its ways.
-func (b *Box) onlyExit() *sdk.Edge {
-	if here := b.world().Place(b.now.place); here == nil || len(b.namesakes(here.Id)) > 0 {
-		return nil
-	}
-	exits := slices.DeleteFunc(slices.Clone(b.world().Edges(b.now.place)), func(e *sdk.Edge) bool { return e.State == sdk.Blocked })
-	if len(exits) != 1 || exits[0].State != sdk.Seen {
-		return nil
-	}
-	return exits[0]
 }
 
 // onward finds the rest of a journey from where the player now stands.
@@ -187,16 +167,10 @@ func (b *Box) gropes(to string) bool {
 		slices.ContainsFunc(b.env.Known.State.Notebook.At(""), warns)
 }
 
-// refusal quotes the latest reply, with what the way has needed before.
+// refusal quotes the latest reply.
 func (b *Box) refusal(from *sdk.Place, action *sdk.Action) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(b.latest.Observation.Text), "\n")
-	text := fmt.Sprintf("%q%s got %q", sdk.Line(action), b.at(from.GetId()), display.Line(line, longestRefusal))
-	// If the records can't be read, the next route says so.
-	needs, _ := b.guide.Needs(b.world(), b.world().Edge(from.GetId(), action))
-	if len(needs) > 0 {
-		text += "; it has worked before, with " + strings.Join(needs, " and ")
-	}
-	return text
+	return fmt.Sprintf("%q%s got %q", sdk.Line(action), b.at(from.GetId()), display.Line(line, longestRefusal))
 }
 
 // roam has the scout walk over open ground, where each step needs a look, to a place's id or a waypoint.
