@@ -124,7 +124,7 @@ func act(c *call, in actInput) (*actReply, error) {
 	if err := c.open(b.nextMoment(in.Actions) == 0); err != nil {
 		return nil, err
 	}
-	from, begun := b.now.place, 0
+	from, begun, known := b.now.place, 0, b.world().Places()
 	if b.witnessed > c.witnessed && !b.run.Record.CarriedOn {
 		a.reply.Stopped = "the life that these actions were meant for had ended"
 	}
@@ -138,14 +138,18 @@ func act(c *call, in actInput) (*actReply, error) {
 			a.reply.Stopped = fmt.Sprintf("%q answers the last life, and this is a new one", line)
 		}
 		c.progress(Progress{Done: i + 1, Total: len(actions)})
-		// A replay leans on nothing that came before it, so one call can try several deadly things.
-		if skipped := b.nextMoment(in.Actions[i+1:]); skipped >= 0 && a.died() {
+		// A replay leans on nothing that came before it, so one call can try several deadly things, and outlast a walk that fails.
+		if skipped := b.nextMoment(in.Actions[i+1:]); skipped >= 0 && (a.died() || a.stranded) {
 			i += skipped
 			a.revive(in.Actions[:i+1], begun)
 			begun = i + 1
 		}
 	}
 	c.tellTurns(len(a.told), a.word)
+	_, withheld := b.kit.Find("map")
+	if found := len(b.placesSince(known)); in.Brief && found > 1 && withheld == nil && !b.onOpenGround() && !b.onBoard() {
+		c.say("It came to %d new places, whose words `map` with `unread` gives.", found)
+	}
 	c.tellStop(a.reply.Stopped)
 	c.tellUnsent(in.Actions, begun)
 	if b.env.Slots.Ground.FreeText && !in.Brief && !a.travelled {

@@ -22,6 +22,8 @@ type acting struct {
 	told   []toldTurn
 	// travelled says that it has taken turns whose replies are not told.
 	travelled bool
+	// stranded says that a walk which didn't arrive is all that has stopped it.
+	stranded bool
 	// refusals counts those that have been told in brief.
 	refusals int
 }
@@ -132,9 +134,12 @@ func (a *acting) died() bool {
 func (a *acting) revive(planned []plannedAction, begun int) {
 	c := a.call
 	c.tellTurns(len(a.told), a.word)
+	c.tellStop(a.reply.Stopped)
 	c.tellUnsent(planned, begun)
-	a.told, a.reply.Stopped = nil, ""
-	c.tellEnd()
+	if !a.stranded {
+		c.tellEnd()
+	}
+	a.told, a.reply.Stopped, a.stranded = nil, "", false
 	if err := c.open(true); err != nil {
 		a.reply.Stopped = err.Error()
 	}
@@ -168,6 +173,7 @@ func (a *acting) goTo(name string, p plannedAction) {
 		}
 	}
 	a.arrive(p.Action, whole, before)
+	a.stranded = whole.stopped != "" && !whole.replayed && a.call.halt == "" && b.run != nil && b.run.Ending() == nil && a.call.ctx.Err() == nil
 	if a.reply.Stopped == "" && p.expects() && !met() {
 		a.reply.Stopped = b.miss(p)
 	}

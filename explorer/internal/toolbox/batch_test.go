@@ -116,6 +116,16 @@ func TestABatchCanUndoADeathAndGoOn(t *testing.T) {
 	})
 }
 
+func TestABatchGoesOnAtAMomentAfterAWalkThatFails(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Plugins.Make["mapkeeper"] = func() any { return mapkeeper.New() }
+		a.rig.Use("domain", &retold{rewrite: func(_ string, o *sdk.Observation) { o.Offers = nil }})
+		a.open(playbook.Limits{})
+		o := a.do("act", `{"actions": ["east *3", "go Room 1", "sing", "go 1:1", "east"]}`, "Stopped: no route", "Not sent, from action 2 on")
+		equal(t, "where it ended", o.Place+o.Stopped, "Room 2")
+	})
+}
+
 func TestGoIsTheWorldsWordWhereTheToolIsWithheld(t *testing.T) {
 	playing(t, func(t *testing.T, a *agent) {
 		a.rig.Plan.Bare = true

@@ -193,6 +193,10 @@ func (c *call) tellSurroundings(moved bool) {
 		if ways := mapview.Briefly(b.world(), b.waysFor(b.read.refusals))(here.Id); ways != "" {
 			c.tell("Ways: " + ways)
 		}
+		if warned := []string{"maze"}; (here.Unsure || here.Vague) && !b.hasReported(warned) {
+			b.report(warned)
+			c.tell("The map can't yet tell these places apart, so one may have several numbers. Dropping things in them helps it.")
+		}
 	}
 	c.tellLessons()
 	for _, line := range b.run.Coaching() {

@@ -17,6 +17,8 @@ import (
 const (
 	// mostPlaces is how many the map gives unless it is asked for all.
 	mostPlaces = 50
+	// With fewer places than fewLeads that have untried ways, those that likely lead back are given too.
+	fewLeads = 10
 	// aroundSteps is how far "around a place" reaches.
 	aroundSteps = 1
 )
@@ -123,9 +125,29 @@ func (c *call) tellPlaces(places []*sdk.Place, in mapInput) {
 		}
 	}
 	if len(lines) == 0 {
-		c.tell("No way that has been seen is untried or shut.")
+		c.tell("No way that has been seen is untried or shut, unless it likely leads back. A place may have ways that it doesn't show.")
 	}
 	c.tellNearest(lines, in.All)
+	if in.Untried {
+		c.tellGuesses(places, len(lines) < fewLeads || in.All)
+	}
+}
+
+// tellGuesses gives the untried ways that likely lead back, or only counts their places. A guess may be wrong.
+func (c *call) tellGuesses(places []*sdk.Place, each bool) {
+	ways := mapview.Guessed(c.box.world(), c.box.waysFor(map[string]bool{}))
+	var guesses []string
+	for _, p := range places {
+		if text := strings.TrimPrefix(ways(p.Id), "untried: "); text != "" {
+			guesses = append(guesses, display.OneLine(p.Name)+": "+text)
+		}
+	}
+	if len(guesses) > 0 && each {
+		c.tell("Untried, and thought to lead back:")
+		c.lines = append(c.lines, guesses...)
+	} else if len(guesses) > 0 {
+		c.say("Left out, unless you ask with `all`: ways that likely lead back, at %s.", counted(len(guesses), "place"))
+	}
 }
 
 // tellSites says where each named spot of open ground lies.

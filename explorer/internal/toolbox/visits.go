@@ -77,16 +77,25 @@ func (b *Box) shownAt(p *sdk.Place, v visit) (lines []string, remark string) {
 		if v.past {
 			return lines, "seen in another life"
 		}
-		return lines, b.changedSince(v.turns[i:])
+		return b.changedSince(lines, v.turns[i:])
 	}
 	return linesOf(mapview.Description(p)), ""
 }
 
-// changedSince tells what was done and picked up after the first of some turns. It names only things
+// changedSince brings what the first of some turns showed up to date, and tells what was then done and picked up. It names only things
 // that the first spoke of, since an inventory may correct what was thought to be carried.
-func (b *Box) changedSince(turns []lived.Turn) string {
+func (b *Box) changedSince(shown []string, turns []lived.Turn) (lines []string, remark string) {
 	before, after := b.index.Carried(turns[0].Carried), b.index.Carried(turns[len(turns)-1].Carried)
 	taken := slices.DeleteFunc(lacking(before, after), func(thing string) bool { return !has(b.index.Texts()[turns[0].Text], lastWord(thing)) })
+	// A short line on one thing goes with that thing.
+	lines = slices.DeleteFunc(shown, func(line string) bool {
+		i := slices.IndexFunc(taken, func(thing string) bool { return has(line, lastWord(thing)) })
+		gone := i >= 0 && len(line) < shortestSight && !strings.Contains(line, ",") && !slices.Contains(wordsOf(line), "and")
+		if gone {
+			taken = slices.Delete(taken, i, i+1)
+		}
+		return gone
+	})
 	var deeds, remarks []string
 	for i, t := range turns[1:] {
 		took := len(b.index.Carried(t.Carried)) > len(b.index.Carried(turns[i].Carried))
@@ -100,5 +109,5 @@ func (b *Box) changedSince(turns []lived.Turn) string {
 	if len(taken) > 0 {
 		remarks = append(remarks, "since taken: "+strings.Join(taken, ", "))
 	}
-	return strings.Join(remarks, "; ")
+	return lines, strings.Join(remarks, "; ")
 }

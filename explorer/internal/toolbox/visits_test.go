@@ -41,13 +41,14 @@ func TestTheMapGivesOnceWhatTheScoutAloneHasSeen(t *testing.T) {
 	}
 	inGallery(t, vases, func(t *testing.T, a *agent) {
 		a.do("scout", `{"turns": 4, "here": true}`, "`map` with `unread`")
-		o := a.do("map", `{"unread": true}`, "Room 1 (since taken: vase): Room 1"+longWalls+" A vase stands in Room 1.\n  east > Room 2", "Room 2: Room 2 has long")
+		o := a.do("map", `{"unread": true}`, "Room 1: Room 1"+longWalls+"\n  east > Room 2", "Room 2: Room 2 has long")
 		equal(t, "it takes a turn", strings.Contains(a.do("act", `{"actions": ["wait"]}`).Said, "moment 1:5"), true)
 		equal(t, "it gives a place twice", strings.Count(o.Said, "Room 1 has long"), 1)
 		a.do("map", `{"unread": true}`, "You have read what every place shows")
 		equal(t, "it is told again on arrival", strings.Contains(a.do("act", `{"actions": ["west"]}`).Said, "has long"), false)
 		a.do("act", `{"actions": ["kick vase"]}`)
-		things := a.do("map", `{"things": true}`, "Room 2 (since done: kick vase): A vase stands in Room 2.\n", "Room 1 (since taken: vase): A vase").Said
+		things := a.do("map", `{"things": true}`, "Room 2 (since done: kick vase): A vase stands in Room 2.\n").Said
+		equal(t, "it has the vase that was taken", strings.Contains(things, "Room 1"), false)
 		equal(t, "things come with descriptions", strings.Contains(things, "has long"), false)
 		a.do("end_run", `{"outcome": "died"}`)
 		a.do("map", `{"place": "Room 2"}`, "Room 2 (seen in another life): Room 2"+longWalls+" A vase stands in Room 2.")
@@ -179,5 +180,20 @@ func TestAPlacesOwnWallsAreLeftOffTheMap(t *testing.T) {
 		a.open(playbook.Limits{})
 		a.do("act", `{"actions": ["east", "south", "west", "up", "down"]}`)
 		equal(t, "the map", a.do("map", `{"untried": true}`).Said, "Yard: was shut: east (It is shut.)")
+	})
+}
+
+func TestAWayThatLikelyLeadsBackIsStillUntriedUnlessThePlaceDoesNotShowIt(t *testing.T) {
+	chute := func(_ string, o *sdk.Observation) string {
+		o.Scene.Description += " Ways lead east and west."
+		if o.Scene.Title == "Room 9" {
+			o.Scene.Description, o.Links = "The only way leads east.", []*sdk.Way{{Action: &sdk.Action{Name: "east"}, Bearing: "east"}}
+		}
+		return ""
+	}
+	inGallery(t, chute, func(t *testing.T, a *agent) {
+		a.do("act", `{"actions": ["east *9"], "brief": true}`, "It came to 9 new places")
+		o := a.do("map", `{"untried": true}`, "Room 9: untried: east", "Room 8: west (likely back to Room 7)")
+		equal(t, "a way up the chute", strings.Contains(o.Said, "back to Room 8"), false)
 	})
 }

@@ -4,8 +4,10 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/cairn/cairn/internal/display"
+	"github.com/cairn/cairn/internal/mention"
 	"github.com/cairn/cairn/plugins/sdk"
 )
 
@@ -28,21 +30,65 @@ func Briefly(m *sdk.Map, r Reader) func(place string) string {
 	return brief(m, r, func(*sdk.Edge) bool { return true })
 }
 
-// Untried is [Briefly] for the ways that may lead somewhere new, and for a place that has yet to be seen.
+// Untried is [Briefly] for the ways that may lead somewhere new, and for a place that has yet to be seen or left.
 func Untried(m *sdk.Map, r Reader) func(place string) string {
-	ways := brief(m, r, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && m.Place(e.To) == nil })
+	ways := brief(m, r, func(e *sdk.Edge) bool { return e.State == sdk.Blocked || e.State == sdk.Seen && !isGuess(m, e) })
 	lit := func(s *sdk.Scene) bool { return !s.Dark }
 	return func(place string) string {
-		if p := m.Place(place); dark(p) && !slices.ContainsFunc(p.Scenes, lit) {
+		switch p := m.Place(place); {
+		case dark(p) && !slices.ContainsFunc(p.Scenes, lit):
 			return strings.TrimSuffix("seen only in the dark; "+ways(place), "; ")
+		case p.Unsure || len(m.Edges(place)) == 0:
+			return strings.TrimSuffix("may have ways that it doesn't show; "+ways(place), "; ")
 		}
 		return ways(place)
 	}
 }
 
+// Guessed is [Briefly] for the untried ways that are thought only to lead back.
+func Guessed(m *sdk.Map, r Reader) func(place string) string {
+	return brief(m, r, func(e *sdk.Edge) bool { return isGuess(m, e) })
+}
+
+func isGuess(m *sdk.Map, e *sdk.Edge) bool { return e.State == sdk.Seen && m.Place(e.To) != nil }
+
+// namesWays reports whether the places' descriptions, where they name any way out, name nearly all that were walked.
+func namesWays(m *sdk.Map) bool {
+	const fewest, missesIn = 8, 30
+	named, unnamed := 0, 0
+	for _, p := range m.Places() {
+		edges := m.Edges(p.Id)
+		if !slices.ContainsFunc(edges, func(e *sdk.Edge) bool { return names(p, e) }) {
+			continue
+		}
+		for _, e := range edges {
+			if e.State == sdk.Walked && names(p, e) {
+				named++
+			} else if e.State == sdk.Walked && e.Bearing != "" {
+				unnamed++
+			}
+		}
+	}
+	return named >= fewest && missesIn*unnamed <= named
+}
+
+func names(p *sdk.Place, e *sdk.Edge) bool {
+	return mention.Of(Description(p)).Has(mention.Of(e.Bearing))
+}
+
 func brief(m *sdk.Map, r Reader, wanted func(*sdk.Edge) bool) func(place string) string {
 	walls := (&graph{m: m, places: m.Places()}).walls()
 	leads := map[sdk.EdgeState]string{sdk.Seen: "untried: ", sdk.Blocked: "was shut: ", sdk.Fatal: "was fatal: "}
+	// Where descriptions name the ways, one that is only the reverse of the way in isn't there.
+	trusted := sync.OnceValue(func() bool { return namesWays(m) })
+	unshown := func(e *sdk.Edge) bool {
+		if !isGuess(m, e) {
+			return false
+		}
+		p := m.Place(e.From)
+		namesSome := slices.ContainsFunc(m.Edges(p.Id), func(other *sdk.Edge) bool { return names(p, other) })
+		return namesSome && !names(p, e) && trusted()
+	}
 	quote := func(reply string) string {
 		if r.Quoted[reply] {
 			return display.Line(reply, longestRepeat)
@@ -56,7 +102,7 @@ func brief(m *sdk.Map, r Reader, wanted func(*sdk.Edge) bool) func(place string)
 		var byways []string
 		for _, b := range all {
 			switch {
-			case !wanted(b.Edge):
+			case !wanted(b.Edge) || unshown(b.Edge):
 			case b.State == sdk.Blocked && (walls[b.Reply] > 0 || len(b.edges) >= fewestWalls):
 			case b.State == sdk.Blocked && r.WorkedOn(b.Edge):
 				ways[sdk.Seen] = append(ways[sdk.Seen], actions(b.edges)+" (may now be open)")
