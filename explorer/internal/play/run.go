@@ -89,6 +89,8 @@ type Run struct {
 	Record store.Run
 	// Hook, if any, is set before the run starts.
 	Hook Hook
+	// Sparing, if it is set by then, asks the domain to open the run with as few turns of its own as it can.
+	Sparing bool
 
 	env    *Env
 	domain *slot.Slot
@@ -199,6 +201,7 @@ func (r *Run) Start() {
 	}
 	resp, err := d.Start(r.calls, &sdk.StartRequest{
 		Run: r.Record.Number, Seed: r.Record.Seed, CarryOn: r.env.carryOn || ground.Live, MostTurns: r.turnsLeft(), Attempt: r.attempt(),
+		Sparing: r.Sparing,
 	})
 	if err != nil {
 		r.Fail(err)

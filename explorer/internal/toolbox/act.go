@@ -28,7 +28,7 @@ const (
 type actInput struct {
 	Actions []plannedAction `json:"actions" jsonschema:"Each is a line such as \"open door\", or \"open door => opens\" to expect those words in the reply or in the place's name, or \"open door =>\" to expect only that it isn't refused. \"wait *5\" repeats it, and \"wait *20 => bell\" repeats it until those words come"`
 	StopOn  []string        `json:"stop_on,omitempty" jsonschema:"Stop after any reply that has these words"`
-	Brief   bool            `json:"brief,omitempty" jsonschema:"Give only the last reply, those that score, and the first refusals"`
+	Brief   bool            `json:"brief,omitempty" jsonschema:"Give only the last reply, those that score or tell something new, and the first refusals"`
 	Why     string          `json:"why,omitempty" jsonschema:"Your reason, in a short sentence, for whoever watches the replay"`
 }
 

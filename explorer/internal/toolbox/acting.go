@@ -226,6 +226,8 @@ func (a *acting) tell(line string, before moment) {
 	case a.brief && b.refused() && a.refusals < mostBriefRefusals:
 		a.refusals++
 		t.short = new(t.head + ": " + display.Line(b.latest.Observation.Text, longestRefusal))
+	case a.brief && b.isDiscovery(t.exchange):
+		t.short = new(t.head + ": " + display.Line(b.latest.Observation.Text, longestEvent/2))
 	case a.brief:
 		t.short = new("")
 	case b.onOpenGround():
@@ -238,6 +240,17 @@ func (a *acting) tell(line string, before moment) {
 		a.told = a.told[:n]
 	}
 	a.told = append(a.told, t)
+}
+
+// isDiscovery reports whether a deed has got a reply of some length that the agent hasn't had. It then counts as told.
+func (b *Box) isDiscovery(e exchange) bool {
+	o, text := e.last().Observation, display.OneLine(e.first.Observation.Text)
+	keys := []string{"reply " + text}
+	if o.Effect != sdk.EffectChanged || o.Field != nil || o.Board != nil || len(text) < shortestSight || b.hasReported(keys) || b.read.hasRead(e.first.Observation.Text) {
+		return false
+	}
+	b.report(keys)
+	return true
 }
 
 func (t toldTurn) repeats(other toldTurn) bool {

@@ -256,3 +256,40 @@ func TestABatchGoesOnAtAMomentAfterADeath(t *testing.T) {
 		equal(t, "deaths told", strings.Count(o.Said, "You fall."), 3)
 	})
 }
+
+func TestABriefBatchTellsADiscoveryOnce(t *testing.T) {
+	const jewel = "The stone crumbles as you bite it, and leaves a gleaming jewel of great value."
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			if action == "eat stone" {
+				o.Text, o.Effect = jewel, sdk.EffectChanged
+			}
+		}})
+		a.open(playbook.Limits{})
+		said := a.do("act", `{"actions": ["eat stone", "sing", "eat stone", "sing"], "brief": true}`).Said
+		equal(t, "times told", strings.Count(said, jewel), 1)
+	})
+}
+
+// fussy is a corridor that looks about as a life begins, unless it is to spare that.
+type fussy struct{ sessiontest.Corridor }
+
+func (d *fussy) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, error) {
+	reply, err := d.Corridor.Start(ctx, req)
+	if !req.Sparing {
+		reply.Then = &sdk.Action{Name: "look"}
+	}
+	return reply, err
+}
+
+func TestOnlyTheScoutsLivesOpenWithTheDomainsOwnTurns(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &fussy{})
+		a.rig.Use("scout", sessiontest.Script("east", "stuck"))
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east", "jump"]}`, "`go 1:1`")
+		a.do("scout", `{"here": true}`, "moment 2:2")
+		a.do("go", `{"place": "1:1"}`, "moment 3:1")
+		a.do("go", `{"place": "2:2"}`, "moment 4:2")
+	})
+}

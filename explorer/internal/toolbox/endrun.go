@@ -42,7 +42,7 @@ func endRun(c *call, in endRunInput) (*endRunReply, error) {
 		reply.Summary = c.tellSummary()
 	}
 	if b.run == nil && b.runs.Stop(b.session) == nil {
-		newLife, err := b.begin()
+		newLife, err := b.begin(true)
 		if err != nil {
 			return nil, err
 		}

@@ -70,7 +70,7 @@ func look(c *call, _ struct{}) (*lookReply, error) {
 	if b.run != nil && b.run.Ending() != nil {
 		c.wrapUp()
 	}
-	if _, err := b.begin(); err != nil {
+	if _, err := b.begin(true); err != nil {
 		return nil, err
 	}
 	c.tell(ground.About)

@@ -36,7 +36,7 @@ func Drive(ctx context.Context, env *play.Env, runs play.Runs) *limits.Stop {
 			return stop
 		}
 		// A run that can't begin is on record as a failure, and enough of those stop the session.
-		_, err := d.box.begin()
+		_, err := d.box.begin(true)
 		if !d.usesToolbox() {
 			d.box.Close("the ledger names another player")
 			return nil

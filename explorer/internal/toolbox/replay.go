@@ -91,6 +91,8 @@ type trail struct {
 	repeatable bool
 }
 
+func (t trail) opensWithChores() bool { return len(t.steps) > 0 && t.steps[0].own }
+
 // trail reads a life back from the journal, through every run that it was carried on in.
 func (b *Box) trail(to moment) (t trail, err error) {
 	if to.run == 0 || to.run > b.env.Known.Runs() {
@@ -206,6 +208,9 @@ func (b *Box) setOut(past trail, to moment) (rest []pastStep, err error) {
 		return nil, err
 	}
 	rest, onTheWay := after(past.steps, present.steps)
+	// The domain's own first turns take the world's time too.
+	sparing := !past.opensWithChores()
+	onTheWay = onTheWay && (!sparing || !present.opensWithChores())
 	onTheWay = onTheWay && b.run != nil && b.run.Ending() == nil
 	if !onTheWay {
 		rest = past.steps
@@ -215,7 +220,7 @@ func (b *Box) setOut(past trail, to moment) (rest []pastStep, err error) {
 	} else if onTheWay {
 		return rest, nil
 	}
-	opening := b.during(func() { err = b.restart("the player went back to moment " + to.String()) })
+	opening := b.during(func() { err = b.restart("the player went back to moment "+to.String(), sparing) })
 	rest, _ = after(past.steps, opening)
 	return rest, err
 }

@@ -18,7 +18,8 @@ const mostLessonsTold = 5
 var errOver = errors.New("the session is over")
 
 // begin starts a run, unless one is in hand. It reports whether that is the start of a new life.
-func (b *Box) begin() (newLife bool, err error) {
+// sparing says that it is the agent's, which counts the world's time.
+func (b *Box) begin(sparing bool) (newLife bool, err error) {
 	if b.run != nil {
 		return false, nil
 	}
@@ -34,6 +35,7 @@ func (b *Box) begin() (newLife bool, err error) {
 	if b.seed != nil && b.env.Plan.FreshSeeds {
 		b.run.Record.Seed = *b.seed
 	}
+	b.run.Sparing = sparing
 	b.run.Follow(b.follow)
 	b.run.Start()
 	if b.run.Latest() == nil {
@@ -117,7 +119,7 @@ func (c *call) open(toReplay bool) error {
 	if b.run != nil && b.run.Ending() != nil {
 		c.wrapUp()
 	}
-	newLife, err := b.begin()
+	newLife, err := b.begin(!c.scouting)
 	if newLife {
 		clear(b.told)
 	}
@@ -153,7 +155,7 @@ func (c *call) goesOn() (stopped string) {
 			return endingText(end)
 		}
 		b.finishRun()
-		newLife, err := b.begin()
+		newLife, err := b.begin(!c.scouting)
 		if err != nil {
 			return err.Error()
 		} else if newLife {
@@ -184,7 +186,7 @@ func (b *Box) turnsLeft() int64 {
 }
 
 // restart ends the run in hand, if there is one, and begins a new life with no word of either.
-func (b *Box) restart(reason string) error {
+func (b *Box) restart(reason string, sparing bool) error {
 	if b.run != nil && b.env.Meter.RunsLeft() == 1 {
 		return errors.New("that needs a new life, and this is the session's last run; `go` to a place instead")
 	}
@@ -194,7 +196,7 @@ func (b *Box) restart(reason string) error {
 		b.finishRun()
 	}
 	b.env.Respawn()
-	newLife, err := b.begin()
+	newLife, err := b.begin(sparing)
 	if err == nil && !newLife {
 		err = errors.New("this world can't be reset, so no new life can begin")
 	}

@@ -60,6 +60,7 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	}
 	began := b.env.Meter.Record.Turns
 	b.because(in.Why)
+	c.scouting = true
 	if err := c.open(false); err != nil {
 		return nil, err
 	}
@@ -173,7 +174,7 @@ func (o *outing) explore(here bool) (stopped string) {
 			if b.finishRun().Turns == 0 {
 				return stopped
 			}
-			if _, err := b.begin(); err != nil {
+			if _, err := b.begin(false); err != nil {
 				return err.Error()
 			}
 			continue

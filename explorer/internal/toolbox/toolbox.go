@@ -115,8 +115,8 @@ type call struct {
 	witnessed int
 	// halt, once it is set, is why the call is to take no more turns.
 	halt string
-	// led says that the latest turns were go's.
-	led bool
+	// led says that the latest turns were go's, and scouting that the call is the scout's.
+	led, scouting bool
 }
 
 func (c *call) say(format string, args ...any) {

@@ -55,7 +55,8 @@ func (d *domain) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, erro
 	described.About = "This is a text adventure. Type one short command a turn: a direction (" + directions + "), " +
 		"or a verb with its object (take lamp, open door, examine sign). " +
 		"The game knows few words, so use those that it uses. Undo, restart, save and restore are refused. " +
-		"What you carry is listed only while it is known; `inventory` tells it. Explore, stay alive, and raise the score."
+		"What you carry is listed only while it is known; `inventory` tells it. Where the game shows no score, the one given is the last that it told; `score` asks. " +
+		"Explore, stay alive, and raise the score."
 	described.World, described.Repeatable = g.world, g.repeatable
 	described.Handling = &sdk.Handling{Leave: "drop _", Take: "take _"}
 	return described, nil
@@ -81,6 +82,10 @@ func (d *domain) Start(ctx context.Context, req *sdk.StartRequest) (*sdk.Reply, 
 	page, err := d.ground.start(ctx, req.GetSeed())
 	if err != nil {
 		return nil, err
+	}
+	if _, story := d.ground.game.(*storyGame); story && req.GetSparing() && page.Title == "" {
+		// A story with no status line keeps its own rules, and may count any command as a turn.
+		return d.reply(d.reader.BeginSparingly(page, req.GetSeed())), nil
 	}
 	return d.reply(d.reader.Begin(page, req.GetSeed())), nil
 }

@@ -83,7 +83,7 @@ func asksToRestart(tail string) bool {
 		(strings.Contains(tail, "?") || strings.Contains(tail, "type restart"))
 }
 
-var anotherGame = regexp.MustCompile(`(?i)\b(another (game|go|try)|(play|try|start) again|do better)\?[ ()\[\]/YN]*\z`)
+var anotherGame = regexp.MustCompile(`(?i)\b(another (game|go|try)|(play|try|start) again|do better)(, [^.?!\n]{1,30})?\?[ ()\[\]/YN]*\z`)
 
 // offersAnotherGame reports whether a page sums up the score and asks about another game. Without the
 // score, that may be a game within the story.

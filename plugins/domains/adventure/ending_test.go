@@ -44,6 +44,7 @@ func TestEndings(t *testing.T) {
 
 		"You drown.\nYou have scored 0 points out of a maximum of 30.\nWould you like another game?": sdk.Died,
 		"You scored 9 out of 9.\nDo you want to play again? (Y/N) ":                                  sdk.Done,
+		"You scored 0 points out of a maximum of 250.\nAnother game, your Grace?":                    sdk.Died,
 		"You trip.\nYou have scored 5 points out of 40!\nThink you can do better?":                   sdk.Died,
 		"*** You come home, and the town celebrates ***\n\nYou scored 2 out of 4." + question:        sdk.Done,
 		"The dealer rakes in your chips. Would you like another game?":                               sdk.GoesOn,

@@ -32,7 +32,9 @@ type StartRequest struct {
 	// The most turns that the domain may type for itself after turn 0. Zero allows none.
 	MostTurns uint32 `protobuf:"varint,4,opt,name=most_turns,json=mostTurns,proto3" json:"most_turns,omitempty"`
 	// Absent when the run only explores.
-	Attempt       *Attempt `protobuf:"bytes,5,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	Attempt *Attempt `protobuf:"bytes,5,opt,name=attempt,proto3" json:"attempt,omitempty"`
+	// As a step's: the player keeps count of the world's time, so type as little as can be.
+	Sparing       bool `protobuf:"varint,6,opt,name=sparing,proto3" json:"sparing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -100,6 +102,13 @@ func (x *StartRequest) GetAttempt() *Attempt {
 		return x.Attempt
 	}
 	return nil
+}
+
+func (x *StartRequest) GetSparing() bool {
+	if x != nil {
+		return x.Sparing
+	}
+	return false
 }
 
 // Played is a turn with the truth behind it. The root parts the two.
@@ -1258,14 +1267,15 @@ var File_cairn_v1_domain_proto protoreflect.FileDescriptor
 
 const file_cairn_v1_domain_proto_rawDesc = "" +
 	"\n" +
-	"\x15cairn/v1/domain.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\x9b\x01\n" +
+	"\x15cairn/v1/domain.proto\x12\bcairn.v1\x1a\x13cairn/v1/goal.proto\x1a\x15cairn/v1/plugin.proto\x1a\x14cairn/v1/state.proto\x1a\x13cairn/v1/turn.proto\"\xb5\x01\n" +
 	"\fStartRequest\x12\x10\n" +
 	"\x03run\x18\x01 \x01(\rR\x03run\x12\x12\n" +
 	"\x04seed\x18\x02 \x01(\x04R\x04seed\x12\x19\n" +
 	"\bcarry_on\x18\x03 \x01(\bR\acarryOn\x12\x1d\n" +
 	"\n" +
 	"most_turns\x18\x04 \x01(\rR\tmostTurns\x12+\n" +
-	"\aattempt\x18\x05 \x01(\v2\x11.cairn.v1.AttemptR\aattempt\"V\n" +
+	"\aattempt\x18\x05 \x01(\v2\x11.cairn.v1.AttemptR\aattempt\x12\x18\n" +
+	"\asparing\x18\x06 \x01(\bR\asparing\"V\n" +
 	"\x06Played\x12\"\n" +
 	"\x04turn\x18\x01 \x01(\v2\x0e.cairn.v1.TurnR\x04turn\x12(\n" +
 	"\x06unseen\x18\x02 \x01(\v2\x10.cairn.v1.UnseenR\x06unseen\"\xc7\x01\n" +

@@ -124,3 +124,15 @@ func TestALongSceneBeforeARoomMayHaveCostThings(t *testing.T) {
 		}
 	}
 }
+
+func TestASparingBeginningTypesNothingUntilTheScoutPlays(t *testing.T) {
+	r := NewReader(Dialect{Setup: []string{"verbose"}, TellsScore: true}, DefaultPriors(), sdk.NewState().Memory)
+	o := r.BeginSparingly(&Page{Text: "Welcome.\n\nYou are by a hut."}, 1)
+	if chore := r.Chore(); chore != "" || !o.CarriedUnsure {
+		t.Errorf("it typed %q, and is unsure of the load: %v", chore, o.CarriedUnsure)
+	}
+	r.Read("sing", &Page{Text: "Nothing happens."})
+	if chores := r.Chore() + " " + r.Chore(); chores != "look inventory" {
+		t.Errorf("for the scout it typed %q", chores)
+	}
+}

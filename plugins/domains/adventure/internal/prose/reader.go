@@ -170,6 +170,17 @@ func (r *Reader) Begin(p *Page, seed uint64) *sdk.Observation {
 	return r.observe(p, paragraphs)
 }
 
+// BeginSparingly is Begin with nothing typed, so that what the opening doesn't show is left open.
+func (r *Reader) BeginSparingly(p *Page, seed uint64) *sdk.Observation {
+	o := r.Begin(p, seed)
+	r.chores, r.unlooked, r.uncounted = nil, r.view == nowhere, true
+	if r.unlooked {
+		r.enter(r.viewOf(sighting{}))
+	}
+	o.CarriedUnsure = true
+	return o
+}
+
 // isCredit reports whether a paragraph of the opening is about the story's making.
 func isCredit(paragraph string) bool {
 	return strings.Contains(paragraph, "opyright") || strings.Contains(paragraph, "erial n") || !strings.Contains(paragraph, ".")

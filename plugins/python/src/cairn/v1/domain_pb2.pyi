@@ -11,18 +11,20 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class StartRequest(_message.Message):
-    __slots__ = ("run", "seed", "carry_on", "most_turns", "attempt")
+    __slots__ = ("run", "seed", "carry_on", "most_turns", "attempt", "sparing")
     RUN_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     CARRY_ON_FIELD_NUMBER: _ClassVar[int]
     MOST_TURNS_FIELD_NUMBER: _ClassVar[int]
     ATTEMPT_FIELD_NUMBER: _ClassVar[int]
+    SPARING_FIELD_NUMBER: _ClassVar[int]
     run: int
     seed: int
     carry_on: bool
     most_turns: int
     attempt: _goal_pb2.Attempt
-    def __init__(self, run: _Optional[int] = ..., seed: _Optional[int] = ..., carry_on: _Optional[bool] = ..., most_turns: _Optional[int] = ..., attempt: _Optional[_Union[_goal_pb2.Attempt, _Mapping]] = ...) -> None: ...
+    sparing: bool
+    def __init__(self, run: _Optional[int] = ..., seed: _Optional[int] = ..., carry_on: _Optional[bool] = ..., most_turns: _Optional[int] = ..., attempt: _Optional[_Union[_goal_pb2.Attempt, _Mapping]] = ..., sparing: _Optional[bool] = ...) -> None: ...
 
 class Played(_message.Message):
     __slots__ = ("turn", "unseen")
