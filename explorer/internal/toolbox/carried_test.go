@@ -126,3 +126,16 @@ func TestTheAgentIsToldWhatTheScoutDidInTheLifeThatItIsLeftIn(t *testing.T) {
 		a.do("scout", `{"here": true}`, "In this life it did: take picture.")
 	})
 }
+
+func TestAThingWhoseNameGrowsIsNoFind(t *testing.T) {
+	playing(t, func(t *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) {
+			o.Carried = map[string][]string{"grope": {"key"}, "count": {"iron key", "pin"}}[action]
+		}})
+		a.rig.Use("scout", sessiontest.Script("count", "jump"))
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["grope"]}`)
+		o := a.do("scout", `{"here": true}`, "found: pin at Room 0")
+		equal(t, "it tells of the key", strings.Contains(o.Digest, "iron key"), false)
+	})
+}

@@ -53,8 +53,8 @@ func (c *call) tellUnread(places []*sdk.Place) error {
 		}
 		for i, line := range lines {
 			// Twins say the same.
-			if len(line) > shortestPassage && b.read.hasRead(line) {
-				lines[i] = display.Clip(line, shortestProse) + asBefore
+			if b.read.hasRead(line) {
+				lines[i] = inShort(line)
 			}
 		}
 		b.read.there[p.Id] = shown

@@ -167,7 +167,7 @@ func (o *outing) explore(here bool) (stopped string) {
 	for o.left() > 0 {
 		if stopped := c.goesOn(); stopped != "" {
 			if stays() && b.run != nil && b.run.Latest().Observation.Outcome == sdk.Died {
-				return "it died"
+				return fmt.Sprintf("it died, after %q%s (%s)", sdk.Line(b.latest.Action), b.at(b.previous.place), b.now)
 			} else if stays() || b.run == nil || b.run.Ending() == nil || b.run.Ending().Outcome == sdk.Done {
 				return stopped
 			}

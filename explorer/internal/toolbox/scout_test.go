@@ -60,7 +60,7 @@ func TestWithNoLimitOnTurnsTheScoutAlwaysComesBack(t *testing.T) {
 		a.rig.Use("scout", sessiontest.Script("jump"))
 		a.open(playbook.Limits{})
 		a.do("act", `{"actions": ["east *5"]}`)
-		equal(t, "place", a.do("scout", `{"turns": 2, "here": true}`, "took 1 turn, and 5 to come back", "back as you were").Place, "Room 5")
+		equal(t, "place", a.do("scout", `{"turns": 2, "here": true}`, `took 1 turn, and 5 to come back. It stopped early: it died, after "jump" at Room 5 (1:6)`, "back as you were").Place, "Room 5")
 	})
 }
 

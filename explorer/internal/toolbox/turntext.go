@@ -14,8 +14,8 @@ const (
 	longestReply = 24 << 10
 	// shortestProse parts a line that tells something from a title or an item of a list, in bytes.
 	shortestProse = 40
-	// A line of shortestPassage bytes or more is told again by its first words.
-	shortestPassage = 120
+	// shortestPassage is the least that is worth leaving out of a line that has been read, in bytes.
+	shortestPassage = 80
 )
 
 // exchange is an action's turn, with those that the domain then typed for itself.
@@ -53,7 +53,15 @@ func (e exchange) gained() []string {
 	if before.GetCarriedUnsure() && !after.CarriedUnsure {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(after.Carried), func(thing string) bool { return slices.Contains(before.GetCarried(), thing) })
+	if slices.Equal(before.GetCarried(), after.Carried) {
+		return nil
+	}
+	// A thing whose name has only grown or changed its condition was there before.
+	now := plainNames(after.Carried)
+	renamed := slices.DeleteFunc(plainNames(before.GetCarried()), func(thing string) bool { return slices.Contains(now, thing) })
+	return slices.DeleteFunc(lacking(before.GetCarried(), after.Carried), func(thing string) bool {
+		return slices.ContainsFunc(renamed, func(old string) bool { return strings.HasSuffix(thing, " "+old) })
+	})
 }
 
 // toldWhole says that nothing is left out for having been read: it was asked for, or ended the run.
@@ -125,8 +133,8 @@ func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	}
 	lines = b.placed(e, lines, passing, read || len(described) == 0)
 	for i, line := range lines {
-		if words := display.OneLine(line); len(words) >= shortestPassage && stale(line) && o.Field == nil {
-			lines[i] = display.Clip(words, shortestProse) + asBefore
+		if stale(line) && o.Field == nil {
+			lines[i] = inShort(line)
 		}
 	}
 	return lines
@@ -181,6 +189,15 @@ func (b *Box) placed(e exchange, lines []string, passing, undescribed bool) []st
 }
 
 const asBefore = " (as before)"
+
+// inShort gives a passage that has been read by its first sentence, if that saves much.
+func inShort(line string) string {
+	first, rest, _ := strings.Cut(display.OneLine(line), ". ")
+	if len(rest) < shortestPassage {
+		return line
+	}
+	return first + "…" + asBefore
+}
 
 // tellTurns gives as many of the latest of some replies as fit. word is called for each that is given,
 // in order, and the agent counts as having read no other.
