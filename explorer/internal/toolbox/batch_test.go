@@ -293,3 +293,21 @@ func TestOnlyTheScoutsLivesOpenWithTheDomainsOwnTurns(t *testing.T) {
 		a.do("go", `{"place": "2:2"}`, "moment 4:2")
 	})
 }
+
+func TestALifeWithATurnOfTheDomainsOwnIsNotOnTheWayToOneWithout(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &sparedScore{})
+		a.rig.Use("scout", sessiontest.Script("east"))
+		a.open(playbook.Limits{Turns: 100})
+		a.do("act", `{"actions": ["east *3", "jump"]}`)
+		a.do("scout", `{"here": true, "turns": 2}`, "moment 2:2")
+		a.do("go", `{"place": "1:3"}`, "moment 3:3")
+	})
+}
+
+// sparedScore asks for the score after each action but an agent's.
+type sparedScore struct{ haunted }
+
+func (d *sparedScore) ActSparingly(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
+	return d.Corridor.Act(ctx, a)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -208,9 +209,10 @@ func (b *Box) setOut(past trail, to moment) (rest []pastStep, err error) {
 		return nil, err
 	}
 	rest, onTheWay := after(past.steps, present.steps)
-	// The domain's own first turns take the world's time too.
+	// The domain's own turns take the world's time too. Only those that any new life would have are put up with.
 	sparing := !past.opensWithChores()
-	onTheWay = onTheWay && (!sparing || !present.opensWithChores())
+	fresh := !sparing && !slices.ContainsFunc(present.steps, func(s pastStep) bool { return !s.own })
+	onTheWay = onTheWay && (fresh || len(past.steps)-len(rest) == len(present.steps))
 	onTheWay = onTheWay && b.run != nil && b.run.Ending() == nil
 	if !onTheWay {
 		rest = past.steps

@@ -116,7 +116,7 @@ func (b *Box) replyText(e exchange, passing bool) string {
 }
 
 // abridged leaves out the description of a place that the agent has come back to and, if it is only
-// passing, what else lies there as before. The title stands for it, so a reply without one keeps it.
+// passing, what else lies there as before. The title stands for it, so a reply without one keeps it, as does one in a maze.
 func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	r, o := &b.read, e.last().Observation
 	stale := func(line string) bool {
@@ -128,7 +128,7 @@ func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	}
 	described, rest := partDescription(lines, o.Scene)
 	read := len(described) > 0 && !slices.ContainsFunc(described, func(line string) bool { return !stale(line) })
-	if read = read && titleIn(rest, o.Scene) >= 0; read {
+	if read = read && titleIn(rest, o.Scene) >= 0 && !b.hasTwin(e.last().Place); read {
 		lines = rest
 	}
 	lines = b.placed(e, lines, passing, read || len(described) == 0)

@@ -141,6 +141,7 @@ func TestWhatLiesInATwinIsAlwaysTold(t *testing.T) {
 	inGallery(t, maze, func(t *testing.T, a *agent) {
 		o := a.do("act", `{"actions": ["east *3", "west", "east", "west", "west"]}`)
 		equal(t, "times told", strings.Count(o.Said, "the words Room 2"), 3)
+		equal(t, "descriptions of the last three", strings.Count(o.Said[strings.LastIndex(o.Said, "> east"):], "This maze has"), 3)
 	})
 }
 
