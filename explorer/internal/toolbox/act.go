@@ -124,7 +124,7 @@ func act(c *call, in actInput) (*actReply, error) {
 	if err := c.open(b.nextMoment(in.Actions) == 0); err != nil {
 		return nil, err
 	}
-	from, begun, known := b.now.place, 0, b.world().Places()
+	from, begun, known := b.now.place, 0, b.world().Len()
 	if b.witnessed > c.witnessed && !b.run.Record.CarriedOn {
 		a.reply.Stopped = "the life that these actions were meant for had ended"
 	}
@@ -146,8 +146,7 @@ func act(c *call, in actInput) (*actReply, error) {
 		}
 	}
 	c.tellTurns(len(a.told), a.word)
-	_, withheld := b.kit.Find("map")
-	if found := len(b.placesSince(known)); in.Brief && found > 1 && withheld == nil && !b.onOpenGround() && !b.onBoard() {
+	if found := b.world().Len() - known; in.Brief && found > 1 && b.kit.has("map") && !b.onOpenGround() && !b.onBoard() {
 		c.say("It came to %d new places, whose words `map` with `unread` gives.", found)
 	}
 	c.tellStop(a.reply.Stopped)

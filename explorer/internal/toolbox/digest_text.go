@@ -149,7 +149,7 @@ func (d *digest) newPlaces() (names []item) {
 		names = append(names, item{display.OneLine(p.Name), []string{"place " + p.Id}})
 		described = described || mapview.Description(p) != "" && p.Site == nil
 	}
-	if _, withheld := d.box.kit.Find("map"); !described || withheld != nil {
+	if !described || !d.box.kit.has("map") {
 		return names
 	}
 	const how = "`map` with `unread` gives what they show, and with `things` what lies there"

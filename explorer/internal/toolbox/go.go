@@ -59,8 +59,7 @@ func goTo(c *call, in goInput) (*actReply, error) {
 // goStep gives what follows "go" in a line of act's, if the session has that tool.
 func (b *Box) goStep(p plannedAction) (name string, asked bool) {
 	verb, name, _ := strings.Cut(strings.TrimSpace(p.Action), " ")
-	_, withheld := b.kit.Find("go")
-	return strings.TrimSpace(name), strings.EqualFold(verb, "go") && name != "" && !p.literal && withheld == nil
+	return strings.TrimSpace(name), strings.EqualFold(verb, "go") && name != "" && !p.literal && b.kit.has("go")
 }
 
 // takesAsGo reports whether such a line is for the tool. Where the world might take it too, as it

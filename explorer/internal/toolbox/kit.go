@@ -62,6 +62,11 @@ func (k Kit) Find(name string) (Tool, error) {
 	return Tool{}, fmt.Errorf("there is no tool %.40q; the tools are %s", name, strings.Join(names, ", "))
 }
 
+func (k Kit) has(name string) bool {
+	_, withheld := k.Find(name)
+	return withheld == nil
+}
+
 // Whole is the kit of a session that withholds nothing.
 func Whole() Kit { return KitFor(&plan.Plan{}) }
 

@@ -3,7 +3,6 @@ package toolbox
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -138,7 +137,7 @@ func (c *call) tellRecords() {
 			c.say("The best score yet is %d%s.", best.score, b.at(past.place))
 		}
 	}
-	if _, withheld := b.kit.Find("go"); withheld == nil && b.onOpenGround() {
+	if b.kit.has("go") && b.onOpenGround() {
 		c.tell("`go PLACE` walks for you, also to a place that has only been seen. It steers clear of drops and times its way past enemies, but can still fall or be hit. " +
 			"The map has only what you have faced, so where it shows no way on, turn all round, or act `go unexplored *20 => NAME` until a place of that name comes into view.")
 	}
@@ -157,8 +156,8 @@ func (c *call) tellStatus() {
 	if s.Score != nil {
 		parts = slices.Insert(parts, 1, fmt.Sprint("score ", *s.Score))
 	}
-	if left := b.turnsLeft(); left < math.MaxInt32 {
-		parts = append(parts, counted(left, "turn")+" left")
+	if b.limitsTurns() {
+		parts = append(parts, counted(b.turnsLeft(), "turn")+" left")
 	}
 	if b.env.Plan.Limits.Decisions > 0 {
 		parts = append(parts, fmt.Sprint("calls left: ", b.env.Meter.DecisionsLeft()-1))

@@ -3,6 +3,7 @@ package toolbox
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/cairn/cairn/explorer/internal/play"
@@ -185,6 +186,8 @@ func (b *Box) turnsLeft() int64 {
 	return min(left, inRuns)
 }
 
+func (b *Box) limitsTurns() bool { return b.turnsLeft() < math.MaxInt32 }
+
 // restart ends the run in hand, if there is one, and begins a new life with no word of either.
 func (b *Box) restart(reason string, sparing bool) error {
 	if b.run != nil && b.env.Meter.RunsLeft() == 1 {
@@ -222,7 +225,7 @@ func (c *call) wrapUp() {
 	b := c.box
 	c.tellEnd()
 	lost := b.ended.Outcome() == sdk.Died || b.exchange().last().Observation.Outcome == sdk.Stuck
-	if _, withheld := b.kit.Find("go"); withheld != nil || !lost || !b.repeatable() || b.previous.run == 0 {
+	if !b.kit.has("go") || !lost || !b.repeatable() || b.previous.run == 0 {
 		return
 	}
 	if undo := []string{"undo"}; b.hasReported(undo) {

@@ -2,7 +2,6 @@ package toolbox
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -69,7 +68,7 @@ func scout(c *call, in scoutInput) (*scoutReply, error) {
 	o.load.carried, o.bestLoad.carried = o.had, o.had
 	o.budget = min(turns, o.spent()+int(b.turnsLeft()))
 	// A number that was asked for is kept to, unless the agent's own life is too long to return to within it.
-	o.returnsFree = b.turnsLeft() >= math.MaxInt32 && (in.Turns == nil || 2*o.start.age > turns)
+	o.returnsFree = !b.limitsTurns() && (in.Turns == nil || 2*o.start.age > turns)
 	b.before, b.watch = b.now, o.see
 	stopped := o.explore(in.Here)
 	b.watch = nil
@@ -136,7 +135,7 @@ func (o *outing) left() int {
 func (o *outing) asGood() bool {
 	b := o.call.box
 	alive := b.run != nil && b.run.Ending() == nil
-	return b.turnsLeft() < math.MaxInt32 && alive && b.now.score >= o.best.score && len(lacking(o.load.carried, o.bestLoad.carried)) == 0 &&
+	return b.limitsTurns() && alive && b.now.score >= o.best.score && len(lacking(o.load.carried, o.bestLoad.carried)) == 0 &&
 		o.load.anew == o.bestLoad.anew
 }
 

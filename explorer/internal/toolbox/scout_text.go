@@ -2,7 +2,6 @@ package toolbox
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/cairn/cairn/plugins/sdk"
@@ -27,7 +26,7 @@ func (o *outing) whereLeft(atBest bool) string {
 		sentences = append(sentences, fmt.Sprintf("`go %s` replays its best score, %d, in %s.", o.best, o.best.score, counted(o.best.age, "turn")))
 	}
 	back := ""
-	if affordable(o.start) && b.turnsLeft() >= math.MaxInt32 {
+	if affordable(o.start) && !b.limitsTurns() {
 		back = "; `go before` returns there"
 	} else if affordable(o.start) {
 		back = fmt.Sprintf("; `go before` returns there, in %s of a new life", counted(o.start.age, "turn"))

@@ -128,10 +128,12 @@ func (b *Box) abridged(e exchange, lines []string, passing bool) []string {
 	}
 	described, rest := partDescription(lines, o.Scene)
 	read := len(described) > 0 && !slices.ContainsFunc(described, func(line string) bool { return !stale(line) })
-	if read = read && titleIn(rest, o.Scene) >= 0 && !b.hasTwin(e.last().Place); read {
+	// What a place that looks like another shows may be all that tells which it is.
+	short := (read || len(described) == 0) && titleIn(rest, o.Scene) >= 0 && !b.hasTwin(e.last().Place)
+	if short {
 		lines = rest
 	}
-	lines = b.placed(e, lines, passing, read || len(described) == 0)
+	lines = b.placed(e, lines, passing, short)
 	for i, line := range lines {
 		if stale(line) && o.Field == nil {
 			lines[i] = inShort(line)
@@ -162,9 +164,8 @@ func partDescription(lines []string, scene *sdk.Scene) (described, rest []string
 	return described, rest
 }
 
-// placed gives a reply's title as the map has it, which tells twins apart, and shortens what follows it
-// if the description is left out. What lies in a place that looks like another may be all that tells which it is.
-func (b *Box) placed(e exchange, lines []string, passing, undescribed bool) []string {
+// placed gives a reply's title as the map has it, which tells twins apart, and may shorten what follows it.
+func (b *Box) placed(e exchange, lines []string, passing, shorten bool) []string {
 	scene, name := e.last().Observation.Scene, b.placeName(e.last().Place)
 	title := display.OneLine(scene.GetTitle())
 	if title == "" || e.last().Observation.Board != nil {
@@ -176,7 +177,7 @@ func (b *Box) placed(e exchange, lines []string, passing, undescribed bool) []st
 		}
 		if !e.toldWhole() {
 			short := b.read.shorten(name+"\n"+title, scene, slices.Clone(lines[at:]), passing)
-			if undescribed && !b.hasTwin(e.last().Place) {
+			if shorten {
 				lines = append(lines[:at], short...)
 			}
 		}
