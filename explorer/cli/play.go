@@ -65,6 +65,7 @@ func (a *app) play(ctx context.Context, p *plan.Plan) error {
 	defer listener.Close()
 	settings, _ := json.Marshal(map[string]string{"socket": listener.Addr().String()})
 	p.Player = ledger.Binding{Plugin: "person", Time: longestPlay, Settings: &sdk.Settings{Json: string(settings)}}
+	p.Sparing = true
 
 	progress := newProgress(a.stderr, p, true)
 	ctx, quit := untilSignal(ctx, progress.Say)

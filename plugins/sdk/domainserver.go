@@ -113,7 +113,7 @@ func (d *domainServer) act(ctx context.Context, step *Step) (*Reply, error) {
 // keepCues gives a refusal the cues of the observation before it.
 func keepCues(o, before *Observation) {
 	o.Scene, o.Carried, o.Score, o.Links, o.Offers = before.Scene, before.Carried, before.Score, before.Links, before.Offers
-	o.Insists, o.CarriedUnsure = before.Insists, before.CarriedUnsure
+	o.Insists, o.CarriedUnsure, o.ScoreUnsure = before.Insists, before.CarriedUnsure, before.ScoreUnsure
 	if before.Field != nil {
 		o.Field = &Field{}
 	}

@@ -83,7 +83,7 @@ func (r *Run) recordOwn(actor sdk.Actor, action *sdk.Action, text string, effect
 	turn := &sdk.Turn{
 		Number: r.latest.Number + 1, Actor: actor, Action: action,
 		Observation: &sdk.Observation{
-			Text: text, Effect: effect, Scene: o.Scene, Carried: o.Carried, CarriedUnsure: o.CarriedUnsure, Score: o.Score, Offers: r.offers,
+			Text: text, Effect: effect, Scene: o.Scene, Carried: o.Carried, CarriedUnsure: o.CarriedUnsure, ScoreUnsure: o.ScoreUnsure, Score: o.Score, Offers: r.offers,
 		},
 	}
 	if b := o.Board; b != nil {

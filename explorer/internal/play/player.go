@@ -27,6 +27,7 @@ const (
 // Drive has a player plugin play a run from its start to its end.
 func Drive(r *Run, s *slot.Slot) {
 	p := NewPlayer(r, s)
+	r.Sparing = r.env.Plan.Sparing
 	r.Start()
 	for r.GoesOn() {
 		p.Move()

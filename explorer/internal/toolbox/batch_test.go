@@ -311,3 +311,24 @@ type sparedScore struct{ haunted }
 func (d *sparedScore) ActSparingly(ctx context.Context, a *sdk.Action) (*sdk.Reply, error) {
 	return d.Corridor.Act(ctx, a)
 }
+
+func TestAScoreThatMayHaveMovedIsNotToldAsThePresentOne(t *testing.T) {
+	playing(t, func(_ *testing.T, a *agent) {
+		a.rig.Use("domain", &retold{rewrite: func(action string, o *sdk.Observation) { o.ScoreUnsure = action == "sing" }})
+		a.open(playbook.Limits{})
+		a.do("act", `{"actions": ["east"]}`, "| score 1 |")
+		a.do("act", `{"actions": ["sing"]}`, "| score 1 when last told |")
+	})
+}
+
+func TestAPersonsLifeOpensAsAnAgentsDoes(t *testing.T) {
+	for sparing, turns := range map[bool]int{false: 3, true: 2} {
+		playing(t, func(t *testing.T, a *agent) {
+			a.rig.Plan.Sparing = sparing
+			a.rig.Use("domain", &fussy{})
+			a.rig.Use("scout", sessiontest.Script("jump"))
+			a.rig.Run(playbook.Limits{Runs: 1})
+			equal(t, "turns", len(a.rig.Turns(1)), turns)
+		})
+	}
+}

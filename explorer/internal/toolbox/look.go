@@ -21,6 +21,8 @@ type standing struct {
 	// Place is its name on the map.
 	Place string `json:"place"`
 	Score *int64 `json:"score"`
+	// ScoreUnsure says that it is the last that the world told, and may have moved since.
+	ScoreUnsure bool `json:"score_unsure,omitempty"`
 	// Carried is nil when it isn't known.
 	Carried []string `json:"carried"`
 	// Offers are the actions that the domain thinks worth trying, the likeliest first.
@@ -37,7 +39,7 @@ func (b *Box) standing() standing {
 	o := b.run.Latest().Observation
 	s := standing{
 		Run: b.now.run, Turn: b.now.turn, Place: cmp.Or(b.placeName(b.now.place), o.Scene.GetTitle()),
-		Score: o.Score, Offers: play.Likeliest(b.run.Offers()),
+		Score: o.Score, ScoreUnsure: o.ScoreUnsure, Offers: play.Likeliest(b.run.Offers()),
 	}
 	if !o.CarriedUnsure {
 		s.Carried = append([]string{}, o.Carried...)
@@ -153,7 +155,9 @@ func (c *call) tellStatus() {
 	if b.bare() {
 		parts = parts[:1]
 	}
-	if s.Score != nil {
+	if s.Score != nil && s.ScoreUnsure {
+		parts = slices.Insert(parts, 1, fmt.Sprintf("score %d when last told", *s.Score))
+	} else if s.Score != nil {
 		parts = slices.Insert(parts, 1, fmt.Sprint("score ", *s.Score))
 	}
 	if b.limitsTurns() {

@@ -55,8 +55,7 @@ func (d *domain) Describe(_ context.Context, s *sdk.Settings) (*sdk.Ground, erro
 	described.About = "This is a text adventure. Type one short command a turn: a direction (" + directions + "), " +
 		"or a verb with its object (take lamp, open door, examine sign). " +
 		"The game knows few words, so use those that it uses. Undo, restart, save and restore are refused. " +
-		"What you carry is listed only while it is known; `inventory` tells it. Where the game shows no score, the one given is the last that it told; `score` asks. " +
-		"Explore, stay alive, and raise the score."
+		"What you carry is listed only while it is known; `inventory` tells it. Explore, stay alive, and raise the score."
 	described.World, described.Repeatable = g.world, g.repeatable
 	described.Handling = &sdk.Handling{Leave: "drop _", Take: "take _"}
 	return described, nil

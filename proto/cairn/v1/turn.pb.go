@@ -1516,6 +1516,8 @@ type Observation struct {
 	// What is carried may have changed in ways that were not shown. The list then only follows what
 	// was seen to be taken and left, and is not to be told to anyone as a fact.
 	CarriedUnsure bool `protobuf:"varint,16,opt,name=carried_unsure,json=carriedUnsure,proto3" json:"carried_unsure,omitempty"`
+	// The score is the last that the world told, and may have moved since.
+	ScoreUnsure   bool `protobuf:"varint,17,opt,name=score_unsure,json=scoreUnsure,proto3" json:"score_unsure,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1658,6 +1660,13 @@ func (x *Observation) GetInsists() bool {
 func (x *Observation) GetCarriedUnsure() bool {
 	if x != nil {
 		return x.CarriedUnsure
+	}
+	return false
+}
+
+func (x *Observation) GetScoreUnsure() bool {
+	if x != nil {
+		return x.ScoreUnsure
 	}
 	return false
 }
@@ -2043,7 +2052,7 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\vobservation\x18\x01 \x01(\v2\x15.cairn.v1.ObservationR\vobservation\x12\x1d\n" +
 	"\n" +
 	"elapsed_ms\x18\x02 \x01(\x04R\telapsedMs\x12\x12\n" +
-	"\x04turn\x18\x03 \x01(\rR\x04turn\"\xc5\x04\n" +
+	"\x04turn\x18\x03 \x01(\rR\x04turn\"\xe8\x04\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04text\x18\x01 \x01(\tR\x04text\x12'\n" +
 	"\x06images\x18\x02 \x03(\v2\x0f.cairn.v1.ImageR\x06images\x12%\n" +
@@ -2061,7 +2070,8 @@ const file_cairn_v1_turn_proto_rawDesc = "" +
 	"\x06reward\x18\r \x01(\x01H\x01R\x06reward\x88\x01\x01\x12%\n" +
 	"\x05board\x18\x0e \x01(\v2\x0f.cairn.v1.BoardR\x05board\x12\x18\n" +
 	"\ainsists\x18\x0f \x01(\bR\ainsists\x12%\n" +
-	"\x0ecarried_unsure\x18\x10 \x01(\bR\rcarriedUnsureB\b\n" +
+	"\x0ecarried_unsure\x18\x10 \x01(\bR\rcarriedUnsure\x12!\n" +
+	"\fscore_unsure\x18\x11 \x01(\bR\vscoreUnsureB\b\n" +
 	"\x06_scoreB\t\n" +
 	"\a_reward\"\xec\x01\n" +
 	"\x06Unseen\x12\x12\n" +

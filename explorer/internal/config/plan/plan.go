@@ -49,6 +49,8 @@ type Plan struct {
 	Unconfined bool
 	// Toolbox says that the player is whoever calls the tools. The session then needs no limit.
 	Toolbox bool
+	// Sparing says that the player plugin is a person, who keeps count of the world's time.
+	Sparing bool
 	// Bare leaves the player the world alone: no briefing, no loop guard, and only the tools that act.
 	// Without names more tools that it is not to have. Both are for measuring what those add.
 	Bare    bool

@@ -64,6 +64,7 @@ class Standing(Reply):
     place: str
     score: int | None = None
     carried: list[str] | None = None
+    score_unsure: bool = False
     """None when it isn't known."""
     offers: list[str] = field(default_factory=list)
     """The actions that the domain thinks worth trying, the likeliest first."""

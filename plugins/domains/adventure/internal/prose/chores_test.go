@@ -136,3 +136,22 @@ func TestASparingBeginningTypesNothingUntilTheScoutPlays(t *testing.T) {
 		t.Errorf("for the scout it typed %q", chores)
 	}
 }
+
+func TestAScoreThatWasNotAskedForIsUnsureUntilItIsTold(t *testing.T) {
+	r := NewReader(Dialect{TellsScore: true}, DefaultPriors(), sdk.NewState().Memory)
+	r.BeginSparingly(&Page{Text: "Welcome."}, 1)
+	r.Spare(true)
+	for _, c := range []struct {
+		line   string
+		page   Page
+		unsure bool
+	}{
+		{"score", Page{Text: "You have 10 points.", Score: new(int64(10))}, false},
+		{"take gem", Page{Text: "Taken."}, true},
+		{"score", Page{Text: "You have 15 points.", Score: new(int64(15))}, false},
+	} {
+		if o := r.Read(c.line, &c.page); o.ScoreUnsure != c.unsure || r.Chore() != "" {
+			t.Errorf("after %q the score is unsure: %v", c.line, o.ScoreUnsure)
+		}
+	}
+}

@@ -63,8 +63,8 @@ type play struct {
 	counted bool
 	// sparing is set by Spare, and uncounted says that an inventory has been left out for it.
 	sparing, uncounted bool
-	// unlooked says that a look has been left out for it.
-	unlooked bool
+	// unlooked says the same of a look, and unscored of asking for the score.
+	unlooked, unscored bool
 	// eventful says that something has just happened by itself, and questioned that a reply has asked something.
 	eventful, questioned bool
 	// cravings are the hunger and thirst that the game has warned of, since the player last ate and drank.
@@ -197,7 +197,7 @@ func (r *Reader) Resume(text string, effect sdk.Effect) *sdk.Observation {
 	}
 	return &sdk.Observation{
 		Text: text, Effect: effect, Scene: r.view.scene, Carried: r.carriedNames(), Score: r.score,
-		Links: r.view.links, Insists: r.question.insists, CarriedUnsure: r.uncounted,
+		Links: r.view.links, Insists: r.question.insists, CarriedUnsure: r.uncounted, ScoreUnsure: r.unscored,
 	}
 }
 
@@ -329,7 +329,7 @@ func (r *Reader) see(s sighting) {
 func (r *Reader) observe(p *Page, paragraphs []string) *sdk.Observation {
 	r.status = p.Title
 	if p.Score != nil {
-		r.score = p.Score
+		r.score, r.unscored = p.Score, false
 	}
 	if p.ScoreShown {
 		r.lore.set(scores, wholeWorld, scoreShown)

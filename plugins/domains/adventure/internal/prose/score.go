@@ -22,7 +22,16 @@ func (r *Reader) askScore() {
 // event that is new, and after one that has moved it before, so the score is always the story's word.
 func (r *Reader) watchScore(p *Page) {
 	t := &r.latest
-	if !r.dialect.TellsScore || p.Score != nil || r.lore.get(scores, wholeWorld) != "" || r.lore.get(forms, digestOf("score")) != formWorks {
+	if !r.dialect.TellsScore || p.Score != nil || r.lore.get(scores, wholeWorld) != "" {
+		return
+	}
+	// A story that keeps no score in its status line may count the asking as a turn.
+	if r.sparing && !p.ScoreMoved {
+		r.unscored = r.unscored || t.effect == sdk.EffectMoved || t.effect == sdk.EffectChanged
+		return
+	}
+	if r.lore.get(forms, digestOf("score")) != formWorks {
+		r.unscored = r.unscored || p.ScoreMoved
 		return
 	}
 	t.event = t.from.key.text(t.command.line).text(t.reply.text)
@@ -30,8 +39,7 @@ func (r *Reader) watchScore(p *Page) {
 		t.event = r.view.key
 	}
 	news := (t.effect == sdk.EffectMoved || t.effect == sdk.EffectChanged) && r.lore.get(scores, t.event) != scoreStood
-	// A story that keeps no score in its status line may count the asking as a turn.
-	if news && !r.sparing || p.ScoreMoved {
+	if news || p.ScoreMoved {
 		r.ask(chore{"score", scoreChore})
 	}
 }

@@ -271,7 +271,7 @@ class Glimpse(_message.Message):
     def __init__(self, observation: _Optional[_Union[Observation, _Mapping]] = ..., elapsed_ms: _Optional[int] = ..., turn: _Optional[int] = ...) -> None: ...
 
 class Observation(_message.Message):
-    __slots__ = ("text", "images", "scene", "carried", "score", "effect", "way", "links", "offers", "outcome", "reason", "field", "reward", "board", "insists", "carried_unsure")
+    __slots__ = ("text", "images", "scene", "carried", "score", "effect", "way", "links", "offers", "outcome", "reason", "field", "reward", "board", "insists", "carried_unsure", "score_unsure")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     IMAGES_FIELD_NUMBER: _ClassVar[int]
     SCENE_FIELD_NUMBER: _ClassVar[int]
@@ -288,6 +288,7 @@ class Observation(_message.Message):
     BOARD_FIELD_NUMBER: _ClassVar[int]
     INSISTS_FIELD_NUMBER: _ClassVar[int]
     CARRIED_UNSURE_FIELD_NUMBER: _ClassVar[int]
+    SCORE_UNSURE_FIELD_NUMBER: _ClassVar[int]
     text: str
     images: _containers.RepeatedCompositeFieldContainer[Image]
     scene: Scene
@@ -304,7 +305,8 @@ class Observation(_message.Message):
     board: Board
     insists: bool
     carried_unsure: bool
-    def __init__(self, text: _Optional[str] = ..., images: _Optional[_Iterable[_Union[Image, _Mapping]]] = ..., scene: _Optional[_Union[Scene, _Mapping]] = ..., carried: _Optional[_Iterable[str]] = ..., score: _Optional[int] = ..., effect: _Optional[_Union[Effect, str]] = ..., way: _Optional[_Union[Way, _Mapping]] = ..., links: _Optional[_Iterable[_Union[Way, _Mapping]]] = ..., offers: _Optional[_Iterable[_Union[Offer, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., reason: _Optional[str] = ..., field: _Optional[_Union[Field, _Mapping]] = ..., reward: _Optional[float] = ..., board: _Optional[_Union[Board, _Mapping]] = ..., insists: _Optional[bool] = ..., carried_unsure: _Optional[bool] = ...) -> None: ...
+    score_unsure: bool
+    def __init__(self, text: _Optional[str] = ..., images: _Optional[_Iterable[_Union[Image, _Mapping]]] = ..., scene: _Optional[_Union[Scene, _Mapping]] = ..., carried: _Optional[_Iterable[str]] = ..., score: _Optional[int] = ..., effect: _Optional[_Union[Effect, str]] = ..., way: _Optional[_Union[Way, _Mapping]] = ..., links: _Optional[_Iterable[_Union[Way, _Mapping]]] = ..., offers: _Optional[_Iterable[_Union[Offer, _Mapping]]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., reason: _Optional[str] = ..., field: _Optional[_Union[Field, _Mapping]] = ..., reward: _Optional[float] = ..., board: _Optional[_Union[Board, _Mapping]] = ..., insists: _Optional[bool] = ..., carried_unsure: _Optional[bool] = ..., score_unsure: _Optional[bool] = ...) -> None: ...
 
 class Unseen(_message.Message):
     __slots__ = ("room", "reachable_rooms", "pose", "official_score", "first_play_score")
