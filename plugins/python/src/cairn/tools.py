@@ -63,8 +63,9 @@ class Standing(Reply):
     turn: int
     place: str
     score: int | None = None
-    carried: list[str] | None = None
     score_unsure: bool = False
+    """True when it is the last that the world told, and may have moved since."""
+    carried: list[str] | None = None
     """None when it isn't known."""
     offers: list[str] = field(default_factory=list)
     """The actions that the domain thinks worth trying, the likeliest first."""
